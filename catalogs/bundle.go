@@ -1,0 +1,44 @@
+package catalogs
+
+import (
+	"encoding/json"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// Bundle is one version of an operator.
+type Bundle struct {
+	Name    string
+	Package string
+	// Version is as the olm.package property writes it. It parses in a catalog that opm serves.
+	Version string
+	// Image is empty for a bundle whose manifests are inline, as olm.bundle.object properties.
+	Image string
+	// Properties are in the order in which they were written, with compact JSON values. The bulky ones that
+	// only carry manifests (olm.bundle.object, olm.csv.metadata) are read through Manifests instead.
+	Properties []Property
+}
+
+// Property is a typed fact about a bundle: what it is, provides or requires.
+type Property struct {
+	Type  string          `json:"type"`
+	Value json.RawMessage `json:"value"`
+}
+
+// Manifests is a bundle's content. It is shared, and must not be edited.
+type Manifests struct {
+	// CSV has the apiVersion and kind that were written, which may be blank.
+	CSV *v1alpha1.ClusterServiceVersion
+	// CRDs are the apiextensions.k8s.io/v1 ones.
+	CRDs []*apiextensionsv1.CustomResourceDefinition
+	// Others are all remaining manifests, CRDs of older API versions included.
+	Others []*unstructured.Unstructured
+	// Synthesized says that the catalog had no manifests, so these were made from the bundle's properties.
+	// Checks that need the true CRDs are left out for them.
+	Synthesized bool
+}
+
+// NeverReadyAnnotation on a Deployment's pod template marks an operator that never becomes ready.
+const NeverReadyAnnotation = "olmspec.dev/never-ready"

@@ -1,0 +1,50 @@
+// Package usertext reads the text files that users write, and points at places in them.
+package usertext
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode drops a byte order mark, and converts UTF-16 that has one to UTF-8.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder()))
+}
+
+// ReadFile returns the decoded text of a file of at most limit bytes.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(Decode(file), limit+1))
+	if err != nil {
+		return nil, &Error{File: path, Err: err}
+	}
+	if int64(len(text)) > limit {
+		return nil, &Error{File: path, Err: fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)}
+	}
+	return text, nil
+}
+
+// Error is a fault at a place in a user's file. Line counts from 1, and is 0 for the file as a whole.
+type Error struct {
+	File string
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	}
+	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }

@@ -1,0 +1,41 @@
+// Package world is what the simulator gives to the controllers of each OLM generation, and what it asks of them.
+package world
+
+import (
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/variant"
+	"github.com/olmspec/olmspec/simulator/internal/kube"
+	"github.com/olmspec/olmspec/simulator/internal/store"
+)
+
+// CatalogNamespace holds the global CatalogSources.
+const CatalogNamespace = "olm"
+
+// World is one scenario's simulated cluster, without OLM.
+type World struct {
+	API cluster.API
+	// Store is for reading, and for writes that no API server would refuse, such as status.
+	Store *store.Store
+	// Server is for creating, updating and deleting objects with Kubernetes' checks and side effects.
+	Server   *kube.Server
+	Variants variant.Set
+	Chooser  *chance.Chooser
+}
+
+// OLM is one generation's controllers.
+type OLM interface {
+	// Publish writes the catalog's object, and keeps its content for as long as that object exists.
+	Publish(source cluster.Source) error
+	// Admit checks and defaults a user's write, as the generation's CRDs, webhooks and policies do. It sees
+	// objects of every kind. The fields are what the user sent, for rules that tell an absent field from an
+	// empty one; they are nil for an object that was built in Go. old is nil for a creation.
+	Admit(old, obj object.Object, fields kube.Fields) (warnings []string, err error)
+	// Reconcile runs each controller once. It is repeated until the store stops changing. An error means that
+	// the simulator cannot tell what OLM would do, and fails the step.
+	Reconcile() error
+	// Nudge is called when Reconcile changes nothing. It lets time pass and forces a reconcile, so that retries
+	// and missed triggers have their effect. The cluster has settled when this changes nothing either.
+	Nudge() error
+}

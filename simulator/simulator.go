@@ -1,0 +1,95 @@
+// Package simulator is a cluster with OLM in process: an object store and small controllers, stepped to a fixed
+// point. It has no goroutines, sleeps or clock, so the same scenario always gives the same changes.
+package simulator
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/simulator/internal/kube"
+	"github.com/olmspec/olmspec/simulator/internal/store"
+	"github.com/olmspec/olmspec/simulator/internal/world"
+)
+
+// Backend opens simulated clusters. The zero value is ready for use.
+type Backend struct{}
+
+// Open implements cluster.Backend.
+func (Backend) Open(_ context.Context, options cluster.Options) (cluster.Cluster, error) {
+	objects := &store.Store{}
+	w := &world.World{
+		API:      options.API,
+		Store:    objects,
+		Server:   kube.NewServer(options.API, objects),
+		Variants: options.Variants,
+		Chooser:  options.Chooser,
+	}
+	for _, name := range []string{metav1.NamespaceDefault, world.CatalogNamespace} {
+		objects.Put(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelMetadataName: name}}})
+	}
+	objects.Drain()
+	olm := newOLM(w)
+	if olm == nil {
+		return nil, fmt.Errorf("OLM API %q is not simulated", options.API)
+	}
+	return &simulation{world: w, olm: olm, lastApplied: map[object.Ref]object.Object{}}, nil
+}
+
+// OLMVersion implements cluster.Backend.
+func (Backend) OLMVersion(_ context.Context, api cluster.API) (string, error) {
+	switch api {
+	case cluster.V0:
+		return "0.46.0", nil
+	case cluster.V1:
+		return "1.11.0", nil
+	case cluster.April2023:
+		return "0.0.2", nil
+	default:
+		return "0.6.0", nil
+	}
+}
+
+// Close implements cluster.Backend.
+func (Backend) Close(context.Context) error { return nil }
+
+type simulation struct {
+	world       *world.World
+	olm         world.OLM
+	lastApplied map[object.Ref]object.Object
+	history     cluster.History
+}
+
+func (s *simulation) Publish(_ context.Context, sources ...cluster.Source) error {
+	for _, source := range sources {
+		if err := s.olm.Publish(source); err != nil {
+			return fmt.Errorf("catalog %q: %w", source.Name, err)
+		}
+	}
+	return nil
+}
+
+func (s *simulation) Delete(_ context.Context, ref object.Ref) error {
+	return s.world.Server.Delete(ref)
+}
+
+func (s *simulation) List(_ context.Context, kind object.Kind, namespace string) ([]object.Object, error) {
+	return s.world.Store.List(kind, kind.Ref(namespace, "").Namespace), nil
+}
+
+func (s *simulation) Site() cluster.Site { return site{} }
+
+func (s *simulation) Close(context.Context) error { return nil }
+
+type site struct{}
+
+func (site) Namespace(name string) string { return "olmspec-" + name }
+
+func (site) CatalogNamespace() string { return world.CatalogNamespace }
+
+func (site) BundleImage(_ string, bundle *catalogs.Bundle) string { return bundle.Image }
