@@ -1,0 +1,96 @@
+package helm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/internal/object"
+)
+
+const (
+	managedByLabel      = "app.kubernetes.io/managed-by"
+	nameAnnotation      = "meta.helm.sh/release-name"
+	namespaceAnnotation = "meta.helm.sh/release-namespace"
+)
+
+// ConflictError says that an object of the manifest exists, and is not marked as the release's.
+type ConflictError struct {
+	Object object.Ref
+	// Upgrading is false for a first install.
+	Upgrading bool
+	faults    []string
+}
+
+func (e *ConflictError) Error() string {
+	action := "install"
+	if e.Upgrading {
+		action = "update"
+	}
+	return fmt.Sprintf("Unable to continue with %s: %s in namespace %q exists and cannot be imported into the current release: invalid ownership metadata; %s",
+		action, e.Object, e.Object.Namespace, strings.Join(e.faults, "; "))
+}
+
+// checkOwnership looks only at the objects that are new to the release, and reports one of the first kind in conflict.
+func (r *Release) checkOwnership(revision *Revision) error {
+	current := r.current()
+	var conflicts []*ConflictError
+	for _, res := range revision.resources {
+		if len(conflicts) > 0 && conflicts[0].Object.Kind != res.ref.Kind {
+			break
+		}
+		if current.find(res.ref) != nil {
+			continue
+		}
+		if live := r.world.Store.Find(res.ref); live != nil {
+			if faults := r.ownershipFaults(live); len(faults) > 0 {
+				conflicts = append(conflicts, &ConflictError{Object: res.ref, Upgrading: current != nil, faults: faults})
+			}
+		}
+	}
+	if len(conflicts) == 0 {
+		return nil
+	}
+	return r.blame(conflicts)
+}
+
+// blame leaves the choice to chance, since upstream orders objects of one kind by a hash of their content.
+func (r *Release) blame(conflicts []*ConflictError) *ConflictError {
+	picked := slices.IndexFunc(conflicts, func(c *ConflictError) bool { return c.Object == r.blamed })
+	if picked < 0 {
+		options := make([]string, len(conflicts))
+		for i, conflict := range conflicts {
+			options[i] = conflict.Object.String()
+		}
+		picked = r.world.Chooser.Choose(fmt.Sprintf("the conflict that %q meets first", r.name), options)
+	}
+	r.blamed = conflicts[picked].Object
+	return conflicts[picked]
+}
+
+func (r *Release) ownershipFaults(live object.Object) []string {
+	var faults []string
+	require := func(what string, entries map[string]string, key, want string) {
+		if got, ok := entries[key]; !ok {
+			faults = append(faults, fmt.Sprintf("%s validation error: missing key %q: must be set to %q", what, key, want))
+		} else if got != want {
+			faults = append(faults, fmt.Sprintf("%s validation error: key %q must equal %q: current value is %q", what, key, want, got))
+		}
+	}
+	require("label", live.GetLabels(), managedByLabel, "Helm")
+	require("annotation", live.GetAnnotations(), nameAnnotation, r.name)
+	require("annotation", live.GetAnnotations(), namespaceAnnotation, r.namespace)
+	return faults
+}
+
+// ownershipMark returns a function that copies an object, and marks the copy as the release's.
+func (r *Release) ownershipMark() func(object.Object) object.Object {
+	labels := map[string]string{managedByLabel: "Helm"}
+	annotations := map[string]string{nameAnnotation: r.name, namespaceAnnotation: r.namespace}
+	return func(obj object.Object) object.Object {
+		marked := object.ShallowCopy(obj)
+		marked.SetLabels(overlay(obj.GetLabels(), labels))
+		marked.SetAnnotations(overlay(obj.GetAnnotations(), annotations))
+		return marked
+	}
+}

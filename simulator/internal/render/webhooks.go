@@ -1,0 +1,114 @@
+package render
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/olmspec/olmspec/internal/object"
+)
+
+type webhook = v1alpha1.WebhookDescription
+
+// serveWebhooks mounts a certificate in a Deployment that serves webhooks, and returns the objects that route to it.
+func serveWebhooks(operator *appsv1.Deployment, webhooks []webhook) []object.Object {
+	if len(webhooks) == 0 {
+		return nil
+	}
+	at := endpointOf(operator.Name, operator.Namespace)
+	var objects []object.Object
+	var ports []corev1.ServicePort
+	for _, hook := range webhooks {
+		if hook.DeploymentName != operator.Name {
+			continue
+		}
+		if port := servicePort(hook); !slices.Contains(ports, port) {
+			ports = append(ports, port)
+		}
+		if hook.Type == v1alpha1.ValidatingAdmissionWebhook || hook.Type == v1alpha1.MutatingAdmissionWebhook {
+			objects = append(objects, configuration(hook, at))
+		}
+	}
+	if len(ports) == 0 {
+		return nil
+	}
+	slices.SortFunc(ports, func(a, b corev1.ServicePort) int {
+		return cmp.Or(cmp.Compare(a.Port, b.Port), cmp.Compare(a.TargetPort.IntValue(), b.TargetPort.IntValue()))
+	})
+	service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: at.service, Namespace: at.namespace}, Spec: corev1.ServiceSpec{Ports: ports}}
+	if operator.Spec.Selector != nil {
+		service.Spec.Selector = operator.Spec.Selector.MatchLabels
+	}
+	at.mountCertificate(&operator.Spec.Template.Spec)
+	return slices.Concat(objects, []object.Object{service}, at.certificateObjects())
+}
+
+func servicePort(hook webhook) corev1.ServicePort {
+	port := int32(443)
+	if hook.ContainerPort > 0 {
+		port = hook.ContainerPort
+	}
+	target := intstr.FromInt32(port)
+	if hook.TargetPort != nil {
+		target = *hook.TargetPort
+	}
+	return corev1.ServicePort{Name: strconv.Itoa(int(port)), Port: port, TargetPort: target}
+}
+
+func configuration(hook webhook, at endpoint) *unstructured.Unstructured {
+	name := strings.TrimSuffix(hook.GenerateName, "-")
+	// A validating webhook has all the fields of a mutating one but the reinvocation policy.
+	entry := admissionv1.MutatingWebhook{
+		Name: name, Rules: hook.Rules, ObjectSelector: hook.ObjectSelector,
+		FailurePolicy: hook.FailurePolicy, MatchPolicy: hook.MatchPolicy, SideEffects: hook.SideEffects,
+		TimeoutSeconds: hook.TimeoutSeconds, AdmissionReviewVersions: hook.AdmissionReviewVersions,
+		ClientConfig: admissionv1.WebhookClientConfig{Service: &admissionv1.ServiceReference{
+			Namespace: at.namespace, Name: at.service, Path: hook.WebhookPath, Port: &hook.ContainerPort,
+		}},
+	}
+	kind := "ValidatingWebhookConfiguration"
+	if hook.Type == v1alpha1.MutatingAdmissionWebhook {
+		kind, entry.ReinvocationPolicy = "MutatingWebhookConfiguration", hook.ReinvocationPolicy
+	}
+	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(&entry) // Every API type converts.
+	config := &unstructured.Unstructured{Object: map[string]any{"webhooks": []any{fields}}}
+	config.SetGroupVersionKind(admissionv1.SchemeGroupVersion.WithKind(kind))
+	config.SetName(name)
+	config.SetAnnotations(at.trustAnnotation())
+	return config
+}
+
+func withConversion(crd *apiextensionsv1.CustomResourceDefinition, csv *v1alpha1.ClusterServiceVersion, namespace string) *apiextensionsv1.CustomResourceDefinition {
+	for _, hook := range csv.Spec.WebhookDefinitions {
+		if hook.Type != v1alpha1.ConversionWebhook || !slices.Contains(hook.ConversionCRDs, crd.Name) {
+			continue
+		}
+		at := endpointOf(hook.DeploymentName, namespace)
+		crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{
+			Strategy: apiextensionsv1.WebhookConverter,
+			Webhook: &apiextensionsv1.WebhookConversion{
+				ConversionReviewVersions: hook.AdmissionReviewVersions,
+				ClientConfig: &apiextensionsv1.WebhookClientConfig{Service: &apiextensionsv1.ServiceReference{
+					Namespace: namespace, Name: at.service, Path: cmp.Or(hook.WebhookPath, new("/")), Port: &hook.ContainerPort,
+				}},
+			},
+		}
+		annotations := map[string]string{}
+		maps.Copy(annotations, crd.Annotations)
+		maps.Copy(annotations, at.trustAnnotation())
+		crd.Annotations = annotations
+	}
+	return crd
+}
