@@ -19,6 +19,10 @@ type Bundle struct {
 	// Properties are in the order in which they were written, with compact JSON values. The bulky ones that
 	// only carry manifests (olm.bundle.object, olm.csv.metadata) are read through Manifests instead.
 	Properties []Property
+
+	content       *content
+	relatedImages []string
+	origin        origin
 }
 
 // Property is a typed fact about a bundle: what it is, provides or requires.

@@ -4,13 +4,16 @@
 package catalogs
 
 import (
-	"slices"
-	"strings"
+	"fmt"
+
+	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 // Catalog is a set of packages. It may be one that opm would refuse to serve, since OLM v1 does not check.
 type Catalog struct {
 	packages []*Package
+	// flaw is a fault of the files that belongs to no package.
+	flaw error
 }
 
 // Packages lists the packages by name.
@@ -18,7 +21,27 @@ func (c *Catalog) Packages() []*Package { return c.packages }
 
 // Package returns the named package, or nil.
 func (c *Catalog) Package(name string) *Package {
-	return findByName(c.packages, name, func(p *Package) string { return p.Name })
+	return findByName(c.packages, name, packageName)
+}
+
+// Find returns a package's bundle at a version, or an error that says which of the two is missing.
+func (c *Catalog) Find(pkg, version string) (*Bundle, error) {
+	p, err := c.findPackage(pkg)
+	if err != nil {
+		return nil, err
+	}
+	if bundle := p.BundleAt(version); bundle != nil {
+		return bundle, nil
+	}
+	versions := namesOf(p.Bundles, func(b *Bundle) string { return b.Version })
+	return nil, fmt.Errorf("package %q has no version %q%s", pkg, version, suggest.Hint(version, versions))
+}
+
+func (c *Catalog) findPackage(name string) (*Package, error) {
+	if p := c.Package(name); p != nil {
+		return p, nil
+	}
+	return nil, suggest.Unknown("package", name, namesOf(c.packages, packageName))
 }
 
 // Package is one operator's bundles and channels.
@@ -29,16 +52,23 @@ type Package struct {
 	Channels     []*Channel
 	Bundles      []*Bundle
 	Deprecations []Deprecation
+
+	origin origin
+	// undeclared says that channels or bundles name this package, but no olm.package does.
+	undeclared bool
+	// flaw is a fault of the files that the fields above cannot show, such as a blob written twice.
+	flaw    error
+	verdict *verdict
 }
 
 // Channel returns the named channel, or nil.
 func (p *Package) Channel(name string) *Channel {
-	return findByName(p.Channels, name, func(c *Channel) string { return c.Name })
+	return findByName(p.Channels, name, channelName)
 }
 
 // Bundle returns the named bundle, or nil.
 func (p *Package) Bundle(name string) *Bundle {
-	return findByName(p.Bundles, name, func(b *Bundle) string { return b.Name })
+	return findByName(p.Bundles, name, bundleName)
 }
 
 // BundleAt returns the bundle whose version is written exactly so, or nil.
@@ -56,6 +86,8 @@ type Channel struct {
 	Name string
 	// Entries are in the order in which they were written.
 	Entries []Entry
+
+	origin origin
 }
 
 // Entry is a bundle's place in a channel. Its edges name other bundles, which need not exist.
@@ -101,13 +133,3 @@ const (
 	SchemaChannel Schema = "olm.channel"
 	SchemaBundle  Schema = "olm.bundle"
 )
-
-func findByName[T any](sorted []*T, name string, nameOf func(*T) string) *T {
-	i, found := slices.BinarySearchFunc(sorted, name, func(item *T, name string) int {
-		return strings.Compare(nameOf(item), name)
-	})
-	if !found {
-		return nil
-	}
-	return sorted[i]
-}

@@ -1,0 +1,101 @@
+package catalogs
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/blang/semver/v4"
+)
+
+const (
+	typePackage         = "olm.package"
+	typePackageRequired = "olm.package.required"
+	typeGVK             = "olm.gvk"
+	typeGVKRequired     = "olm.gvk.required"
+	typeBundleObject    = "olm.bundle.object"
+	typeCSVMetadata     = "olm.csv.metadata"
+)
+
+// The fields of these values are in order of name, as opm serves them.
+
+type packageValue struct {
+	PackageName string `json:"packageName"`
+	Release     string `json:"release,omitempty"`
+	Version     string `json:"version"`
+}
+
+type packageRequiredValue struct {
+	PackageName  string `json:"packageName"`
+	VersionRange string `json:"versionRange"`
+}
+
+type gvkValue struct {
+	Group   string `json:"group"`
+	Kind    string `json:"kind"`
+	Version string `json:"version"`
+}
+
+// newProperty encodes a value that cannot fail to encode: one of the above, or decoded JSON.
+func newProperty(propertyType string, value any) Property {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return Property{Type: propertyType, Value: bytes.TrimSpace(text.Bytes())}
+}
+
+// valuesOf decodes the properties of one type.
+func valuesOf[T any](properties []Property, propertyType string) ([]T, error) {
+	var values []T
+	for i, property := range properties {
+		if property.Type != propertyType {
+			continue
+		}
+		var value T
+		if err := json.Unmarshal(property.Value, &value); err != nil {
+			return nil, fmt.Errorf("parse property[%d] of type %q: %w", i, propertyType, err)
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+// checkRange refuses what OLM v0 cannot parse, and the ranges on which its library panics.
+func checkRange(text string) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("it is not a version range")
+		}
+	}()
+	for alternative := range strings.SplitSeq(text, "||") {
+		// The library drops words of one character, so they make no alternative either.
+		if !hasLongWord(alternative) {
+			return errors.New("an alternative has no version")
+		}
+	}
+	_, err = semver.ParseRange(text)
+	return err
+}
+
+func hasLongWord(text string) bool {
+	for word := range strings.FieldsSeq(text) {
+		if len(word) > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// canonicalProperty writes valid JSON as opm serves it: compact, with keys in order.
+func canonicalProperty(propertyType string, text []byte) Property {
+	var value any
+	if err := json.Unmarshal(text, &value); err != nil {
+		return Property{Type: propertyType, Value: bytes.Clone(text)}
+	}
+	return newProperty(propertyType, value)
+}

@@ -1,0 +1,42 @@
+package catalogs
+
+import (
+	"slices"
+	"strings"
+)
+
+func packageName(p *Package) string { return p.Name }
+func channelName(c *Channel) string { return c.Name }
+func bundleName(b *Bundle) string   { return b.Name }
+
+func positionOf[T any](sorted []*T, name string, nameOf func(*T) string) (int, bool) {
+	return slices.BinarySearchFunc(sorted, name, func(item *T, name string) int {
+		return strings.Compare(nameOf(item), name)
+	})
+}
+
+func findByName[T any](sorted []*T, name string, nameOf func(*T) string) *T {
+	i, found := positionOf(sorted, name, nameOf)
+	if !found {
+		return nil
+	}
+	return sorted[i]
+}
+
+// putByName inserts an item in place, or lets it take the place of its namesake.
+func putByName[T any](sorted []*T, item *T, nameOf func(*T) string) []*T {
+	i, found := positionOf(sorted, nameOf(item), nameOf)
+	if !found {
+		return slices.Insert(sorted, i, item)
+	}
+	sorted[i] = item
+	return sorted
+}
+
+func namesOf[T any](items []*T, nameOf func(*T) string) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = nameOf(item)
+	}
+	return names
+}

@@ -1,0 +1,190 @@
+package catalogs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+// mostFaults is how many packages' faults Validate lists.
+const mostFaults = 10
+
+// verdict remembers what validation found in one package.
+type verdict struct {
+	once sync.Once
+	err  error
+}
+
+// Validate says why opm would refuse to serve the catalog: the first fault of each package, with its channel or
+// bundle. A package is checked once, however many catalogs share it.
+func (c *Catalog) Validate() error {
+	var faults []error
+	if c.flaw != nil {
+		faults = append(faults, c.flaw)
+	}
+	for _, p := range c.packages {
+		p.verdict.once.Do(func() { p.verdict.err = p.validate() })
+		if p.verdict.err != nil {
+			faults = append(faults, p.verdict.err)
+		}
+	}
+	if more := len(faults) - mostFaults; more > 0 {
+		faults = append(faults[:mostFaults], fmt.Errorf("and %d more invalid packages", more))
+	}
+	return errors.Join(faults...)
+}
+
+func (p *Package) validate() error {
+	if p.flaw != nil {
+		return p.flaw
+	}
+	invalid := func(at origin, part string, err error) error {
+		return at.blame(fmt.Errorf("invalid package %q: %s%w", p.Name, part, err))
+	}
+	if err := p.checkDeclaration(); err != nil {
+		return invalid(p.origin, "", err)
+	}
+	listed := make(map[string]bool, len(p.Bundles))
+	for _, channel := range p.Channels {
+		if err := cmp.Or(p.checkEntries(channel), channel.checkGraph()); err != nil {
+			return invalid(channel.origin, fmt.Sprintf("invalid channel %q: ", channel.Name), err)
+		}
+		for _, entry := range channel.Entries {
+			listed[entry.Name] = true
+		}
+	}
+	byVersion := make(map[string]string, len(p.Bundles))
+	for _, bundle := range p.Bundles {
+		version, err := bundle.check()
+		if err == nil && !listed[bundle.Name] {
+			err = errors.New("not found in any channel entries")
+		}
+		if err != nil {
+			return invalid(bundle.origin, fmt.Sprintf("invalid bundle %q: ", bundle.Name), err)
+		}
+		if other, taken := byVersion[version]; taken {
+			return invalid(bundle.origin, "", fmt.Errorf("duplicate versions found in bundles: [{%s: [%s, %s]}]", version, other, bundle.Name))
+		}
+		byVersion[version] = bundle.Name
+	}
+	type reference struct {
+		schema Schema
+		name   string
+	}
+	deprecated := map[reference]bool{}
+	for _, d := range p.Deprecations {
+		if err := p.checkDeprecation(d); err != nil {
+			return invalid(p.origin, "invalid deprecation: ", err)
+		}
+		if deprecated[reference{d.Schema, d.Name}] {
+			return invalid(p.origin, "", fmt.Errorf("duplicate deprecation entry for %s %q", d.Schema, d.Name))
+		}
+		deprecated[reference{d.Schema, d.Name}] = true
+	}
+	return nil
+}
+
+func (p *Package) checkDeclaration() error {
+	if p.undeclared {
+		return errors.New("unknown package: no olm.package blob declares it")
+	}
+	if err := checkPackageName(p.Name); err != nil {
+		return err
+	}
+	switch {
+	case len(p.Channels) == 0:
+		return errors.New("package must contain at least one channel")
+	case p.DefaultChannel == "":
+		return errors.New("default channel must be set")
+	case p.Channel(p.DefaultChannel) == nil:
+		hint := suggest.Hint(p.DefaultChannel, namesOf(p.Channels, channelName))
+		return fmt.Errorf("invalid channel %q: channel must contain at least one bundle: it is the default, but does not exist%s", p.DefaultChannel, hint)
+	}
+	return nil
+}
+
+func (p *Package) checkEntries(channel *Channel) error {
+	if channel.Name == "" {
+		return errors.New("channel name must not be empty")
+	}
+	seen := make(map[string]bool, len(channel.Entries))
+	for _, entry := range channel.Entries {
+		if seen[entry.Name] {
+			return fmt.Errorf("duplicate entry %q", entry.Name)
+		}
+		seen[entry.Name] = true
+		if p.Bundle(entry.Name) == nil {
+			return fmt.Errorf("no olm.bundle blobs found for olm.channel entries [%s]", entry.Name)
+		}
+		if i := slices.Index(entry.Skips, ""); i >= 0 {
+			return fmt.Errorf("invalid bundle %q: skip[%d] is empty", entry.Name, i)
+		}
+		if entry.SkipRange != "" {
+			if err := checkRange(entry.SkipRange); err != nil {
+				return fmt.Errorf("invalid bundle %q: invalid skipRange %q: %w", entry.Name, entry.SkipRange, err)
+			}
+		}
+	}
+	return nil
+}
+
+// checkGraph demands one head, from which a chain of replaces reaches every entry that is not skipped.
+func (c *Channel) checkGraph() error {
+	heads := c.Heads()
+	switch {
+	case len(c.Entries) == 0:
+		return errors.New("channel must contain at least one bundle")
+	case len(heads) == 0:
+		return errors.New("no channel head found in graph")
+	case len(heads) > 1:
+		slices.Sort(heads)
+		return fmt.Errorf("multiple channel heads found in graph: %s", strings.Join(heads, ", "))
+	}
+	replaces, skipped := make(map[string]string, len(c.Entries)), map[string]bool{}
+	for _, entry := range c.Entries {
+		replaces[entry.Name] = entry.Replaces
+		for _, name := range entry.Skips {
+			skipped[name] = true
+		}
+	}
+	var chain []string
+	reached := make(map[string]bool, len(c.Entries))
+	for name := heads[0]; name != "" && !skipped[name]; name = replaces[name] {
+		if chain = append(chain, name); reached[name] {
+			return fmt.Errorf("detected cycle in replaces chain of upgrade graph: %s", strings.Join(chain[slices.Index(chain, name):], " -> "))
+		}
+		reached[name] = true
+	}
+	var stranded []string
+	for _, entry := range c.Entries {
+		if !reached[entry.Name] && !skipped[entry.Name] {
+			stranded = append(stranded, entry.Name)
+		}
+	}
+	if len(stranded) > 0 {
+		slices.Sort(stranded)
+		return fmt.Errorf("channel contains one or more stranded bundles: %s", strings.Join(stranded, ", "))
+	}
+	return nil
+}
+
+func (p *Package) checkDeprecation(d Deprecation) error {
+	switch {
+	case d.Schema != SchemaPackage && d.Schema != SchemaChannel && d.Schema != SchemaBundle:
+		return suggest.Unknown("schema", string(d.Schema), []Schema{SchemaPackage, SchemaChannel, SchemaBundle})
+	case d.Schema == SchemaPackage && d.Name != "":
+		return fmt.Errorf("package name must be empty for deprecated package %q (specified %q)", p.Name, d.Name)
+	case d.Schema == SchemaChannel && p.Channel(d.Name) == nil:
+		return fmt.Errorf("package %q has no channel %q%s", p.Name, d.Name, suggest.Hint(d.Name, namesOf(p.Channels, channelName)))
+	case d.Schema == SchemaBundle && p.Bundle(d.Name) == nil:
+		return fmt.Errorf("package %q has no bundle %q%s", p.Name, d.Name, suggest.Hint(d.Name, namesOf(p.Bundles, bundleName)))
+	case d.Message == "":
+		return errors.New("a deprecation's message must be set")
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package catalogs
+
+import (
+	"cmp"
+	_ "crypto/sha256" // An image reference parses only if its digest's algorithm is linked in.
+	_ "crypto/sha512"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/blang/semver/v4"
+	"go.podman.io/image/v5/docker/reference"
+)
+
+// longestRelease is the limit that the CSV's schema sets.
+const longestRelease = 20
+
+// check returns the version and release, which no other bundle of the package may share.
+func (b *Bundle) check() (string, error) {
+	selves, err := valuesOf[packageValue](b.Properties, typePackage)
+	if err = cmp.Or(err, b.checkProperties(), b.checkImages()); err != nil {
+		return "", err
+	}
+	switch {
+	case b.Name == "":
+		return "", errors.New("name must be set")
+	case len(selves) != 1:
+		return "", fmt.Errorf("must have exactly 1 %q property, found %d", typePackage, len(selves))
+	case selves[0].PackageName != b.Package:
+		return "", fmt.Errorf("package %q does not match %q property %q", b.Package, typePackage, selves[0].PackageName)
+	}
+	self := selves[0]
+	version, err := semver.Parse(self.Version)
+	if err != nil {
+		return "", fmt.Errorf("error parsing version %q: %w", self.Version, err)
+	}
+	if self.Release == "" {
+		return self.Version, nil
+	}
+	if len(self.Release) > longestRelease {
+		return "", fmt.Errorf("invalid release %q: exceeds maximum length of %d characters", self.Release, longestRelease)
+	}
+	for segment := range strings.SplitSeq(self.Release, ".") {
+		if _, err := semver.NewPRVersion(segment); err != nil {
+			return "", fmt.Errorf("invalid release %q: %w", self.Release, err)
+		}
+	}
+	if len(version.Build) > 0 {
+		return "", errors.New("cannot use build metadata in version with a release version")
+	}
+	released := self.Version + "-" + self.Release
+	if name := b.Package + "-v" + released; b.Name != name {
+		return "", fmt.Errorf("name %q does not match normalized name %q", b.Name, name)
+	}
+	return released, nil
+}
+
+func (b *Bundle) checkProperties() error {
+	for i, property := range b.Properties {
+		if len(property.Value) == 0 {
+			return fmt.Errorf("property[%d] of type %q has no value", i, property.Type)
+		}
+	}
+	_, provided := valuesOf[gvkValue](b.Properties, typeGVK)
+	_, required := valuesOf[gvkValue](b.Properties, typeGVKRequired)
+	_, packages := valuesOf[packageRequiredValue](b.Properties, typePackageRequired)
+	return cmp.Or(provided, required, packages)
+}
+
+func (b *Bundle) checkImages() error {
+	if b.Image == "" && !b.content.inline {
+		return errors.New("bundle image must be set")
+	}
+	for _, image := range append([]string{b.Image}, b.relatedImages...) {
+		if image == "" || strings.HasPrefix(image, placeholderHost+"/") {
+			continue
+		}
+		if _, err := reference.ParseNormalizedNamed(image); err != nil {
+			return fmt.Errorf("invalid image pull spec %q: %w", image, err)
+		}
+	}
+	return nil
+}
