@@ -5,6 +5,13 @@ import "time"
 
 // Results is everything that one run found, in the order of the feature files.
 type Results struct {
+	// Title heads a page or a job summary. The default is "olmspec run".
+	Title string `json:"title,omitempty"`
+	// Noun is what one of Scenarios is called, in the singular. The default is "scenario".
+	Noun string `json:"noun,omitempty"`
+	// Flags are further arguments that "olmspec run" needs to repeat a scenario, such as its dialect.
+	Flags []string `json:"flags,omitempty"`
+
 	Started   time.Time     `json:"started"`
 	Duration  time.Duration `json:"durationNanos"`
 	Scenarios []Scenario    `json:"scenarios"`

@@ -1,0 +1,161 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+// What "olmspec run" assumes without flags.
+const (
+	defaultAPI     = "v0"
+	defaultBackend = "sim"
+)
+
+func (r *Results) title() string { return cmp.Or(r.Title, "olmspec run") }
+
+func (r *Results) noun() string { return cmp.Or(r.Noun, "scenario") }
+
+// summary is the line of counts that ends a report.
+func (r *Results) summary() string {
+	compared, caught := 0, 0
+	for i := range r.Scenarios {
+		if r.Scenarios[i].compared() {
+			compared++
+		}
+		caught += len(r.Scenarios[i].Caught)
+	}
+	summary := fmt.Sprintf("%s: %d passed, %d failed, %d skipped",
+		counted(len(r.Scenarios), r.noun()), r.Count(Passed), r.Count(Failed), r.Count(Skipped))
+	if compared > 0 {
+		summary += fmt.Sprintf("; %d compared on two back ends", compared)
+	}
+	if caught > 0 {
+		summary += "; " + counted(caught, "variant") + " caught"
+	}
+	return summary + " (" + rounded(r.Duration) + ")"
+}
+
+// status is the verdict on the whole. A run in which nothing passed is not a pass.
+func (r *Results) status() Status {
+	switch {
+	case r.Count(Failed) > 0:
+		return Failed
+	case r.Count(Passed) > 0:
+		return Passed
+	}
+	return Skipped
+}
+
+// rerun is the command that repeats one scenario, and empty for a result that comes from no feature file.
+func (r *Results) rerun(s *Scenario) string {
+	if s.Line == 0 {
+		return ""
+	}
+	target := place(s.File, s.Line)
+	if strings.HasPrefix(target, "-") {
+		target = "./" + target
+	}
+	command := []string{"olmspec", "run", target}
+	if s.API != "" && s.API != defaultAPI && !slices.Contains(s.Tags, "@olm:"+s.API) {
+		command = append(command, "--olm", s.API)
+	}
+	for _, backend := range s.Backends {
+		if backend != defaultBackend {
+			command = append(command, "--backend", backend)
+		}
+	}
+	for _, variant := range s.Variants {
+		if !slices.Contains(s.Tags, "@variant:"+variant) {
+			command = append(command, "--variant", variant)
+		}
+	}
+	if s.Failure != nil && s.Failure.Cause == NotCaught {
+		command = append(command, "--prove")
+	}
+	return shellescape.QuoteCommand(append(command, r.Flags...))
+}
+
+func (s *Scenario) compared() bool { return len(s.Backends) > 1 && s.Status != Skipped }
+
+// title names the scenario, or its Examples row.
+func (s *Scenario) title() string {
+	if s.Example == "" {
+		return s.Name
+	}
+	return s.Name + " [" + s.Example + "]"
+}
+
+// titleWithAPI tells apart the runs of one scenario.
+func (s *Scenario) titleWithAPI() string {
+	if s.API == "" {
+		return s.title()
+	}
+	return s.title() + " (" + s.API + ")"
+}
+
+// faultLine is the line to look at.
+func (s *Scenario) faultLine() int {
+	if s.Failure == nil {
+		return s.Line
+	}
+	return cmp.Or(s.Failure.Line, s.Line)
+}
+
+// setting says what the scenario ran under.
+func (s *Scenario) setting() string {
+	var parts []string
+	if s.API != "" {
+		parts = append(parts, "OLM "+s.API)
+	}
+	for _, variant := range s.Variants {
+		parts = append(parts, "variant "+variant)
+	}
+	backend := strings.Join(s.Backends, " and ")
+	if s.Failure != nil && s.Failure.Cause != Difference {
+		backend = cmp.Or(s.Failure.Backend, backend)
+	}
+	if backend != "" {
+		parts = append(parts, "on "+backend)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// sides names the two columns of the scenario's failure.
+func (s *Scenario) sides() (expected, found string) {
+	if s.Failure.Cause == Difference {
+		return "simulator", "cluster"
+	}
+	return "expected", "found"
+}
+
+func place(file string, line int) string {
+	if line == 0 {
+		return filepath.ToSlash(file)
+	}
+	return fmt.Sprintf("%s:%d", filepath.ToSlash(file), line)
+}
+
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+func rounded(d time.Duration) string {
+	switch {
+	case d >= time.Minute:
+		return d.Round(time.Second).String()
+	case d >= time.Second:
+		return d.Round(100 * time.Millisecond).String()
+	case d >= 10*time.Millisecond:
+		return d.Round(time.Millisecond).String()
+	}
+	return fmt.Sprintf("%.1fms", d.Seconds()*1000)
+}
