@@ -14,13 +14,13 @@ type Operator struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   OperatorSpec   `json:"spec"`
+	Spec   OperatorSpec   `json:"spec,omitzero"`
 	Status OperatorStatus `json:"status,omitzero"`
 }
 
 // OperatorSpec narrows the package's bundles.
 type OperatorSpec struct {
-	PackageName string `json:"packageName"`
+	PackageName string `json:"packageName,omitempty"`
 	Version     string `json:"version,omitempty"`
 	Channel     string `json:"channel,omitempty"`
 }
@@ -53,6 +53,8 @@ type BundleDeployment struct {
 type BundleDeploymentSpec struct {
 	ProvisionerClassName string         `json:"provisionerClassName"`
 	Template             BundleTemplate `json:"template"`
+	// Config is for the Helm provisioner. It is never edited in place, so copies share it.
+	Config *runtime.RawExtension `json:"config,omitempty"`
 }
 
 // BundleTemplate describes the Bundle to unpack.
@@ -77,16 +79,23 @@ type BundleSpec struct {
 type BundleSource struct {
 	Type  string      `json:"type"`
 	Image ImageSource `json:"image,omitzero"`
+	// The other sources are declared so that they can be told from unknown fields. Copies share them.
+	Git        *runtime.RawExtension  `json:"git,omitempty"`
+	HTTP       *runtime.RawExtension  `json:"http,omitempty"`
+	Upload     *runtime.RawExtension  `json:"upload,omitempty"`
+	ConfigMaps []runtime.RawExtension `json:"configMaps,omitempty"`
 }
 
 // ImageSource is a bundle image.
 type ImageSource struct {
-	Ref string `json:"ref"`
+	Ref        string `json:"ref"`
+	PullSecret string `json:"pullSecret,omitempty"`
 }
 
 // BundleDeploymentStatus reports on unpacking and installation.
 type BundleDeploymentStatus struct {
 	Conditions         []metav1.Condition `json:"conditions,omitempty"`
+	ActiveBundle       string             `json:"activeBundle,omitempty"`
 	ObservedGeneration int64              `json:"observedGeneration,omitempty"`
 }
 

@@ -1,0 +1,76 @@
+// Package olm2023 simulates OLM v1 as it was in 2023: operator-controller turns each Operator into a
+// BundleDeployment, and rukpak installs that as a Helm release.
+package olm2023
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object/operator2023"
+	resolver "github.com/olmspec/olmspec/resolver/olm2023"
+	"github.com/olmspec/olmspec/simulator/internal/world"
+)
+
+type (
+	operator         = operator2023.Operator
+	bundleDeployment = operator2023.BundleDeployment
+)
+
+// The provisioners that rukpak ships.
+const (
+	plainProvisioner    = "core-rukpak-io-plain"
+	registryProvisioner = "core-rukpak-io-registry"
+	helmProvisioner     = "core-rukpak-io-helm"
+)
+
+// OLM is the controllers of one of the 2023 profiles.
+type OLM struct {
+	profile   resolver.Profile
+	catalogs  *catalogShelf
+	operators *operatorController
+	rukpak    *provisioner
+}
+
+// New returns the controllers for the world's API, which is one of 2023.
+func New(w *world.World) *OLM {
+	profile := resolver.October
+	if w.API == cluster.April2023 {
+		profile = resolver.April
+	}
+	shelf := newCatalogShelf(w, profile)
+	return &OLM{
+		profile:   profile,
+		catalogs:  shelf,
+		operators: newOperatorController(w, profile, shelf),
+		rukpak:    newProvisioner(w, profile, shelf),
+	}
+}
+
+// Publish implements world.OLM.
+func (o *OLM) Publish(source cluster.Source) error { return o.catalogs.publish(source) }
+
+// Reconcile implements world.OLM. rukpak keeps up with operator-controller, so every hop of an upgrade is installed.
+func (o *OLM) Reconcile() error {
+	o.operators.reconcileTriggered()
+	return o.rukpak.reconcileAll()
+}
+
+// Nudge implements world.OLM. Only Operators that failed are tried again. A healthy one waits for a trigger, which
+// on a cluster may take ten hours.
+func (o *OLM) Nudge() error {
+	o.operators.retryFailed()
+	return nil
+}
+
+// withCondition returns a copy of the conditions with one set. The simulator has no clock, so it has no time.
+func withCondition(conditions []metav1.Condition, condition metav1.Condition) []metav1.Condition {
+	conditions = slices.Clone(conditions)
+	if old := meta.FindStatusCondition(conditions, condition.Type); old != nil {
+		*old = condition
+		return conditions
+	}
+	return append(conditions, condition)
+}
