@@ -12,9 +12,10 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	strictjson "sigs.k8s.io/json"
-	"sigs.k8s.io/yaml"
 
+	"github.com/olmspec/olmspec/catalogs/internal/documents"
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // WithDeprecation deprecates a package, or one of its channels or bundles.
@@ -165,9 +166,12 @@ func patched[T any](original *T, yamlPatch []byte) (*T, error) {
 }
 
 func yamlToJSON(text []byte) ([]byte, error) {
-	value, err := yaml.YAMLToJSONStrict(text)
-	if err == nil && string(value) == "null" {
+	d, err := documents.FromYAML(text, 1)
+	if placed, ok := errors.AsType[*usertext.Error](err); ok {
+		return nil, fmt.Errorf("in its line %d: %w", placed.Line, placed.Err)
+	}
+	if string(d.JSON) == "null" {
 		return nil, errors.New("it is empty")
 	}
-	return value, err
+	return d.JSON, err
 }

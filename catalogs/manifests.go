@@ -1,8 +1,16 @@
 package catalogs
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // content makes a bundle's manifests when they are first asked for. Copies of a bundle share it.
@@ -13,6 +21,8 @@ type content struct {
 	err       error
 	// inline says that the catalog holds the manifests as olm.bundle.object properties.
 	inline bool
+	// flaw is a fault in the properties that carry the manifests.
+	flaw error
 }
 
 // Manifests returns the bundle's content, which is made or parsed once. It is safe for concurrent use.
@@ -22,9 +32,55 @@ func (b *Bundle) Manifests() (*Manifests, error) {
 		return b.synthesize(nil)
 	}
 	c.once.Do(func() {
-		if c.manifests, c.err = c.read(); c.err != nil {
+		if c.err = c.flaw; c.err == nil {
+			c.manifests, c.err = c.read()
+		}
+		if c.err != nil {
 			c.err = fmt.Errorf("the manifests of bundle %q: %w", b.Name, c.err)
 		}
 	})
 	return c.manifests, c.err
+}
+
+// manifest is one object of a bundle, as JSON or YAML.
+type manifest struct {
+	text   []byte
+	origin origin
+}
+
+func parseManifests(manifests []manifest) (*Manifests, error) {
+	parsed := new(Manifests)
+	for _, m := range manifests {
+		if err := parsed.add(m.text); err != nil {
+			return nil, m.origin.blame(err)
+		}
+	}
+	if parsed.CSV == nil {
+		return nil, errors.New("none has kind ClusterServiceVersion")
+	}
+	return parsed, nil
+}
+
+func (m *Manifests) add(text []byte) (err error) {
+	if !bytes.HasPrefix(text, []byte("{")) {
+		if text, err = yamlToJSON(text); err != nil {
+			return err
+		}
+	}
+	var header metav1.TypeMeta
+	if err := json.Unmarshal(text, &header); err != nil {
+		return err
+	}
+	switch {
+	case header.Kind == v1alpha1.ClusterServiceVersionKind && m.CSV == nil:
+		m.CSV = new(v1alpha1.ClusterServiceVersion)
+		return json.Unmarshal(text, m.CSV)
+	case header.Kind == kindCRD && header.APIVersion == apiextensionsv1.SchemeGroupVersion.String():
+		crd := new(apiextensionsv1.CustomResourceDefinition)
+		m.CRDs = append(m.CRDs, crd)
+		return json.Unmarshal(text, crd)
+	}
+	other := new(unstructured.Unstructured)
+	m.Others = append(m.Others, other)
+	return other.UnmarshalJSON(text)
 }

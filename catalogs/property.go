@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/catalogs/internal/documents"
 )
 
 const (
@@ -38,8 +40,8 @@ type gvkValue struct {
 	Version string `json:"version"`
 }
 
-// newProperty encodes a value that cannot fail to encode: one of the above, or decoded JSON.
-func newProperty(propertyType string, value any) Property {
+// newProperty encodes one of the values above, which cannot fail.
+func newProperty[T packageValue | packageRequiredValue | gvkValue](propertyType string, value T) Property {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -57,7 +59,7 @@ func valuesOf[T any](properties []Property, propertyType string) ([]T, error) {
 			continue
 		}
 		var value T
-		if err := json.Unmarshal(property.Value, &value); err != nil {
+		if err := documents.Unmarshal(property.Value, &value); err != nil {
 			return nil, fmt.Errorf("parse property[%d] of type %q: %w", i, propertyType, err)
 		}
 		values = append(values, value)
@@ -91,11 +93,7 @@ func hasLongWord(text string) bool {
 	return false
 }
 
-// canonicalProperty writes valid JSON as opm serves it: compact, with keys in order.
+// canonicalProperty writes valid JSON as opm serves it.
 func canonicalProperty(propertyType string, text []byte) Property {
-	var value any
-	if err := json.Unmarshal(text, &value); err != nil {
-		return Property{Type: propertyType, Value: bytes.Clone(text)}
-	}
-	return newProperty(propertyType, value)
+	return Property{Type: propertyType, Value: documents.Canonical(text)}
 }

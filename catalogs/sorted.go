@@ -40,3 +40,10 @@ func namesOf[T any](items []*T, nameOf func(*T) string) []string {
 	}
 	return names
 }
+
+// sortKeepingLast sorts in place, and keeps the last of several namesakes.
+func sortKeepingLast[T any](items []*T, nameOf func(*T) string) []*T {
+	slices.Reverse(items)
+	slices.SortStableFunc(items, func(a, b *T) int { return strings.Compare(nameOf(a), nameOf(b)) })
+	return slices.CompactFunc(items, func(a, b *T) bool { return nameOf(a) == nameOf(b) })
+}

@@ -1,8 +1,6 @@
 package catalogs
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -44,25 +42,22 @@ func (b *Bundle) tableManifests() (*Manifests, error) {
 
 // csvMetadata is the part of an olm.csv.metadata property that bears on an install.
 type csvMetadata struct {
-	InstallModes   []v1alpha1.InstallMode             `json:"installModes"`
-	MinKubeVersion string                             `json:"minKubeVersion"`
-	CRDs           v1alpha1.CustomResourceDefinitions `json:"crdDescriptions"`
-	APIServices    v1alpha1.APIServiceDefinitions     `json:"apiServiceDefinitions"`
+	InstallModes   []v1alpha1.InstallMode       `json:"installModes"`
+	MinKubeVersion string                       `json:"minKubeVersion"`
+	CRDs           struct{ Owned []apiSummary } `json:"crdDescriptions"`
+	APIServices    struct{ Owned []apiSummary } `json:"apiServiceDefinitions"`
 }
 
 // synthesize makes content from properties, and from the value of olm.csv.metadata if there is one. The CSV requires
 // no CRDs, because a provider's true CRD names may be unknown.
-func (b *Bundle) synthesize(metadataJSON []byte) (*Manifests, error) {
+func (b *Bundle) synthesize(metadata *csvMetadata) (*Manifests, error) {
 	provided, err := valuesOf[gvkValue](b.Properties, typeGVK)
 	if err != nil {
 		return nil, err
 	}
 	m := &Manifests{CSV: b.standInCSV(), Synthesized: true}
-	var metadata csvMetadata
-	if metadataJSON != nil {
-		if err := json.Unmarshal(metadataJSON, &metadata); err != nil {
-			return nil, b.origin.blame(fmt.Errorf("%s: %w", typeCSVMetadata, err))
-		}
+	if metadata == nil {
+		metadata = new(csvMetadata)
 	}
 	if len(metadata.InstallModes) > 0 {
 		m.CSV.Spec.InstallModes = metadata.InstallModes
@@ -70,9 +65,10 @@ func (b *Bundle) synthesize(metadataJSON []byte) (*Manifests, error) {
 	m.CSV.Spec.MinKubeVersion = metadata.MinKubeVersion
 	served := map[gvkValue]bool{}
 	for _, service := range metadata.APIServices.Owned {
-		served[gvkValue{Group: service.Group, Kind: service.Kind, Version: service.Version}] = true
-		service.DeploymentName = b.Package
-		m.CSV.Spec.APIServiceDefinitions.Owned = append(m.CSV.Spec.APIServiceDefinitions.Owned, service)
+		served[service.gvk()] = true
+		m.CSV.Spec.APIServiceDefinitions.Owned = append(m.CSV.Spec.APIServiceDefinitions.Owned, v1alpha1.APIServiceDescription{
+			Name: service.Name, Group: service.Group, Version: service.Version, Kind: service.Kind, DeploymentName: b.Package,
+		})
 	}
 	for _, api := range provided {
 		if served[api] || !isCustomGroup(api.Group) {

@@ -18,7 +18,7 @@ const longestRelease = 20
 // check returns the version and release, which no other bundle of the package may share.
 func (b *Bundle) check() (string, error) {
 	selves, err := valuesOf[packageValue](b.Properties, typePackage)
-	if err = cmp.Or(err, b.checkProperties(), b.checkImages()); err != nil {
+	if err = cmp.Or(err, b.content.flaw, b.checkProperties(), b.checkImages()); err != nil {
 		return "", err
 	}
 	switch {

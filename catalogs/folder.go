@@ -1,0 +1,179 @@
+package catalogs
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/catalogs/internal/documents"
+)
+
+// The layout of a registry+v1 bundle.
+const (
+	manifestsDir    = "manifests"
+	metadataDir     = "metadata"
+	annotationsFile = "annotations.yaml"
+)
+
+// folder is a bundle folder: a bundle, and the place that it asks for in its package.
+type folder struct {
+	bundle         *Bundle
+	version        semver.Version
+	entry          Entry
+	channels       []string
+	defaultChannel string
+}
+
+// bundleMetadata is the content of all files in metadata/. opm tells them apart by content, not by name.
+type bundleMetadata struct {
+	Annotations struct {
+		Package        string `json:"operators.operatorframework.io.bundle.package.v1"`
+		Channels       string `json:"operators.operatorframework.io.bundle.channels.v1"`
+		DefaultChannel string `json:"operators.operatorframework.io.bundle.channel.default.v1"`
+	} `json:"annotations"`
+	Dependencies []rawProperty `json:"dependencies"`
+	Properties   []rawProperty `json:"properties"`
+}
+
+// isBundleFolder is also true of one that lacks its metadata, so that the error can say so.
+func (t tree) isBundleFolder(dir string) bool {
+	if _, err := fs.Stat(t.files, path.Join(dir, metadataDir, annotationsFile)); err == nil {
+		return true
+	}
+	entries, _ := fs.ReadDir(t.files, path.Join(dir, manifestsDir))
+	if _, err := fs.Stat(t.files, path.Join(dir, metadataDir)); err == nil && len(entries) > 0 {
+		return true
+	}
+	// A project made by operator-sdk has a config/manifests that is no bundle, but keeps its CSV further down.
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.Contains(entry.Name(), ".clusterserviceversion.") })
+}
+
+func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) {
+	metadata, stated, err := t.readMetadata(dir, budget)
+	if err != nil {
+		return nil, err
+	}
+	var manifests []manifest
+	var summary bundleSummary
+	err = t.eachFile(path.Join(dir, manifestsDir), budget, func(d documents.Document, at origin) error {
+		manifests = append(manifests, manifest{text: bytes.Clone(d.JSON), origin: at})
+		return summary.add(d, at)
+	})
+	if err != nil {
+		return nil, err
+	}
+	csv := summary.csv
+	if csv == nil {
+		return nil, inFile(t.nameOf(path.Join(dir, manifestsDir)), errors.New("no csv in bundle: no manifest has kind ClusterServiceVersion"))
+	}
+	f := &folder{
+		entry:          Entry{Name: csv.Metadata.Name, Replaces: csv.Spec.Replaces, Skips: csv.Spec.Skips, SkipRange: csv.Metadata.Annotations.SkipRange},
+		channels:       strings.Split(metadata.Annotations.Channels, ","),
+		defaultChannel: metadata.Annotations.DefaultChannel,
+	}
+	if f.version, err = semver.Parse(csv.Spec.Version); err != nil {
+		return nil, summary.origin.fault(fmt.Errorf("spec.version: %w", checkVersion(csv.Spec.Version)))
+	}
+	pkg := metadata.Annotations.Package
+	properties, err := summary.properties(pkg, stated)
+	if err != nil {
+		return nil, summary.origin.fault(err)
+	}
+	f.bundle = &Bundle{
+		Name: csv.Metadata.Name, Package: pkg, Version: csv.Spec.Version, Image: placeholderImage(pkg, csv.Spec.Version),
+		Properties: properties, origin: summary.origin,
+		content: &content{read: func() (*Manifests, error) { return parseManifests(manifests) }},
+	}
+	return f, nil
+}
+
+// readMetadata also returns the properties that dependencies.yaml and properties.yaml state.
+func (t tree) readMetadata(dir string, budget *documents.Budget) (*bundleMetadata, []Property, error) {
+	var all bundleMetadata
+	var stated []Property
+	annotations := origin{file: t.nameOf(path.Join(dir, metadataDir, annotationsFile))}
+	err := t.eachFile(path.Join(dir, metadataDir), budget, func(d documents.Document, at origin) error {
+		var one bundleMetadata
+		if err := d.Decode(&one); err != nil {
+			return err
+		}
+		if all.Annotations.Package == "" && one.Annotations != all.Annotations {
+			all.Annotations, annotations = one.Annotations, at
+		}
+		for _, property := range one.Properties {
+			stated = append(stated, canonicalProperty(property.Type, property.Value))
+		}
+		for i, dependency := range one.Dependencies {
+			requirement, err := requirementOf(dependency)
+			if err != nil {
+				return at.fault(fmt.Errorf("dependency %d, of type %q: %w", i+1, dependency.Type, err))
+			}
+			stated = append(stated, requirement)
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = annotations.fault(errors.New("a bundle folder needs this file, which names its package and channels"))
+	case err != nil:
+	case all.Annotations.Package == "":
+		err = annotations.fault(errors.New("the annotation operators.operatorframework.io.bundle.package.v1 is missing"))
+	case all.Annotations.Channels == "":
+		err = annotations.fault(errors.New("the annotation operators.operatorframework.io.bundle.channels.v1 is missing"))
+	}
+	return &all, stated, err
+}
+
+// eachFile visits the one document of each file in a folder. Like opm, it passes over stray files such as a README.
+func (t tree) eachFile(dir string, budget *documents.Budget, visit func(documents.Document, origin) error) error {
+	entries, err := fs.ReadDir(t.files, dir)
+	if err != nil {
+		return inFile(t.nameOf(dir), err)
+	}
+	for _, entry := range entries {
+		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		file, count := path.Join(dir, entry.Name()), 0
+		err := t.open(file, func(r io.Reader) error {
+			return documents.Each(r, budget, func(d documents.Document) error {
+				at := origin{t.nameOf(file), d.Line}
+				if count++; count > 1 {
+					return at.fault(errors.New("opm and OLM v0 read only the first document of a bundle's file: give this one a file of its own"))
+				}
+				return visit(d, at)
+			})
+		})
+		if err != nil && isDataFile(file) {
+			return err
+		}
+	}
+	return nil
+}
+
+// compare orders by version, and then by build metadata as if it were a pre-release, as opm does.
+func (f *folder) compare(other *folder) int {
+	build := func(v semver.Version) semver.Version {
+		var order semver.Version
+		if len(v.Build) > 0 {
+			order.Major = 1
+		}
+		for _, part := range v.Build {
+			identifier, err := semver.NewPRVersion(part)
+			if err != nil {
+				identifier = semver.PRVersion{VersionStr: part}
+			}
+			order.Pre = append(order.Pre, identifier)
+		}
+		return order
+	}
+	return cmp.Or(f.version.Compare(other.version), build(f.version).Compare(build(other.version)))
+}

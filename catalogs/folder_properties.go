@@ -1,0 +1,144 @@
+package catalogs
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
+	"github.com/olmspec/olmspec/catalogs/internal/documents"
+)
+
+// bundleSummary is what opm reads of a bundle's manifests to make its properties and edges.
+type bundleSummary struct {
+	csv *csvSummary
+	// origin is the CSV's.
+	origin origin
+	// defined are the APIs of the bundle's CRDs.
+	defined []apiSummary
+}
+
+type csvSummary struct {
+	Metadata struct {
+		Name        string
+		Annotations struct {
+			SkipRange  string `json:"olm.skipRange"`
+			Properties string `json:"olm.properties"`
+		}
+	}
+	Spec struct {
+		Version, Replaces                                string
+		Release                                          documents.Raw
+		Skips                                            []string
+		CustomResourceDefinitions, APIServiceDefinitions struct{ Owned, Required []apiSummary }
+	}
+}
+
+type crdSummary struct {
+	Spec struct {
+		Group, Version string
+		Names          struct{ Kind, Plural string }
+		Versions       []struct{ Name string }
+	}
+}
+
+// apiSummary describes an API service, or a CRD, which has its group only in its name.
+type apiSummary struct{ Name, Group, Version, Kind string }
+
+func (api apiSummary) gvk() gvkValue {
+	return gvkValue{Group: cmp.Or(api.Group, groupOfCRD(api.Name)), Kind: api.Kind, Version: api.Version}
+}
+
+func (s *bundleSummary) add(d documents.Document, at origin) error {
+	var header struct{ Kind string }
+	if err := d.Decode(&header); err != nil {
+		return err
+	}
+	switch header.Kind {
+	case "":
+		return at.fault(errors.New(`this manifest has no "kind"`))
+	case v1alpha1.ClusterServiceVersionKind:
+		if s.csv != nil {
+			return at.fault(fmt.Errorf("a bundle has one CSV, and %s is one already", s.origin.file))
+		}
+		s.csv, s.origin = new(csvSummary), at
+		return d.Decode(s.csv)
+	case kindCRD:
+		var crd crdSummary
+		if err := d.Decode(&crd); err != nil {
+			return err
+		}
+		spec := crd.Spec
+		for _, version := range append(spec.Versions, struct{ Name string }{spec.Version}) {
+			if version.Name != "" {
+				s.defined = append(s.defined, apiSummary{Name: spec.Names.Plural + "." + spec.Group, Version: version.Name, Kind: spec.Names.Kind})
+			}
+		}
+	}
+	return nil
+}
+
+// properties adds what the manifests imply to the stated ones, in the order of `opm render`.
+func (s *bundleSummary) properties(pkg string, stated []Property) ([]Property, error) {
+	spec := s.csv.Spec
+	for _, owned := range spec.CustomResourceDefinitions.Owned {
+		if !slices.Contains(s.defined, apiSummary{Name: owned.Name, Version: owned.Version, Kind: owned.Kind}) {
+			return nil, fmt.Errorf("the CSV owns %s with version %q and kind %q, but the bundle has no such CRD", owned.Name, owned.Version, owned.Kind)
+		}
+	}
+	var annotated []rawProperty
+	if text := s.csv.Metadata.Annotations.Properties; text != "" {
+		if err := documents.Unmarshal([]byte(text), &annotated); err != nil {
+			return nil, fmt.Errorf("the annotation olm.properties: %w", err)
+		}
+	}
+	for _, property := range annotated {
+		stated = append(stated, canonicalProperty(property.Type, property.Value))
+	}
+	properties := slices.DeleteFunc(stated, func(p Property) bool { return p.Type == typePackage })
+	self := packageValue{PackageName: pkg, Version: spec.Version}
+	if spec.Release.Kind() != 'n' {
+		self.Release = strings.Trim(string(spec.Release), `"`)
+	}
+	properties = append(properties, newProperty(typePackage, self))
+	for _, api := range slices.Concat(s.defined, spec.APIServiceDefinitions.Owned) {
+		properties = append(properties, newProperty(typeGVK, api.gvk()))
+	}
+	for _, api := range spec.CustomResourceDefinitions.Required {
+		if !strings.Contains(api.Name, ".") {
+			return nil, fmt.Errorf("couldn't parse plural.group from crd name: %s", api.Name)
+		}
+	}
+	for _, api := range slices.Concat(spec.CustomResourceDefinitions.Required, spec.APIServiceDefinitions.Required) {
+		properties = append(properties, newProperty(typeGVKRequired, api.gvk()))
+	}
+	slices.SortFunc(properties, func(a, b Property) int { return cmp.Or(cmp.Compare(a.Type, b.Type), bytes.Compare(a.Value, b.Value)) })
+	return slices.CompactFunc(properties, sameProperty), nil
+}
+
+// requirementOf turns an item of dependencies.yaml into the property that the resolver reads.
+func requirementOf(dependency rawProperty) (Property, error) {
+	if len(dependency.Value) == 0 {
+		return Property{}, errors.New(`it has no "value"`)
+	}
+	switch dependency.Type {
+	case typeGVK:
+		var api gvkValue
+		err := documents.Unmarshal(dependency.Value, &api)
+		return newProperty(typeGVKRequired, api), err
+	case typePackage:
+		var wanted packageValue
+		err := documents.Unmarshal(dependency.Value, &wanted)
+		if err == nil && (wanted.PackageName == "" || wanted.Version == "") {
+			err = errors.New(`it needs a "packageName" and a "version"`)
+		}
+		return newProperty(typePackageRequired, packageRequiredValue{PackageName: wanted.PackageName, VersionRange: wanted.Version}), err
+	case "olm.label":
+		return canonicalProperty("olm.label.required", dependency.Value), nil
+	}
+	return canonicalProperty(dependency.Type, dependency.Value), nil
+}

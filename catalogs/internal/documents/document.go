@@ -1,0 +1,91 @@
+package documents
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+)
+
+// lenient reads JSON as the standard library, and so opm, does.
+var lenient = json.JoinOptions(
+	jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
+	json.MatchCaseInsensitiveNames(true), jsonv1.MatchCaseSensitiveDelimiter(true),
+)
+
+// Raw is a JSON value whose decoding is put off.
+type Raw = jsontext.Value
+
+// Document is one top-level value of a stream.
+type Document struct {
+	JSON []byte
+	// Line is where its content starts.
+	Line int
+
+	yaml     []byte
+	yamlLine int
+}
+
+// Decode fills a value. A field of the wrong type is reported on its own line.
+func (d Document) Decode(into any) error {
+	err := json.Unmarshal(d.JSON, into, lenient)
+	if err == nil {
+		return nil
+	}
+	line := d.Line
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && d.yaml != nil {
+		line = max(line, d.yamlLine-1+lineOf(d.yaml, wrong.JSONPointer))
+	} else if ok {
+		line += newlines(d.JSON[:min(int(wrong.ByteOffset), len(d.JSON))])
+	}
+	return at(line, reword(err))
+}
+
+// Unmarshal decodes JSON by the rules of Decode.
+func Unmarshal(text []byte, into any) error {
+	return reword(json.Unmarshal(text, into, lenient))
+}
+
+// Canonical returns valid JSON as opm serves it: compact, with keys in order.
+func Canonical(text []byte) []byte {
+	value := Raw(bytes.Clone(text))
+	if value.Canonicalize(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
+		return bytes.Clone(text)
+	}
+	return value
+}
+
+// reword speaks of the user's file, where the library speaks of Go types.
+func reword(err error) error {
+	wrong, ok := errors.AsType[*json.SemanticError](err)
+	if !ok || wrong.GoType == nil {
+		return err
+	}
+	field := "the document"
+	if wrong.JSONPointer != "" {
+		field = fmt.Sprintf("%q", strings.TrimPrefix(string(wrong.JSONPointer), "/"))
+	}
+	if wrong.Err != nil {
+		return fmt.Errorf("%s: %w", field, wrong.Err)
+	}
+	found := map[jsontext.Kind]string{'"': "text", '0': "a number", 't': "a boolean", 'f': "a boolean", '{': "a mapping", '[': "a list"}[wrong.JSONKind]
+	wanted, hint := "a number", ""
+	switch wrong.GoType.Kind() {
+	case reflect.String:
+		if wanted = "text"; wrong.JSONKind != '{' && wrong.JSONKind != '[' {
+			hint = ": put it in quotes"
+		}
+	case reflect.Bool:
+		wanted = "true or false"
+	case reflect.Slice:
+		wanted = "a list"
+	case reflect.Struct, reflect.Map:
+		wanted = "a mapping"
+	}
+	return fmt.Errorf("%s must be %s, not %s%s", field, wanted, found, hint)
+}
