@@ -2,7 +2,6 @@ package helm
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/olmspec/olmspec/internal/object"
@@ -56,16 +55,11 @@ func (r *Release) checkOwnership(revision *Revision) error {
 
 // blame leaves the choice to chance, since upstream orders objects of one kind by a hash of their content.
 func (r *Release) blame(conflicts []*ConflictError) *ConflictError {
-	picked := slices.IndexFunc(conflicts, func(c *ConflictError) bool { return c.Object == r.blamed })
-	if picked < 0 {
-		options := make([]string, len(conflicts))
-		for i, conflict := range conflicts {
-			options[i] = conflict.Object.String()
-		}
-		picked = r.world.Chooser.Choose(fmt.Sprintf("the conflict that %q meets first", r.name), options)
+	options := make([]string, len(conflicts))
+	for i, conflict := range conflicts {
+		options[i] = conflict.Object.String()
 	}
-	r.blamed = conflicts[picked].Object
-	return conflicts[picked]
+	return conflicts[r.world.Chooser.ChooseOnce(fmt.Sprintf("the conflict that %q meets first", r.name), options)]
 }
 
 func (r *Release) ownershipFaults(live object.Object) []string {

@@ -31,8 +31,6 @@ type Release struct {
 	deployed *Revision
 
 	seen map[object.Ref]sighting
-	// blamed is the conflict that chance picked, kept so that a retry reports the same one.
-	blamed object.Ref
 }
 
 // NewRelease returns a release that has not been installed.
@@ -61,6 +59,11 @@ func (v *Revision) find(ref object.Ref) object.Object {
 		return v.resources[i].wanted
 	}
 	return nil
+}
+
+// Shares reports whether the two revisions have an object in common.
+func (v *Revision) Shares(other *Revision) bool {
+	return slices.ContainsFunc(v.resources, func(r resource) bool { return other.find(r.ref) != nil })
 }
 
 // current is the revision that an upgrade starts from, or nil.
@@ -188,6 +191,14 @@ func (r *Release) prune(from, to *Revision) error {
 		}
 	}
 	return nil
+}
+
+// Drifted reports whether anyone has changed or deleted one of the latest revision's objects.
+func (r *Release) Drifted() bool {
+	return r.latest != nil && slices.ContainsFunc(r.latest.resources, func(res resource) bool {
+		live := r.world.Store.Find(res.ref)
+		return live == nil || !r.isAsLeft(res.ref, live)
+	})
 }
 
 // Repair puts back the latest revision's missing objects and changed fields. It asks nobody's leave, and an
