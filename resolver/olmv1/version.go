@@ -1,0 +1,54 @@
+package olmv1
+
+import (
+	"cmp"
+	"strings"
+
+	ranges "github.com/Masterminds/semver/v3"
+	"github.com/blang/semver/v4"
+	"github.com/operator-framework/operator-registry/alpha/model"
+)
+
+// version is a bundle's version, with its build metadata read as a release where it can be.
+type version struct {
+	semver.Version
+	release model.Release
+	err     error
+}
+
+func parseVersion(text string) version {
+	parsed, err := semver.Parse(text)
+	v := version{Version: parsed, err: err}
+	if len(parsed.Build) > 0 {
+		v.release, _ = model.NewRelease(strings.Join(parsed.Build, ".")) // Other build metadata is no release.
+	}
+	return v
+}
+
+// compare puts a version that does not parse below all others.
+func (v version) compare(other version) int {
+	if v.err != nil || other.err != nil {
+		return trueLast(v.err == nil, other.err == nil)
+	}
+	return cmp.Or(v.Compare(other.Version), v.release.Compare(other.release))
+}
+
+func (v version) within(versions *ranges.Constraints) bool {
+	pre := make([]string, len(v.Pre))
+	for i, part := range v.Pre {
+		pre[i] = part.String()
+	}
+	return v.err == nil && versions.Check(ranges.New(v.Major, v.Minor, v.Patch, strings.Join(pre, "."), ""))
+}
+
+// trueLast orders false before true.
+func trueLast(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	default:
+		return -1
+	}
+}
