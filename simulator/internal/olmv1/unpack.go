@@ -1,0 +1,84 @@
+package olmv1
+
+import (
+	"fmt"
+	"strings"
+
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	"go.podman.io/image/v5/docker/reference"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/simulator/internal/helm"
+	"github.com/olmspec/olmspec/simulator/internal/render"
+	"github.com/olmspec/olmspec/simulator/internal/store"
+)
+
+type definition = apiextensionsv1.CustomResourceDefinition
+
+// unpacked is a bundle rendered for one extension, or refused.
+type unpacked struct {
+	bundle   *catalogs.Bundle
+	manifest *helm.Manifest
+	refusal  error
+}
+
+// terminalError is a failure that upstream does not retry.
+type terminalError struct{ error }
+
+// unpack pulls and renders the resolved bundle. An error says that the catalog's copy of it cannot be read.
+func (p *pass) unpack() (unpacked, error) {
+	bundle := p.resolved.Bundle
+	if p.memory.unpacked.bundle == bundle {
+		return p.memory.unpacked, nil
+	}
+	content, err := bundle.Manifests()
+	if err != nil {
+		return unpacked{}, err
+	}
+	result := unpacked{bundle: bundle}
+	// A bundle with inline manifests has no image until a real back end builds one.
+	if bundle.Image != "" {
+		result.refusal = checkReference(bundle.Image)
+	}
+	if result.refusal == nil {
+		result.refusal = render.Check(content)
+	}
+	if result.refusal == nil {
+		result.manifest = helm.NewManifest(render.Objects(content, p.ext.Spec.Namespace), p.ext, map[string]string{
+			"olm.operatorframework.io/owner-kind": ocv1.ClusterExtensionKind,
+			"olm.operatorframework.io/owner-name": p.ext.Name,
+		})
+		result.manifest.Synthesized = content.Synthesized
+		if len(content.CSV.Spec.WebhookDefinitions) > 0 {
+			addCertManager(p.world.Store)
+		}
+	}
+	p.memory.unpacked = result
+	return result, nil
+}
+
+func checkReference(ref string) error {
+	if _, err := reference.ParseNamed(ref); err != nil {
+		return terminalError{fmt.Errorf("error parsing image reference %q: %w", ref, err)}
+	}
+	return nil
+}
+
+// addCertManager adds the CRDs that webhooks need. They come with OLM v1, but are left out until then.
+func addCertManager(objects *store.Store) {
+	for _, kind := range []string{"Certificate", "Issuer"} {
+		plural := strings.ToLower(kind) + "s"
+		name := plural + "." + render.CertManagerGroup
+		if store.Get[*definition](objects, "", name) != nil {
+			continue
+		}
+		objects.Put(&definition{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+			Group:    render.CertManagerGroup,
+			Scope:    apiextensionsv1.NamespaceScoped,
+			Names:    apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: plural},
+			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{Name: "v1", Served: true, Storage: true}},
+		}})
+	}
+}
