@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -92,6 +93,8 @@ func (s *Server) Check(obj object.Object) (object.Object, error) {
 	switch obj := obj.(type) {
 	case *apiextensionsv1.CustomResourceDefinition:
 		faults = append(faults, s.admitDefinition(obj)...)
+	case *appsv1.Deployment:
+		faults = append(faults, s.admitDeployment(obj)...)
 	case *unstructured.Unstructured:
 		faults = append(faults, s.admitCustomResource(obj)...)
 	}
