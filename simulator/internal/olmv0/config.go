@@ -1,0 +1,75 @@
+package olmv0
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// configure lays a Subscription's spec.config over a Deployment, whose list of containers it may edit.
+func configure(deployment *appsv1.Deployment, config *v1alpha1.SubscriptionConfig) {
+	pod := &deployment.Spec.Template.Spec
+	for i := range pod.Containers {
+		container := &pod.Containers[i]
+		container.Env = overlay(container.Env, config.Env, sameVariable)
+		container.EnvFrom = overlay(container.EnvFrom, config.EnvFrom, identical)
+		container.VolumeMounts = overlay(container.VolumeMounts, config.VolumeMounts, func(a, b corev1.VolumeMount) bool { return a.Name == b.Name })
+		if config.Resources != nil {
+			container.Resources = *config.Resources
+		}
+	}
+	pod.Volumes = overlay(pod.Volumes, config.Volumes, func(a, b corev1.Volume) bool { return a.Name == b.Name })
+	pod.Tolerations = overlay(pod.Tolerations, config.Tolerations, identical)
+	if config.NodeSelector != nil {
+		pod.NodeSelector = config.NodeSelector
+	}
+	if config.Affinity != nil {
+		pod.Affinity = overlayAffinity(*cmp.Or(pod.Affinity, &corev1.Affinity{}), *config.Affinity)
+	}
+	if config.Annotations != nil {
+		deployment.Annotations = config.Annotations
+		deployment.Spec.Template.Annotations = labels.Merge(config.Annotations, deployment.Spec.Template.Annotations)
+	}
+}
+
+// overlay returns a new list in which each extra item replaces its match, or else comes last.
+func overlay[T any](base, extra []T, match func(a, b T) bool) []T {
+	merged := slices.Clone(base)
+	for _, item := range extra {
+		if i := slices.IndexFunc(merged, func(old T) bool { return match(old, item) }); i >= 0 {
+			merged[i] = item
+		} else {
+			merged = append(merged, item)
+		}
+	}
+	return merged
+}
+
+func sameVariable(a, b corev1.EnvVar) bool { return a.Name == b.Name }
+
+func identical[T any](a, b T) bool { return reflect.DeepEqual(a, b) }
+
+// overlayAffinity replaces each part that is given. An empty part, or an empty whole, erases the operator's own.
+func overlayAffinity(base, extra corev1.Affinity) *corev1.Affinity {
+	merged := corev1.Affinity{
+		NodeAffinity:    unlessEmpty(cmp.Or(extra.NodeAffinity, base.NodeAffinity)),
+		PodAffinity:     unlessEmpty(cmp.Or(extra.PodAffinity, base.PodAffinity)),
+		PodAntiAffinity: unlessEmpty(cmp.Or(extra.PodAntiAffinity, base.PodAntiAffinity)),
+	}
+	if extra == (corev1.Affinity{}) {
+		return nil
+	}
+	return unlessEmpty(&merged)
+}
+
+func unlessEmpty[T any](value *T) *T {
+	if value == nil || reflect.ValueOf(*value).IsZero() {
+		return nil
+	}
+	return value
+}

@@ -1,0 +1,128 @@
+// Package olmv0 is the controllers of OLM v0. It aims at upstream's settled states: upstream's controllers race,
+// and these take turns in an order that leaves out the failures that upstream passes through on its way.
+package olmv0
+
+import (
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/simulator/internal/world"
+)
+
+// Short names for the types that nearly every controller reads.
+type (
+	serviceVersion = v1alpha1.ClusterServiceVersion
+	definition     = apiextensionsv1.CustomResourceDefinition
+)
+
+// OLM implements world.OLM.
+type OLM struct {
+	*world.World
+	stages [][]controller
+
+	// published is the content behind each CatalogSource, and publications counts how often any was set.
+	published    map[types.UID]publication
+	publications int
+	// resolved is what each namespace's latest resolution read.
+	resolved map[string]resolutionInput
+	unpacked sets.Set[bundleImage]
+	// work is what each unfinished plan has to apply. Upstream keeps this in ConfigMaps.
+	work  map[types.UID][]step
+	plans int
+	// prunedUnapproved counts the waiting plans that were pruned since the cluster last came to rest.
+	prunedUnapproved int
+	// madeUp marks the objects of bundles whose catalog had no manifests.
+	madeUp map[types.UID]bool
+	// deployed is what each CSV's Deployments were made from. Upstream keeps a hash of it in a label.
+	deployed map[types.UID]recipe
+	// copiedFrom is the original that each copied CSV was last made from.
+	copiedFrom map[types.UID]*serviceVersion
+}
+
+// controller runs when one of the kinds that it watches has been written, by itself or by another.
+type controller struct {
+	run     func() error
+	watches []object.Kind
+	seen    int
+}
+
+func watching(run func() error, kinds ...object.Kind) controller {
+	return controller{run: run, watches: kinds}
+}
+
+// New returns the controllers for a world.
+func New(w *world.World) *OLM {
+	o := &OLM{
+		World:      w,
+		published:  map[types.UID]publication{},
+		resolved:   map[string]resolutionInput{},
+		unpacked:   sets.Set[bundleImage]{},
+		work:       map[types.UID][]step{},
+		madeUp:     map[types.UID]bool{},
+		deployed:   map[types.UID]recipe{},
+		copiedFrom: map[types.UID]*serviceVersion{},
+	}
+	csv, sub, plan, group := object.ClusterServiceVersion, object.Subscription, object.InstallPlan, object.OperatorGroup
+	o.stages = [][]controller{{
+		watching(o.syncCatalogSources, object.CatalogSource),
+		watching(o.syncOperatorGroups, group, object.Namespace, object.ServiceAccount),
+		watching(o.prunePlans, plan),
+		watching(o.syncPlans, plan, group),
+		watching(o.syncSubscriptionStates, sub, csv, plan, group),
+		watching(o.syncSubscriptionConditions, sub, plan, object.CatalogSource),
+		watching(o.syncOperatorConditions, object.OperatorCondition, csv, object.Deployment),
+		watching(o.syncCSVs, csv, group, sub, object.OperatorCondition, object.Deployment, object.CustomResourceDefinition,
+			object.ServiceAccount, object.Role, object.RoleBinding, object.ClusterRole, object.ClusterRoleBinding),
+		watching(o.removeClusterRBAC, csv),
+	}, {
+		watching(o.resolveNamespaces, sub, csv, group, object.CatalogSource),
+	}, {
+		watching(o.labelComponents, sub, csv),
+		watching(o.syncCopies, csv, object.Namespace),
+	}}
+	return o
+}
+
+// Reconcile runs the first stage that has anything to do. So installs finish before the next resolution, and
+// bookkeeping is not repeated for each hop of an upgrade.
+func (o *OLM) Reconcile() error {
+	before := o.Store.Revision()
+	for _, stage := range o.stages {
+		for i := range stage {
+			c := &stage[i]
+			if latest := o.Store.RevisionOf(c.watches...); latest > c.seen {
+				c.seen = latest
+				if err := c.run(); err != nil {
+					c.seen = 0
+					return err
+				}
+			}
+		}
+		if o.Store.Revision() != before {
+			break
+		}
+	}
+	return nil
+}
+
+// Nudge lets the retry time of plans run out. No trigger is ever missed here, so there is nothing else to force.
+func (o *OLM) Nudge() error {
+	o.prunedUnapproved = 0
+	return o.advancePlans(outOfTime)
+}
+
+// byNamespace splits a list from the store, which is in order of namespace.
+func byNamespace[T object.Object](objects []T) [][]T {
+	var groups [][]T
+	start := 0
+	for i, obj := range objects {
+		if i+1 == len(objects) || objects[i+1].GetNamespace() != obj.GetNamespace() {
+			groups = append(groups, objects[start:i+1])
+			start = i + 1
+		}
+	}
+	return groups
+}

@@ -1,0 +1,119 @@
+package olmv0
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/simulator/internal/store"
+)
+
+// syncOperatorGroups gives each group the list of namespaces that it targets.
+func (o *OLM) syncOperatorGroups() error {
+	for _, groups := range byNamespace(store.List[*operatorsv1.OperatorGroup](o.Store, "")) {
+		for _, group := range groups {
+			status := group.Status
+			status.Conditions = slices.Clone(status.Conditions)
+			flag(&status, len(groups) > 1, operatorsv1.MutlipleOperatorGroupCondition, operatorsv1.MultipleOperatorGroupsReason,
+				"Multiple OperatorGroup found in the same namespace")
+			if o.syncServiceAccount(group, &status) {
+				if targets, valid := o.targetsOf(group); valid {
+					status.Namespaces = targets
+				}
+			}
+			if !reflect.DeepEqual(status, group.Status) {
+				synced := object.ShallowCopy(group)
+				synced.Status = status
+				o.Store.Put(synced)
+			}
+		}
+	}
+	return nil
+}
+
+// syncServiceAccount reports whether the group has the service account that it names, if it names one.
+func (o *OLM) syncServiceAccount(group *operatorsv1.OperatorGroup, status *operatorsv1.OperatorGroupStatus) bool {
+	name := group.Spec.ServiceAccountName
+	status.ServiceAccountRef = nil
+	if name != "" && (name == defaultAccount || o.Store.Find(object.ServiceAccount.Ref(group.Namespace, name)) != nil) {
+		status.ServiceAccountRef = &corev1.ObjectReference{APIVersion: "v1", Kind: object.ServiceAccount.Kind, Namespace: group.Namespace, Name: name}
+	}
+	absent := name != "" && status.ServiceAccountRef == nil
+	flag(status, absent, operatorsv1.OperatorGroupServiceAccountCondition, operatorsv1.OperatorGroupServiceAccountReason, "ServiceAccount "+name+" not found")
+	return !absent
+}
+
+// flag keeps a condition that is True, or else absent.
+func flag(status *operatorsv1.OperatorGroupStatus, raised bool, kind, reason, message string) {
+	if raised {
+		setCondition(&status.Conditions, metav1.Condition{Type: kind, Status: metav1.ConditionTrue, Reason: reason, Message: message})
+	} else {
+		meta.RemoveStatusCondition(&status.Conditions, kind)
+	}
+}
+
+// setCondition differs from meta.SetStatusCondition in that it reads no clock.
+func setCondition(conditions *[]metav1.Condition, condition metav1.Condition) {
+	if old := meta.FindStatusCondition(*conditions, condition.Type); old != nil {
+		*old = condition
+	} else {
+		*conditions = append(*conditions, condition)
+	}
+}
+
+// targetsOf gives the empty name for all namespaces. Upstream only logs a spec that is not valid.
+func (o *OLM) targetsOf(group *operatorsv1.OperatorGroup) (targets []string, valid bool) {
+	selector, err := metav1.LabelSelectorAsSelector(group.Spec.Selector)
+	switch {
+	case err != nil || slices.Contains(group.Spec.TargetNamespaces, metav1.NamespaceAll):
+		return nil, false
+	case len(group.Spec.TargetNamespaces) > 0:
+		return sets.List(sets.New(group.Spec.TargetNamespaces...)), true
+	case group.Spec.Selector == nil || selector.Empty():
+		return []string{metav1.NamespaceAll}, true
+	}
+	for _, namespace := range store.List[*corev1.Namespace](o.Store, "") {
+		if selector.Matches(labels.Set(namespace.Labels)) {
+			targets = append(targets, namespace.Name)
+		}
+	}
+	return targets, true
+}
+
+// soleGroup returns a namespace's OperatorGroup, or nil unless it has exactly one.
+func (o *OLM) soleGroup(namespace string) *operatorsv1.OperatorGroup {
+	if groups := store.List[*operatorsv1.OperatorGroup](o.Store, namespace); len(groups) == 1 {
+		return groups[0]
+	}
+	return nil
+}
+
+// managingGroup is the check that a plan makes, to which a group without targets does not count.
+func (o *OLM) managingGroup(namespace string) (*operatorsv1.OperatorGroup, error) {
+	groups := slices.DeleteFunc(store.List[*operatorsv1.OperatorGroup](o.Store, namespace), func(group *operatorsv1.OperatorGroup) bool {
+		return len(group.Status.Namespaces) == 0
+	})
+	switch {
+	case len(groups) == 0:
+		return nil, errors.New("no operator group found that is managing this namespace")
+	case len(groups) > 1:
+		return nil, fmt.Errorf("more than one operator group(s) are managing this namespace count=%d", len(groups))
+	case groups[0].IsServiceAccountSpecified() && !groups[0].HasServiceAccountSynced():
+		return nil, fmt.Errorf("please make sure the service account exists. sa=%s operatorgroup=%s/%s", groups[0].Spec.ServiceAccountName, namespace, groups[0].Name)
+	default:
+		return groups[0], nil
+	}
+}
+
+func failsForward(group *operatorsv1.OperatorGroup) bool {
+	return group.UpgradeStrategy() == operatorsv1.UpgradeStrategyUnsafeFailForward
+}

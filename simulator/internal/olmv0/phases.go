@@ -1,0 +1,128 @@
+package olmv0
+
+import (
+	"slices"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/simulator/internal/store"
+)
+
+// state is where a CSV stands.
+type state struct {
+	phase   v1alpha1.ClusterServiceVersionPhase
+	reason  v1alpha1.ConditionReason
+	message string
+}
+
+func stateOf(csv *serviceVersion) state {
+	return state{csv.Status.Phase, csv.Status.Reason, csv.Status.Message}
+}
+
+func pending(reason v1alpha1.ConditionReason, message string) state {
+	return state{v1alpha1.CSVPhasePending, reason, message}
+}
+
+func failed(reason v1alpha1.ConditionReason, message string) state {
+	return state{v1alpha1.CSVPhaseFailed, reason, message}
+}
+
+// moved returns csv itself if it is in that state already, and else an edited copy.
+func moved(csv *serviceVersion, to state) *serviceVersion {
+	if stateOf(csv) == to {
+		return csv
+	}
+	next := object.ShallowCopy(csv)
+	next.Status.Conditions = slices.Clip(next.Status.Conditions)
+	next.SetPhase(to.phase, to.reason, to.message, nil)
+	return next
+}
+
+// transition is one sync of a CSV. It may write Deployments, but leaves it to the caller to write the CSV.
+func (t *tenant) transition(csv *serviceVersion) *serviceVersion {
+	if failure, barred := t.gate(csv); barred {
+		return moved(csv, failure)
+	}
+	switch csv.Status.Phase {
+	case v1alpha1.CSVPhaseNone:
+		return moved(csv, pending(v1alpha1.CSVReasonRequirementsUnknown, "requirements not yet checked"))
+	case v1alpha1.CSVPhasePending:
+		return t.fromPending(csv)
+	case v1alpha1.CSVPhaseInstallReady:
+		if err := t.install(csv); err != nil {
+			return moved(csv, failed(v1alpha1.CSVReasonComponentFailed, "install strategy failed: "+err.Error()))
+		}
+		return moved(csv, state{v1alpha1.CSVPhaseInstalling, v1alpha1.CSVReasonInstallSuccessful, "waiting for install components to report healthy"})
+	case v1alpha1.CSVPhaseInstalling:
+		return moved(csv, t.health(csv, v1alpha1.CSVPhaseInstalling, v1alpha1.CSVReasonWaiting))
+	case v1alpha1.CSVPhaseSucceeded:
+		return t.fromSucceeded(csv)
+	case v1alpha1.CSVPhaseFailed:
+		return t.fromFailed(csv)
+	case v1alpha1.CSVPhaseReplacing:
+		return t.fromReplacing(csv)
+	default:
+		return csv
+	}
+}
+
+func (t *tenant) fromPending(csv *serviceVersion) *serviceVersion {
+	// Upstream takes a copy from another namespace for a predecessor too.
+	previous := store.Get[*serviceVersion](t.Store, csv.Namespace, csv.Spec.Replaces)
+	if objection := t.upgradeObjection(previous); objection != "" {
+		return moved(csv, pending(v1alpha1.CSVReasonOperatorConditionNotUpgradeable, "operator is not upgradeable: "+objection))
+	}
+	if !hasKnownStrategy(csv) {
+		return moved(csv, invalidStrategy())
+	}
+	found, next := t.requirements(csv), stateOf(csv)
+	switch fault := webhookFault(csv); {
+	case !found.met():
+		next = pending(v1alpha1.CSVReasonRequirementsNotMet, "one or more requirements couldn't be found")
+	case fault != "":
+		next = failed(v1alpha1.CSVReasonInvalidWebhookDescription, fault)
+	case t.hasRivalOwner(csv):
+		next = failed(v1alpha1.CSVReasonOwnerConflict, "conflicting CRD owner in namespace")
+	case previous == nil || previous.Status.Phase == v1alpha1.CSVPhaseReplacing:
+		next = state{v1alpha1.CSVPhaseInstallReady, v1alpha1.CSVReasonRequirementsMet, "all requirements found, attempting install"}
+	}
+	return found.recordedOn(moved(csv, next))
+}
+
+func (t *tenant) fromSucceeded(csv *serviceVersion) *serviceVersion {
+	if successor := t.successor(csv); successor != nil {
+		return moved(csv, replacing("being replaced by csv: "+successor.Name))
+	}
+	if !hasKnownStrategy(csv) {
+		return moved(csv, invalidStrategy())
+	}
+	if found := t.requirements(csv); !found.met() {
+		return found.recordedOn(moved(csv, failed(v1alpha1.CSVReasonRequirementsNotMet, "requirements no longer met")))
+	}
+	return moved(csv, t.health(csv, v1alpha1.CSVPhaseFailed, v1alpha1.CSVReasonComponentUnhealthy))
+}
+
+func (t *tenant) fromFailed(csv *serviceVersion) *serviceVersion {
+	if successor := t.successor(csv); successor != nil && failsForward(t.groups[0]) {
+		return moved(csv, replacing("Fail Forward is enabled, allowing Failed csv to be replaced by csv: "+successor.Name))
+	}
+	if !hasKnownStrategy(csv) {
+		return moved(csv, invalidStrategy())
+	}
+	if message := gateCleared(csv.Status.Reason); message != "" {
+		return moved(csv, pending(v1alpha1.CSVReasonRequirementsUnknown, message))
+	}
+	if found := t.requirements(csv); !found.met() {
+		return found.recordedOn(moved(csv, pending(v1alpha1.CSVReasonRequirementsNotMet, "requirements not met")))
+	}
+	return moved(csv, t.health(csv, v1alpha1.CSVPhasePending, v1alpha1.CSVReasonNeedsReinstall))
+}
+
+func hasKnownStrategy(csv *serviceVersion) bool {
+	return csv.Spec.InstallStrategy.StrategyName == v1alpha1.InstallStrategyNameDeployment
+}
+
+func invalidStrategy() state {
+	return failed(v1alpha1.CSVReasonInvalidStrategy, "install strategy invalid: "+errUnknownStrategy.Error())
+}

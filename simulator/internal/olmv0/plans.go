@@ -1,0 +1,111 @@
+package olmv0
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/simulator/internal/store"
+)
+
+// keptPlans is how many plans OLM keeps in a namespace.
+const keptPlans = 5
+
+// retryTime says whether a failing plan is still within the time for which OLM retries it.
+type retryTime bool
+
+const (
+	inTime    retryTime = true
+	outOfTime retryTime = false
+)
+
+func (o *OLM) syncPlans() error { return o.advancePlans(inTime) }
+
+func (o *OLM) advancePlans(retry retryTime) error {
+	for _, plan := range store.List[*v1alpha1.InstallPlan](o.Store, "") {
+		if _, ours := o.work[plan.UID]; !ours {
+			continue
+		}
+		if phase := plan.Status.Phase; phase == v1alpha1.InstallPlanPhaseComplete || phase == v1alpha1.InstallPlanPhaseFailed {
+			delete(o.work, plan.UID)
+			continue
+		}
+		if err := o.advancePlan(object.ShallowCopy(plan), retry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *OLM) advancePlan(plan *v1alpha1.InstallPlan, retry retryTime) error {
+	status := &plan.Status
+	status.Conditions = slices.Clone(status.Conditions)
+	group, fault := o.managingGroup(plan.Namespace)
+	if fault != nil {
+		status.SetCondition(notInstalled(v1alpha1.InstallPlanReasonInstallCheckFailed, fault.Error()))
+		o.Store.Put(plan)
+		return nil
+	}
+	if status.GetCondition(v1alpha1.InstallPlanInstalled).Reason == v1alpha1.InstallPlanReasonInstallCheckFailed {
+		status.SetCondition(notInstalled("Unknown", ""))
+	}
+	switch {
+	case status.Phase == v1alpha1.InstallPlanPhaseRequiresApproval:
+		if plan.Spec.Approved {
+			status.Phase = v1alpha1.InstallPlanPhaseInstalling
+		}
+	case group.IsServiceAccountSpecified():
+		return fmt.Errorf("OperatorGroup %q: installing with the rights of spec.serviceAccountName is not simulated", group.Name)
+	default:
+		o.attempt(plan, retry)
+	}
+	o.Store.Put(plan)
+	return nil
+}
+
+func (o *OLM) attempt(plan *v1alpha1.InstallPlan, retry retryTime) {
+	status := &plan.Status
+	switch err := o.execute(plan); {
+	case err == nil:
+		status.Phase, status.Message = v1alpha1.InstallPlanPhaseComplete, ""
+		status.SetCondition(v1alpha1.ConditionMet(v1alpha1.InstallPlanInstalled, nil))
+	case retry == inTime:
+		status.Message = "retrying execution due to error: " + err.Error()
+	default:
+		failPlan(status, v1alpha1.InstallPlanReasonComponentFailed, err)
+	}
+}
+
+func failPlan(status *v1alpha1.InstallPlanStatus, reason v1alpha1.InstallPlanConditionReason, err error) {
+	status.Phase, status.Message = v1alpha1.InstallPlanPhaseFailed, err.Error()
+	status.SetCondition(notInstalled(reason, err.Error()))
+}
+
+func notInstalled(reason v1alpha1.InstallPlanConditionReason, message string) v1alpha1.InstallPlanCondition {
+	return v1alpha1.ConditionFailed(v1alpha1.InstallPlanInstalled, reason, message, nil)
+}
+
+// prunePlans deletes the oldest plans of a namespace, whether or not they are finished.
+func (o *OLM) prunePlans() error {
+	for _, plans := range byNamespace(store.List[*v1alpha1.InstallPlan](o.Store, "")) {
+		if len(plans) <= keptPlans {
+			continue
+		}
+		slices.SortStableFunc(plans, func(a, b *v1alpha1.InstallPlan) int { return cmp.Compare(a.Spec.Generation, b.Spec.Generation) })
+		for _, plan := range plans[:len(plans)-keptPlans] {
+			o.Store.Remove(object.RefTo(plan))
+			delete(o.work, plan.UID)
+			if plan.Status.Phase != v1alpha1.InstallPlanPhaseRequiresApproval {
+				continue
+			}
+			// Its Subscriptions ask for a new plan, which prunes the next.
+			if o.prunedUnapproved++; o.prunedUnapproved > keptPlans*len(o.Store.List(object.Subscription, "")) {
+				return fmt.Errorf("namespace %q never settles: OLM keeps %d install plans and more wait for approval, so it deletes and remakes them for ever", plan.Namespace, keptPlans)
+			}
+		}
+	}
+	return nil
+}

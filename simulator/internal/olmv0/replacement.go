@@ -1,0 +1,66 @@
+package olmv0
+
+import (
+	"slices"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
+	"github.com/olmspec/olmspec/simulator/internal/store"
+)
+
+func replacing(message string) state {
+	return state{v1alpha1.CSVPhaseReplacing, v1alpha1.CSVReasonBeingReplaced, message}
+}
+
+// fromReplacing lets the oldest CSV of a chain go once its successor works, or when failing forward the last.
+func (t *tenant) fromReplacing(csv *serviceVersion) *serviceVersion {
+	later := t.successorsOf(csv)
+	if len(later) == 0 || store.Get[*serviceVersion](t.Store, csv.Namespace, csv.Spec.Replaces) != nil {
+		return csv
+	}
+	heir := later[0]
+	if failsForward(t.groups[0]) {
+		heir = later[len(later)-1]
+	}
+	if t.activeCSV(csv.Namespace, heir).Status.Phase != v1alpha1.CSVPhaseSucceeded {
+		return csv
+	}
+	return moved(csv, state{v1alpha1.CSVPhaseDeleting, v1alpha1.CSVReasonReplaced,
+		"has been replaced by a newer ClusterServiceVersion that has successfully installed."})
+}
+
+// successor returns the CSV that replaces csv, in whatever phase, or nil.
+func (t *tenant) successor(csv *serviceVersion) *serviceVersion {
+	if name, replaced := t.successors[csv.Name]; replaced {
+		return t.activeCSV(csv.Namespace, name)
+	}
+	return nil
+}
+
+func (t *tenant) successorsOf(csv *serviceVersion) []string { return chain(csv, t.successor) }
+
+func (o *OLM) predecessors(csv *serviceVersion) []string {
+	return chain(csv, func(csv *serviceVersion) *serviceVersion { return o.activeCSV(csv.Namespace, csv.Spec.Replaces) })
+}
+
+// chain names the CSVs that follow from csv, nearest first, up to the end or a cycle.
+func chain(csv *serviceVersion, next func(*serviceVersion) *serviceVersion) []string {
+	var names []string
+	for link := next(csv); link != nil && !slices.Contains(names, link.Name); link = next(link) {
+		names = append(names, link.Name)
+	}
+	return names
+}
+
+// hasRivalOwner reports whether a CSV outside csv's chain of replacement, in any phase, owns one of its CRDs.
+func (t *tenant) hasRivalOwner(csv *serviceVersion) bool {
+	related := slices.Concat(t.predecessors(csv), t.successorsOf(csv))
+	for _, crd := range csv.Spec.CustomResourceDefinitions.Owned {
+		for _, other := range t.csvs {
+			if other.Name != csv.Name && other.OwnsCRD(crd.Name) && !slices.Contains(related, other.Name) && t.activeCSV(csv.Namespace, other.Name) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
