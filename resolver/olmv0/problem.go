@@ -46,6 +46,8 @@ type Decision struct {
 	// Installs are the bundles to put in a plan, in order of name. A bundle is left out if it exists as a CSV and
 	// is already the currentCSV of every Subscription that it matches.
 	Installs []Install
+
+	resolution *resolution
 }
 
 // Install is a bundle that the resolver chose, and what OLM does about it.

@@ -1,19 +1,157 @@
 package olmv0
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	utilerrors "k8s.io/apimachinery/pkg/util/errors"
+
+	"github.com/olmspec/olmspec/internal/variant"
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/index"
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
+)
 
 // Resolve decides what to install. An *UnsatisfiableError is what OLM reports as ConstraintsNotSatisfiable. A
 // *LimitError is this program's refusal, which OLM would not report. Any other error is an ErrorPreventedResolution.
-func Resolve(Problem) (Decision, error) {
-	return Decision{}, errors.ErrUnsupported
+func Resolve(p Problem) (Decision, error) {
+	r := newResolution(p)
+	if err := r.build(); errors.Is(err, index.ErrLimit) {
+		return Decision{}, &LimitError{err}
+	} else if err != nil {
+		return Decision{}, err
+	}
+	find := r.model.Outcomes
+	if p.Chooser == nil {
+		find = r.model.First
+	}
+	parts, err := find()
+	switch {
+	case errors.Is(err, solve.ErrUnsatisfiable):
+		return Decision{}, &UnsatisfiableError{Constraints: r.describe(r.model.Core())}
+	case err != nil:
+		return Decision{}, &LimitError{fmt.Errorf("what OLM installs in namespace %s depends on chance, in ways past the limit of %d", p.Namespace, solve.MaxRuns)}
+	}
+	for _, part := range parts {
+		r.picks = append(r.picks, r.choose(part)...)
+	}
+	installs, err := r.installs(r.picks)
+	if err != nil {
+		return Decision{}, err
+	}
+	return Decision{Installs: installs, resolution: r}, nil
 }
 
-// UnsatisfiableError says that no set of bundles meets all constraints.
-type UnsatisfiableError struct{}
-
-func (*UnsatisfiableError) Error() string { return "constraints not satisfiable" }
-
 // LimitError says that the problem is past one of the stated limits.
-type LimitError struct{}
+type LimitError struct{ cause error }
 
-func (*LimitError) Error() string { return "past a limit" }
+func (e *LimitError) Error() string { return e.cause.Error() }
+
+// resolution is a problem on its way to a decision. It holds only what the Subscriptions and CSVs can reach.
+type resolution struct {
+	Problem
+	// sources are the catalogs in order of preference. The installed CSVs are a source of their own.
+	sources   []*source
+	existing  *source
+	installed []*installedCSV
+	requests  []*request
+
+	model solve.Problem
+	// nodes and exclusions say what the model's variables and groups stand for.
+	nodes      []*node
+	exclusions []exclusion
+	nodeOf     map[located]*node
+	offers     map[offerKey]offer
+	picks      []solve.Var
+}
+
+// source is a catalog that can be asked.
+type source struct {
+	Catalog
+	index index.Catalog
+}
+
+// existingName is upstream's name for the installed CSVs, taken as a catalog.
+const existingName = "@existing"
+
+func newResolution(p Problem) *resolution {
+	p.Subscriptions = slices.SortedFunc(slices.Values(p.Subscriptions), func(a, b *v1alpha1.Subscription) int {
+		return strings.Compare(a.Name, b.Name)
+	})
+	r := &resolution{
+		Problem:  p,
+		existing: &source{Catalog: Catalog{Name: existingName, Namespace: p.Namespace}},
+		nodeOf:   map[located]*node{},
+		offers:   map[offerKey]offer{},
+	}
+	for _, c := range p.Catalogs {
+		if c.Err != nil {
+			c.Content = nil
+		}
+		r.sources = append(r.sources, &source{Catalog: c, index: index.Of(c.Content)})
+	}
+	slices.SortFunc(r.sources, func(a, b *source) int {
+		return cmp.Or(
+			cmp.Compare(b.Priority, a.Priority),
+			trueFirst(a.Namespace == p.Namespace, b.Namespace == p.Namespace),
+			strings.Compare(a.Name, b.Name),
+		)
+	})
+	return r
+}
+
+// build states the constraints. Its errors come in upstream's order of precedence.
+func (r *resolution) build() error {
+	r.installed, r.existing.Err = r.readInstalled()
+	if err := r.addInstalled(); err != nil {
+		return err
+	}
+	var faults []error
+	for _, s := range append([]*source{r.existing}, r.sources...) {
+		if s.Err != nil {
+			faults = append(faults, fmt.Errorf("error using catalogsource %s/%s: %w", s.Namespace, s.Name, s.Err))
+		}
+	}
+	if len(faults) > 0 {
+		return utilerrors.NewAggregate(faults)
+	}
+	for _, subscription := range r.Subscriptions {
+		faults = append(faults, r.addSubscription(subscription))
+	}
+	if err := utilerrors.NewAggregate(faults); err != nil {
+		return err
+	}
+	r.addInvariants()
+	return nil
+}
+
+func (r *resolution) addInstalled() error {
+	var nodes []*node
+	for _, csv := range r.installed {
+		if csv.owner != nil && r.Variants.Has(variant.HiddenSubscribedCSVs) {
+			continue
+		}
+		csv.node = r.node(located{r.existing, csv.Entry})
+		if csv.owner == nil {
+			r.model.Anchor(csv.node.id)
+		}
+		nodes = append(nodes, csv.node)
+	}
+	if r.Variants.Has(variant.UnknownInstalledPackage) {
+		return nil // Their requirements count only if another requirement leads to them.
+	}
+	return r.expand(nodes...)
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}

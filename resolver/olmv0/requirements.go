@@ -1,0 +1,135 @@
+package olmv0
+
+import (
+	"slices"
+	"strings"
+
+	utilerrors "k8s.io/apimachinery/pkg/util/errors"
+
+	"github.com/olmspec/olmspec/internal/variant"
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/index"
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
+)
+
+// offerKey is what the candidates for a requirement depend on: the test, and the catalog of the bundle that has it.
+type offerKey struct {
+	requirement string
+	home        *source
+}
+
+type offer struct {
+	id  solve.Offer
+	err error
+}
+
+// expand adds the requirements of the nodes, of their candidates, and so on. A fault anywhere among them fails the
+// resolution, even on an entry that would not be chosen.
+func (r *resolution) expand(stack ...*node) error {
+	var faults []error
+	for len(stack) > 0 {
+		n := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if n.expanded {
+			continue
+		}
+		n.expanded = true
+		requirements, err := n.entry.Requirements()
+		if err != nil {
+			faults = append(faults, err)
+		}
+		for _, requirement := range requirements {
+			key := offerKey{requirement.Key, n.source}
+			o, known := r.offers[key]
+			if !known {
+				var candidates []*node
+				o, candidates = r.newOffer(requirement, n.source)
+				r.offers[key], stack = o, append(stack, candidates...)
+			}
+			if o.err != nil {
+				faults = append(faults, o.err)
+			} else if !slices.Contains(r.model.Needs(n.id), o.id) {
+				r.model.Need(n.id, o.id)
+			}
+		}
+	}
+	if len(faults) == 0 {
+		return nil
+	}
+	return utilerrors.NewAggregate(faults)
+}
+
+// newOffer lists a requirement's candidates: the installed CSVs, the requirer's own catalog, then the others.
+func (r *resolution) newOffer(requirement *index.Requirement, home *source) (offer, []*node) {
+	candidates, err := r.installedMatches(requirement)
+	if err != nil {
+		return offer{err: err}, nil
+	}
+	arbitrary := r.Variants.Has(variant.ArbitraryCatalogOrder) || r.Variants.Has(variant.RequirerCatalogThenArbitrary)
+	for _, s := range r.sourcesFrom(home) {
+		entries, err := s.index.Matches(requirement)
+		if err != nil {
+			return offer{err: err}, nil
+		}
+		for _, e := range entries {
+			if e.Default || !arbitrary {
+				candidates = append(candidates, r.node(located{s, e}))
+			}
+		}
+	}
+	var tie solve.Tie
+	if arbitrary {
+		tie = r.catalogTie(home)
+	}
+	return offer{id: r.model.NewOffer(idsOf(candidates), tie)}, candidates
+}
+
+func (r *resolution) sourcesFrom(home *source) []*source {
+	at := slices.Index(r.sources, home)
+	if at <= 0 {
+		return r.sources
+	}
+	return slices.Concat(r.sources[at:at+1], r.sources[:at], r.sources[at+1:])
+}
+
+// installedMatches orders the installed CSVs as upstream does: each package as a channel with no edges. So two
+// of one package are an error, unless both are orphans, of which only one is looked at.
+func (r *resolution) installedMatches(requirement *index.Requirement) ([]*node, error) {
+	var matches []*installedCSV
+	judge := index.NewJudge(requirement)
+	for _, csv := range r.installed {
+		repeats := func(other *installedCSV) bool { return other.Package == csv.Package && other.owner == csv.owner }
+		if csv.node != nil && judge.Passes(csv.Operator) && !slices.ContainsFunc(matches, repeats) {
+			matches = append(matches, csv)
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b *installedCSV) int { return strings.Compare(a.Package, b.Package) })
+	var nodes []*node
+	for i, csv := range matches {
+		if i > 0 && matches[i-1].Package == csv.Package {
+			clashing := slices.DeleteFunc(matches, func(other *installedCSV) bool { return other.Package != csv.Package })
+			_, err := index.Order(clashing, func(csv *installedCSV) *index.Entry { return csv.Entry })
+			return nil, err
+		}
+		nodes = append(nodes, csv.node)
+	}
+	return nodes, judge.Err()
+}
+
+// catalogTie lets any catalog answer first, with its best candidate, as in the releases that had no priorities.
+func (r *resolution) catalogTie(home *source) solve.Tie {
+	homeFirst := !r.Variants.Has(variant.ArbitraryCatalogOrder)
+	return func(better []solve.Var, candidate solve.Var) bool {
+		if best := r.nodes[better[0]]; best.installed() || homeFirst && best.source == home {
+			return false
+		}
+		return r.nodes[better[len(better)-1]].source != r.nodes[candidate].source
+	}
+}
+
+func idsOf(nodes []*node) []solve.Var {
+	ids := make([]solve.Var, len(nodes))
+	for i, n := range nodes {
+		ids[i] = n.id
+	}
+	return ids
+}
