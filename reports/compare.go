@@ -4,9 +4,20 @@ import "github.com/google/go-cmp/cmp"
 
 // comparedRow is a row of expected beside found. A side is nil where it has no line.
 type comparedRow struct {
-	Expected *string `json:"expected"`
-	Found    *string `json:"found"`
-	Differs  bool    `json:"differs"`
+	Expected, Found *string
+	Differs         bool
+}
+
+// comparison is the failure's two sides, aligned, with a word for a side that is empty.
+func (f *Failure) comparison() []comparedRow {
+	rows := compareLines(f.Expected, f.Found)
+	if len(rows) > 0 && len(f.Expected) == 0 {
+		rows[0].Expected = new("(nothing)")
+	}
+	if len(rows) > 0 && len(f.Found) == 0 {
+		rows[0].Found = new("(nothing)")
+	}
+	return rows
 }
 
 // compareLines aligns two texts, with the lines that they share on the same row.

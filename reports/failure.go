@@ -56,14 +56,7 @@ func (p printer) failure(results *Results, s *Scenario) {
 
 func (p printer) comparison(s *Scenario) {
 	expected, found := s.sides()
-	rows := compareLines(s.Failure.Expected, s.Failure.Found)
-	nothing := "(nothing)"
-	if len(s.Failure.Expected) == 0 {
-		rows[0].Expected = &nothing
-	}
-	if len(s.Failure.Found) == 0 {
-		rows[0].Found = &nothing
-	}
+	rows := s.Failure.comparison()
 	left, right := width(&expected), width(&found)
 	for _, row := range rows {
 		left, right = max(left, width(row.Expected)), max(right, width(row.Found))

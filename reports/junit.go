@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -79,11 +80,7 @@ func junitSuiteOf(results *Results, scenarios []*Scenario) junitSuite {
 		}
 		suite.Cases = append(suite.Cases, testCase)
 	}
-	name := scenarios[0].Feature
-	if name == "" {
-		name = file
-	}
-	suite.junitTotals = totals(name, scenarios, duration)
+	suite.junitTotals = totals(cmp.Or(scenarios[0].Feature, file), scenarios, duration)
 	return suite
 }
 

@@ -24,13 +24,14 @@ func ParseOutput(spec string) (Output, error) {
 	return Output{Format: name, File: file}, nil
 }
 
-// NeedsTimelines says whether the report shows what happened in scenarios that passed.
+// NeedsTimelines says whether the report shows the timelines and graphs of scenarios that passed.
 func (o Output) NeedsTimelines() bool {
 	format, err := findFormat(o.Format)
 	return err == nil && format.timelines
 }
 
-// Write writes the results in the named format. Only "text" has a style.
+// Write writes the results in the named format. Only "text" has a style. The format "github" also appends to the
+// file that GITHUB_STEP_SUMMARY names.
 func Write(w io.Writer, format string, results *Results, style Style) error {
 	found, err := findFormat(format)
 	if err != nil {
@@ -53,6 +54,10 @@ type format struct {
 var formats = []format{
 	{name: "text", write: writeText},
 	{name: "junit", write: writeJUnit},
+	{name: "cucumber", write: writeCucumber},
+	{name: "github", write: writeGitHub},
+	{name: "html", write: writeHTML, timelines: true},
+	{name: "json", write: writeJSON, timelines: true},
 }
 
 func findFormat(name string) (format, error) {

@@ -11,6 +11,8 @@ type Results struct {
 	Noun string `json:"noun,omitempty"`
 	// Flags are further arguments that "olmspec run" needs to repeat a scenario, such as its dialect.
 	Flags []string `json:"flags,omitempty"`
+	// Shard is set when these are only a part of a run's results.
+	Shard *Shard `json:"shard,omitempty"`
 
 	Started   time.Time     `json:"started"`
 	Duration  time.Duration `json:"durationNanos"`
@@ -34,6 +36,7 @@ type Scenario struct {
 	Rule    string `json:"rule,omitempty"`
 	Name    string `json:"name"`
 	// Line is the scenario's, or its Examples row's. With File it selects this scenario in "olmspec run".
+	// It is 0 for a result that comes from no feature file, such as an audit's finding.
 	Line int `json:"line"`
 	// Example is the Examples row, as "priority=10, winner=community".
 	Example string   `json:"example,omitempty"`
@@ -56,6 +59,8 @@ type Scenario struct {
 	// Installed is what was installed at the end, as "package version". It is recorded for a scenario that runs
 	// under several APIs, so that a report can show where they differ.
 	Installed []string `json:"installed,omitempty"`
+	// Graphs show the channels that were followed. They are recorded for a failure, and otherwise on request.
+	Graphs []Graph `json:"graphs,omitempty"`
 }
 
 // Step is one step of a scenario.

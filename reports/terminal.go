@@ -127,6 +127,15 @@ func printable(text string) string {
 	return spelled.String()
 }
 
+// printableLines is printable for texts whose line breaks are meant.
+func printableLines(texts ...string) string {
+	lines := splitLines(texts...)
+	for i, line := range lines {
+		lines[i] = printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
 func isControl(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }

@@ -20,11 +20,13 @@ func writeText(w io.Writer, results *Results, style Style) error {
 	for _, skipped := range results.skipsByReason() {
 		p.line(0)
 		p.block(0, yellow, "Skipped: "+skipped[0].SkipReason)
-		for _, s := range skipped {
-			p.line(2, span{plain, place(s.File, s.Line) + ": " + s.titleWithAPI()})
-		}
+		p.names(2, skipped)
 	}
-	p.apiDifferences(results.apiDifferences())
+	if differences := results.apiDifferences(); len(differences) > 0 {
+		p.line(0)
+		p.line(0, span{bold, "Where the APIs differ:"})
+		p.apiDifferences(differences)
+	}
 	for _, failed := range withStatus(results.all(), Failed) {
 		p.line(0)
 		p.failure(results, failed)
@@ -52,6 +54,12 @@ func (p printer) file(scenarios []*Scenario) {
 	p.line(0, status.label(), span{plain, place(scenarios[0].File, 0)}, span{faint, "  " + strings.Join(counts, ", ")})
 }
 
+func (p printer) names(indent int, scenarios []*Scenario) {
+	for _, s := range scenarios {
+		p.line(indent, span{plain, place(s.File, s.Line) + ": " + s.titleWithAPI()})
+	}
+}
+
 func (s Status) label() span {
 	switch s {
 	case Passed:
@@ -63,11 +71,6 @@ func (s Status) label() span {
 }
 
 func (p printer) apiDifferences(differences [][]*Scenario) {
-	if len(differences) == 0 {
-		return
-	}
-	p.line(0)
-	p.line(0, span{bold, "Where the APIs differ:"})
 	for _, runs := range differences {
 		p.line(2, span{plain, place(runs[0].File, runs[0].Line) + ": " + runs[0].title()})
 		for _, run := range runs {

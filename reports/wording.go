@@ -23,20 +23,25 @@ func (r *Results) noun() string { return cmp.Or(r.Noun, "scenario") }
 
 // summary is the line of counts that ends a report.
 func (r *Results) summary() string {
-	compared, caught := 0, 0
+	compared, caught := 0, map[string]bool{}
 	for i := range r.Scenarios {
 		if r.Scenarios[i].compared() {
 			compared++
 		}
-		caught += len(r.Scenarios[i].Caught)
+		for _, variant := range r.Scenarios[i].Caught {
+			caught[variant] = true
+		}
 	}
 	summary := fmt.Sprintf("%s: %d passed, %d failed, %d skipped",
 		counted(len(r.Scenarios), r.noun()), r.Count(Passed), r.Count(Failed), r.Count(Skipped))
 	if compared > 0 {
 		summary += fmt.Sprintf("; %d compared on two back ends", compared)
 	}
-	if caught > 0 {
-		summary += "; " + counted(caught, "variant") + " caught"
+	if len(caught) > 0 {
+		summary += "; " + counted(len(caught), "variant") + " caught"
+	}
+	if r.Shard != nil {
+		summary += "; shard " + r.Shard.String()
 	}
 	return summary + " (" + rounded(r.Duration) + ")"
 }

@@ -1,0 +1,154 @@
+package reports
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/catalogs"
+)
+
+// Graph is a channel's upgrade graph, with the way that one installation went through it.
+type Graph struct {
+	Package string `json:"package"`
+	Channel string `json:"channel"`
+	// Entries are in order of version.
+	Entries []GraphEntry `json:"entries"`
+	// Path names the bundles that were installed, in order.
+	Path      []string `json:"path,omitempty"`
+	Installed string   `json:"installed,omitempty"`
+	// Blocked names the bundle that was wanted and not reached.
+	Blocked string `json:"blocked,omitempty"`
+	// Next is the first hop of the shortest way from Installed to Blocked, and empty if the channel has none.
+	Next string `json:"next,omitempty"`
+}
+
+// GraphEntry is a bundle in a graph, with the edges that lead to it.
+type GraphEntry struct {
+	Name      string   `json:"name"`
+	Version   string   `json:"version,omitempty"`
+	Replaces  string   `json:"replaces,omitempty"`
+	Skips     []string `json:"skips,omitempty"`
+	SkipRange string   `json:"skipRange,omitempty"`
+	Head      bool     `json:"head,omitempty"`
+	// Outside marks a bundle that the channel does not have, such as one installed before a switch.
+	Outside bool `json:"outside,omitempty"`
+	// Folded is how many entries this one stands for in an abridged graph.
+	Folded int `json:"folded,omitempty"`
+}
+
+// NewGraph describes a channel of pkg. The path, the installed bundle and the blocked one are bundle names. Each may
+// be empty, and none need be in the channel or the package.
+func NewGraph(pkg *catalogs.Package, channel string, path []string, installed, blocked string) Graph {
+	graph := Graph{Package: pkg.Name, Channel: channel, Path: slices.Compact(slices.Clone(path)), Installed: installed, Blocked: blocked}
+	known := map[string]bool{"": true}
+	add := func(entry GraphEntry) {
+		if !known[entry.Name] {
+			known[entry.Name] = true
+			entry.Version = versionOf(pkg, entry.Name)
+			graph.Entries = append(graph.Entries, entry)
+		}
+	}
+	if found := pkg.Channel(channel); found != nil {
+		heads := found.Heads()
+		for _, e := range found.Entries {
+			add(GraphEntry{Name: e.Name, Replaces: e.Replaces, Skips: e.Skips, SkipRange: e.SkipRange, Head: slices.Contains(heads, e.Name)})
+		}
+	}
+	for _, name := range slices.Concat(path, []string{installed, blocked}) {
+		add(GraphEntry{Name: name, Outside: true})
+	}
+	versions := make(map[string]semver.Version, len(graph.Entries))
+	for _, entry := range graph.Entries {
+		versions[entry.Name], _ = semver.Parse(entry.Version) // One that does not parse comes first.
+	}
+	slices.SortFunc(graph.Entries, func(a, b GraphEntry) int {
+		return cmp.Or(versions[a.Name].Compare(versions[b.Name]), cmp.Compare(a.Name, b.Name))
+	})
+	graph.Next = graph.firstHop()
+	return graph
+}
+
+// versionOf falls back on the conventional name, <package>.v<version>, for a bundle that was pruned.
+func versionOf(pkg *catalogs.Package, name string) string {
+	if bundle := pkg.Bundle(name); bundle != nil {
+		return bundle.Version
+	}
+	if version, conventional := strings.CutPrefix(name, pkg.Name+".v"); conventional {
+		return version
+	}
+	return ""
+}
+
+func (g *Graph) index(name string) int {
+	return slices.IndexFunc(g.Entries, func(e GraphEntry) bool { return e.Name == name })
+}
+
+// edgeKind is the field that declares an edge.
+type edgeKind string
+
+const (
+	replacesEdge  edgeKind = "replaces"
+	skipsEdge     edgeKind = "skips"
+	skipRangeEdge edgeKind = "skipRange"
+)
+
+// edge is a declared upgrade, between positions in Entries.
+type edge struct {
+	from, to int
+	kind     edgeKind
+}
+
+// edges lists at most one edge for each pair of entries, in order of target and then of source.
+func (g *Graph) edges() []edge {
+	versions := make([]*semver.Version, len(g.Entries))
+	for i, entry := range g.Entries {
+		if version, err := semver.Parse(entry.Version); err == nil {
+			versions[i] = &version
+		}
+	}
+	var edges []edge
+	for to, target := range g.Entries {
+		inRange := catalogs.Entry{SkipRange: target.SkipRange}.SkippedVersions()
+		for from, source := range g.Entries {
+			switch {
+			case from == to:
+			case source.Name == target.Replaces:
+				edges = append(edges, edge{from, to, replacesEdge})
+			case slices.Contains(target.Skips, source.Name):
+				edges = append(edges, edge{from, to, skipsEdge})
+			case versions[from] != nil && inRange(*versions[from]):
+				edges = append(edges, edge{from, to, skipRangeEdge})
+			}
+		}
+	}
+	return edges
+}
+
+// firstHop searches back from Blocked, breadth first, until it meets Installed.
+func (g *Graph) firstHop() string {
+	start, goal := g.index(g.Installed), g.index(g.Blocked)
+	if start < 0 || goal < 0 || start == goal {
+		return ""
+	}
+	sources := make([][]int, len(g.Entries))
+	for _, edge := range g.edges() {
+		sources[edge.to] = append(sources[edge.to], edge.from)
+	}
+	seen := make([]bool, len(g.Entries))
+	seen[goal] = true
+	for queue := []int{goal}; len(queue) > 0; queue = queue[1:] {
+		for _, source := range sources[queue[0]] {
+			if source == start {
+				return g.Entries[queue[0]].Name
+			}
+			if !seen[source] {
+				seen[source] = true
+				queue = append(queue, source)
+			}
+		}
+	}
+	return ""
+}

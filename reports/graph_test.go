@@ -1,0 +1,95 @@
+package reports
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/olmspec/olmspec/catalogs"
+)
+
+// sketch is a drawing in words: its nodes, and then the tips of the edges of one class.
+func sketch(d drawing, class string) []string {
+	var words []string
+	for _, node := range d.Nodes {
+		words = append(words, strings.TrimSpace(node.Label+" "+node.Class))
+	}
+	for _, edge := range d.Edges {
+		if edge.Class == class {
+			words = append(words, edge.Tip)
+		}
+	}
+	return words
+}
+
+func TestGraphHasEachKindOfEdge(t *testing.T) {
+	pkg := &catalogs.Package{Name: "ant", Channels: []*catalogs.Channel{{Name: "stable", Entries: []catalogs.Entry{
+		{Name: ant(10), Replaces: ant(9), Skips: []string{ant(2)}, SkipRange: "<1.10.0"},
+		{Name: ant(9), Replaces: "gone", SkipRange: "<1.0.0 || || >2.0.0"},
+		{Name: ant(2)},
+	}}}}
+	graph := NewGraph(pkg, "stable", []string{ant(1)}, ant(1), "")
+	want := []edge{{0, 3, skipRangeEdge}, {1, 3, skipsEdge}, {2, 3, replacesEdge}}
+	if got := graph.edges(); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if diff := cmp.Diff([]string{"1.1.0 visited installed outside", "1.2.0", "1.9.0", "1.10.0 head"}, sketch(draw(graph), "blocked")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTheBlockedEdgeIsTheFirstOnTheWay(t *testing.T) {
+	broken := chain(4)
+	broken.Channels[0].Entries[2].Replaces = ""
+	for want, graph := range map[string]Graph{
+		"ant.v1.1.0 was not upgraded to ant.v1.2.0":   NewGraph(chain(4), "stable", ants(0, 1), ant(1), ant(3)),
+		"No edges lead from ant.v1.1.0 to ant.v1.3.0": NewGraph(broken, "stable", ants(0, 1), ant(1), ant(3)),
+	} {
+		if got := sketch(draw(graph), "blocked")[4:]; !slices.Equal(got, []string{want}) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	if overshot := draw(NewGraph(chain(4), "stable", ants(0, 3), ant(3), ant(1))); overshot.Cross != nil {
+		t.Error("a bundle that the path went through is drawn as blocked")
+	}
+}
+
+func TestALongChannelIsAbridged(t *testing.T) {
+	got := sketch(draw(NewGraph(chain(200), "stable", ants(40, 120), ant(120), ant(199)).Abridged()), "")
+	want := []string{
+		"1.0.0", "39 more folded", "1.40.0 visited", "78 more visited folded", "1.119.0 visited", "1.120.0 visited installed",
+		"1.121.0", "76 more folded", "1.198.0", "1.199.0 unreached head",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAbridgingCountsEveryEntryAndKeepsThePathInView(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		length := rapid.IntRange(1, 40).Draw(t, "length")
+		minor := rapid.IntRange(0, length)
+		var path []string
+		for range rapid.IntRange(1, 3).Draw(t, "stretches") {
+			first := minor.Draw(t, "first")
+			path = append(path, ants(first, max(first, minor.Draw(t, "last")))...)
+		}
+		whole := NewGraph(chain(length), "stable", path, path[len(path)-1], ant(minor.Draw(t, "blocked")))
+		abridged := whole.Abridged()
+		count := 0
+		for _, entry := range abridged.Entries {
+			count += max(entry.Folded, 1)
+		}
+		if count != len(whole.Entries) {
+			t.Fatalf("%d entries became %d", len(whole.Entries), count)
+		}
+		for _, name := range append(abridged.Path, path[0], whole.Installed, whole.Blocked) {
+			if abridged.index(name) < 0 {
+				t.Fatalf("%s is not in view", name)
+			}
+		}
+	})
+}

@@ -1,0 +1,63 @@
+package reports
+
+import (
+	"slices"
+	"strings"
+)
+
+// details is what a row of the page opens to.
+type details struct {
+	*Scenario
+	Setting, Rerun          string
+	ExpectedSide, FoundSide string
+	Comparison              []comparedRow
+	Outcomes                []apiOutcome
+	Figures                 []figure
+	// ShowTrace is set where no step has a timeline, so that the last transitions would repeat nothing.
+	ShowTrace bool
+}
+
+type apiOutcome struct{ API, Outcome string }
+
+type figure struct {
+	Graph
+	Abridged drawing
+	// Whole is set where the abridged drawing leaves something out.
+	Whole *drawing
+}
+
+func detailsOf(results *Results, s *Scenario, underEachAPI []*Scenario) details {
+	d := details{Scenario: s, Setting: s.setting(), Rerun: results.rerun(s)}
+	if s.Alternatives > 1 {
+		d.Setting += ", in " + counted(s.Alternatives, "alternative")
+	}
+	if len(s.Caught) > 0 {
+		d.Setting += "; catches " + strings.Join(s.Caught, ", ")
+	}
+	if s.Failure != nil {
+		d.ExpectedSide, d.FoundSide = s.sides()
+		d.Comparison = s.Failure.comparison()
+		d.ShowTrace = !slices.ContainsFunc(s.Steps, func(step Step) bool { return len(step.Timelines) > 0 })
+	}
+	for _, run := range underEachAPI {
+		d.Outcomes = append(d.Outcomes, apiOutcome{run.API, run.outcome()})
+	}
+	for _, graph := range s.Graphs {
+		abridged := graph.Abridged()
+		figure := figure{Graph: graph, Abridged: draw(abridged)}
+		if len(abridged.Entries) < len(graph.Entries) {
+			figure.Whole = new(draw(graph))
+		}
+		d.Figures = append(d.Figures, figure)
+	}
+	return d
+}
+
+// Transitions is the length of a step's longest timeline.
+func (details) Transitions(step Step) int {
+	longest := 0
+	for _, timeline := range step.Timelines {
+		longest = max(longest, len(timeline.Transitions))
+	}
+	return longest
+}

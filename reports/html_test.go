@@ -1,0 +1,140 @@
+package reports
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/olmspec/olmspec/internal/testenv"
+)
+
+func TestPageNeedsNoScriptToShowAFailure(t *testing.T) {
+	page := written(t, "html", sample(t), Style{})
+	for _, part := range []string{`<td class="surplus">cat 1.0.0`, `<svg class="graph"`, `class="edge blocked"`, "<h3>kind</h3>"} {
+		if !strings.Contains(page, part) {
+			t.Errorf("%q is not in the page", part)
+		}
+	}
+}
+
+func TestFindingsHaveTheirOwnWords(t *testing.T) {
+	finding := Scenario{File: "catalog", Name: "ant is stranded", Status: Failed, Failure: &Failure{Message: "no edge"}}
+	page := written(t, "html", &Results{Title: "olmspec audit", Noun: "finding", Scenarios: []Scenario{finding}}, Style{})
+	if !strings.Contains(page, "<title>olmspec audit: 1 finding") || strings.Contains(page, "scenario") || strings.Contains(page, "olmspec run") {
+		t.Errorf("got:\n%s", page)
+	}
+}
+
+func TestPageInChromium(t *testing.T) {
+	withAwkward := largeResults(t, 10_000)
+	withAwkward.Scenarios[9998].Steps = awkwardResults().Scenarios[0].Steps
+	got := browse(t, map[string]*Results{"sample": sample(t), "awkward": awkwardResults(), "large": withAwkward})
+	want := map[string]string{
+		"order":               "failed failed skipped passed passed passed",
+		"filtered by words":   "A plan completes",
+		"filtered by tag":     "The head is installed",
+		"filtered by button":  "An Operator is pinned",
+		"APIs that differ":    "2",
+		"no match":            "No scenarios to show.",
+		"side by side":        "sim kind",
+		"marks":               "1.1.0 2.0.0 blocked",
+		"requests":            "0",
+		"awkward elements":    "0",
+		"awkward message":     printableLines(awkward),
+		"large rows":          "300 of 10000",
+		"large after more":    "600",
+		"long channel":        "12 nodes, 200 in all",
+		"installed in view":   "true",
+		"page overflows":      "false",
+		"packed feature":      "Topic of 09998: A fresh install",
+		"packed doc string":   printableLines(awkward),
+		"packed elements":     "0",
+		"labels that overlap": "0",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// browse serves the reports on loopback, and returns what testdata/browse.html observes in them.
+func browse(t *testing.T, reports map[string]*Results) map[string]string {
+	t.Helper()
+	names := []string{"chromium", "chromium-browser", "google-chrome"}
+	found := slices.IndexFunc(names, func(name string) bool { _, err := exec.LookPath(name); return err == nil })
+	if found < 0 {
+		testenv.Missing(t, "needs Chromium on the PATH")
+	}
+	observed := make(chan map[string]string, 1)
+	mux := http.NewServeMux()
+	mux.Handle("GET /", http.FileServer(http.Dir("testdata")))
+	mux.HandleFunc("POST /observed", func(_ http.ResponseWriter, r *http.Request) {
+		var observations map[string]string
+		if err := json.NewDecoder(r.Body).Decode(&observations); err != nil {
+			t.Error(err)
+		}
+		observed <- observations
+	})
+	for name, results := range reports {
+		page := written(t, "html", results, Style{})
+		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, page) })
+	}
+	server := httptest.NewServer(mux)
+	defer server.Close()
+
+	// Not t.TempDir, which fails the test if one of Chromium's processes writes to the profile as it is removed.
+	profile, err := os.MkdirTemp("", "olmspec-chromium")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(profile)
+	arguments := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+		"--disable-sync", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--user-data-dir=" + profile, server.URL + "/browse.html",
+	}
+	if os.Geteuid() == 0 {
+		arguments = append(arguments, "--no-sandbox")
+	}
+	browser := exec.CommandContext(t.Context(), names[found], arguments...)
+	if err := browser.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		if browser.Process.Signal(os.Interrupt) != nil {
+			_ = browser.Process.Kill()
+		}
+		_ = browser.Wait()
+	}()
+	select {
+	case observations := <-observed:
+		return observations
+	case <-time.After(3 * time.Minute):
+		t.Fatal("Chromium reported nothing")
+		return nil
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	for _, format := range formats {
+		for _, count := range []int{1000, 10_000} {
+			results := largeResults(b, count)
+			b.Run(fmt.Sprint(format.name, "/", count), func(b *testing.B) {
+				size := 0
+				for b.Loop() {
+					size = len(written(b, format.name, results, Style{}))
+				}
+				b.ReportMetric(float64(size)/1e6, "MB")
+			})
+		}
+	}
+}
