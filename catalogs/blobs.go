@@ -184,7 +184,7 @@ func (b *blob) bundle(at origin) *Bundle {
 		case typeBundleObject:
 			var object struct{ Data []byte }
 			err = documents.Unmarshal(property.Value, &object)
-			objects = append(objects, manifest{text: object.Data, origin: at})
+			objects = append(objects, manifest{Text: object.Data, origin: at})
 		case typeCSVMetadata:
 			if metadata != nil {
 				err = errors.New("expected at most 1 property of this type")
@@ -205,6 +205,7 @@ func (b *blob) bundle(at origin) *Bundle {
 	for _, related := range b.RelatedImages {
 		bundle.relatedImages = append(bundle.relatedImages, related.Image)
 	}
+	bundle.content.madeOf = ingredients{Described: bundle, Metadata: metadata, Files: objects}
 	bundle.content.inline = objects != nil
 	bundle.content.read = func() (*Manifests, error) {
 		if objects == nil {

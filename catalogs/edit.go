@@ -136,7 +136,11 @@ func (c *Catalog) editManifests(pkg, version string, edit func(*Manifests) error
 			return err
 		}
 		manifests := *original
-		bundle.content = &content{read: func() (*Manifests, error) { return &manifests, nil }, inline: bundle.content.inline}
+		bundle.content = &content{
+			read:   func() (*Manifests, error) { return &manifests, nil },
+			madeOf: ingredients{Edited: &manifests},
+			inline: bundle.content.inline,
+		}
 		return edit(&manifests)
 	})
 }

@@ -64,7 +64,7 @@ func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) 
 	var manifests []manifest
 	var summary bundleSummary
 	err = t.eachFile(path.Join(dir, manifestsDir), budget, func(d documents.Document, at origin) error {
-		manifests = append(manifests, manifest{text: bytes.Clone(d.JSON), origin: at})
+		manifests = append(manifests, manifest{Text: bytes.Clone(d.JSON), origin: at})
 		return summary.add(d, at)
 	})
 	if err != nil {
@@ -90,7 +90,7 @@ func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) 
 	f.bundle = &Bundle{
 		Name: csv.Metadata.Name, Package: pkg, Version: csv.Spec.Version, Image: placeholderImage(pkg, csv.Spec.Version),
 		Properties: properties, origin: summary.origin,
-		content: &content{read: func() (*Manifests, error) { return parseManifests(manifests) }},
+		content: &content{read: func() (*Manifests, error) { return parseManifests(manifests) }, madeOf: ingredients{Files: manifests}},
 	}
 	return f, nil
 }

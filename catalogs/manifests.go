@@ -2,6 +2,8 @@ package catalogs
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +17,9 @@ import (
 
 // content makes a bundle's manifests when they are first asked for. Copies of a bundle share it.
 type content struct {
-	read      func() (*Manifests, error)
+	read func() (*Manifests, error)
+	// madeOf is all that read depends on.
+	madeOf    ingredients
 	once      sync.Once
 	manifests *Manifests
 	err       error
@@ -23,6 +27,27 @@ type content struct {
 	inline bool
 	// flaw is a fault in the properties that carry the manifests.
 	flaw error
+}
+
+// ingredients are what manifests are made of. Only some are set.
+type ingredients struct {
+	Described *Bundle
+	Metadata  *csvMetadata
+	Files     []manifest
+	Edited    *Manifests
+}
+
+// ContentID is a hash that changes with the bundle's manifests, and is cheaper than making them.
+func (b *Bundle) ContentID() string {
+	madeOf := ingredients{Described: b}
+	if b.content != nil {
+		madeOf = b.content.madeOf
+	}
+	hash := sha256.New()
+	if err := json.NewEncoder(hash).Encode(madeOf); err != nil {
+		fmt.Fprint(hash, b.Name, err) // Only a property with no value cannot be encoded.
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // Manifests returns the bundle's content, which is made or parsed once. It is safe for concurrent use.
@@ -44,14 +69,14 @@ func (b *Bundle) Manifests() (*Manifests, error) {
 
 // manifest is one object of a bundle, as JSON or YAML.
 type manifest struct {
-	text   []byte
+	Text   []byte
 	origin origin
 }
 
 func parseManifests(manifests []manifest) (*Manifests, error) {
 	parsed := new(Manifests)
 	for _, m := range manifests {
-		if err := parsed.add(m.text); err != nil {
+		if err := parsed.add(m.Text); err != nil {
 			return nil, m.origin.blame(err)
 		}
 	}

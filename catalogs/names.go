@@ -17,6 +17,9 @@ func placeholderImage(pkg, version string) string {
 	return placeholderHost + "/" + pkg + ":v" + strings.ReplaceAll(version, "+", "_")
 }
 
+// Unpushed says that the bundle came from a table or a folder, so its Image is a placeholder.
+func (b *Bundle) Unpushed() bool { return strings.HasPrefix(b.Image, placeholderHost+"/") }
+
 func usualBundleName(pkg, version string) string {
 	return pkg + ".v" + strings.ReplaceAll(version, "+", "-")
 }

@@ -133,7 +133,7 @@ func (r *parsedRow) bundle() *Bundle {
 		Image:      placeholderImage(r.pkg, r.version),
 		Properties: slices.Concat([]Property{self}, r.provides, r.requires),
 	}
-	bundle.content = &content{read: bundle.tableManifests}
+	bundle.content = &content{read: bundle.tableManifests, madeOf: ingredients{Described: bundle}}
 	return bundle
 }
 
