@@ -8,6 +8,7 @@ import (
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/object/operator2023"
 )
@@ -72,29 +73,32 @@ func BundleOf(csv *v1alpha1.ClusterServiceVersion) Bundle {
 		Catalog: csv.Annotations[CatalogAnnotation],
 		Place:   csv.Namespace,
 	}
-	if bundle.Package == "" {
-		bundle.Package = declaredPackage(csv)
+	if bundle.Package != "" {
+		return bundle
+	}
+	// The CSV was applied by hand.
+	var declared bool
+	if bundle.Package, _, declared = DeclaredPackage(csv.Annotations["operatorframework.io/properties"]); !declared {
+		bundle.Package = packageInName(csv.Name, bundle.Version)
 	}
 	return bundle
 }
 
-// declaredPackage serves CSVs that were applied by hand.
-func declaredPackage(csv *v1alpha1.ClusterServiceVersion) string {
+// DeclaredPackage reads the olm.package property from a list as OLM writes it on CSVs and in plans.
+func DeclaredPackage(properties string) (name, version string, found bool) {
 	var declared struct {
-		Properties []struct {
-			Type  string
-			Value json.RawMessage
+		Properties []catalogs.Property
+	}
+	if json.Unmarshal([]byte(properties), &declared) != nil {
+		return "", "", false
+	}
+	for _, property := range declared.Properties {
+		var value struct{ PackageName, Version string }
+		if property.Type == "olm.package" && json.Unmarshal(property.Value, &value) == nil {
+			return value.PackageName, value.Version, true
 		}
 	}
-	if json.Unmarshal([]byte(csv.Annotations["operatorframework.io/properties"]), &declared) == nil {
-		for _, property := range declared.Properties {
-			var value struct{ PackageName string }
-			if property.Type == "olm.package" && json.Unmarshal(property.Value, &value) == nil {
-				return value.PackageName
-			}
-		}
-	}
-	return packageInName(csv.Name, csv.Spec.Version.String())
+	return "", "", false
 }
 
 // packageInName reads the conventional CSV name, <package>.v<version>.

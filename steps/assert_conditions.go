@@ -1,0 +1,127 @@
+package steps
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+func conditionAssertions() []Step {
+	return []Step{{
+		Phrase: `resolution succeeds`,
+		Help:   "There is a Subscription or extension, and none reports that resolution failed.",
+		Example: `When I subscribe to "app"
+Then resolution succeeds`,
+		APIs: everyAPI, role: assertion,
+		run: onResolution(func(_ *call, failures []string) error {
+			if len(failures) > 0 {
+				return mismatchf("resolution failed").sides("(no failure)", failures...)
+			}
+			return nil
+		}),
+	}, {
+		Phrase: `resolution fails [with "TEXT"]`,
+		Help:   "For some Subscription or extension. TEXT is part of its message.",
+		Example: `When I subscribe to "app" on channel "nightly"
+Then resolution fails with "no operators found in channel nightly"`,
+		APIs: everyAPI, role: assertion,
+		run: onResolution(func(c *call, failures []string) error {
+			if len(failures) == 0 {
+				return mismatchf("resolution did not fail")
+			}
+			return c.expectMessage(failures, c.arg("TEXT"))
+		}),
+	}, {
+		Phrase: `SUBJECT "NAME" has condition "TYPE" "STATUS" [with reason "R"]`,
+		Help:   "SUBJECT is subscription, extension, or a Kind.",
+		Example: `When I subscribe to "app" on channel "nightly"
+Then subscription "app" has condition "ResolutionFailed" "True" with reason "ConstraintsNotSatisfiable"`,
+		APIs: everyAPI, role: assertion, run: onObject(expectCondition),
+	}, {
+		Phrase: `SUBJECT "NAME" has no condition "TYPE"`,
+		Help:   "The object exists, and has no such condition, whether True or False.",
+		Example: `When I subscribe to "app"
+Then subscription "app" has no condition "ResolutionFailed"`,
+		APIs: everyAPI, role: assertion, run: onObject(expectNoCondition),
+	}}
+}
+
+// onResolution passes on the distinct messages of the Subscriptions or extensions whose resolution failed.
+func onResolution(check func(*call, []string) error) func(*call) error {
+	return func(c *call) error {
+		requests, err := c.requests()
+		if err != nil {
+			return err
+		}
+		if len(requests) == 0 {
+			return mismatchf("there is no %s, so nothing was resolved", c.API.RequestKind().Kind)
+		}
+		var failures []string
+		for _, request := range requests {
+			if failure, failed := cluster.ResolutionFailure(request); failed && !slices.Contains(failures, failure.Message) {
+				failures = append(failures, failure.Message)
+			}
+		}
+		return check(c, failures)
+	}
+}
+
+func expectCondition(c *call, obj object.Object, kind object.Kind) error {
+	subject := fmt.Sprintf("%s %q", kind.Kind, obj.GetName())
+	conditions := cluster.ConditionsOf(obj)
+	if found, ok := conditions.Find(c.arg("TYPE")); ok {
+		return c.expectState(subject, found.Type+" condition", c.arg("STATUS"), found)
+	}
+	others := make([]string, len(conditions))
+	for i, condition := range conditions {
+		others[i] = condition.String()
+	}
+	want := cluster.Condition{Type: c.arg("TYPE"), Status: c.arg("STATUS"), Reason: c.arg("R")}
+	return mismatchf("%s has no condition %s", subject, want.Type).sides(want.String(), others...)
+}
+
+// expectState compares a condition's status, or a phase, and the reason if the step gives one.
+func (c *call) expectState(subject, what, want string, found cluster.Condition) error {
+	reason, hasReason := c.optional("R")
+	if found.Status == want && (!hasReason || found.Reason == reason) {
+		return c.expectMessage([]string{found.Message}, "")
+	}
+	if hasReason {
+		want += " with reason " + reason
+	}
+	lines := []string{found.Status}
+	if found.Reason != "" {
+		lines[0] += " with reason " + found.Reason
+	}
+	if found.Message != "" {
+		lines = append(lines, found.Message)
+	}
+	return mismatchf("%s has another %s", subject, what).sides(want, lines...)
+}
+
+func expectNoCondition(c *call, obj object.Object, kind object.Kind) error {
+	conditionType := c.arg("TYPE")
+	if found, ok := cluster.ConditionsOf(obj).Find(conditionType); ok {
+		return mismatchf("%s %q has condition %s", kind.Kind, obj.GetName(), conditionType).sides("(none)", found.String(), found.Message)
+	}
+	if kind == object.ClusterServiceVersion {
+		return fmt.Errorf("a %s has a phase and no conditions, so this could not fail", kind.Kind)
+	}
+	known := conditionTypes()
+	if nearest, _ := suggest.Nearest(conditionType, known); !slices.Contains(known, conditionType) && nearest != "" && suggest.Distance(conditionType, nearest) <= 2 {
+		return fmt.Errorf("OLM has no condition %q, so this could not fail; did you mean %q?", conditionType, nearest)
+	}
+	return nil
+}
+
+// conditionTypes are those that some generation of OLM sets.
+func conditionTypes() []string {
+	return []string{
+		"ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed", "InstallPlanPending", "InstallPlanFailed", "InstallPlanMissing",
+		"CatalogSourcesUnhealthy", "Deprecated", "PackageDeprecated", "ChannelDeprecated", "BundleDeprecated",
+		"Installed", "Resolved", "Progressing", "Serving", "Available", "Ready", "HasValidBundle", "Upgradeable",
+	}
+}

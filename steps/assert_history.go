@@ -1,0 +1,85 @@
+package steps
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/cluster"
+)
+
+func historyAssertions() []Step {
+	return []Step{{
+		Phrase: `"P" went through "V, V, ..."`,
+		Help:   "Every version installed so far, in order.",
+		Example: `When I subscribe to "app" starting at "1.0.0"
+Then "app" went through "1.0.0, 1.1.0"`,
+		APIs: everyAPI, role: assertion,
+		run: func(c *call) error {
+			want, way := splitList(c.arg("CHOICE")), c.wayOf(c.arg("P"))
+			if slices.Equal(way, want) {
+				return nil
+			}
+			return mismatchf("%q went another way", c.arg("P")).sides(strings.Join(want, ", "), listed(way)...)
+		},
+	}, {
+		Phrase: `"P" never went through "V"`,
+		Help:   "That version has not been installed at any time.",
+		Example: `When I subscribe to "app"
+Then "app" never went through "1.0.0"`,
+		APIs: everyAPI, role: assertion,
+		run: func(c *call) error {
+			if way := c.wayOf(c.arg("P")); slices.Contains(way, c.arg("V")) {
+				return mismatchf("%q went through %s: its way was %s", c.arg("P"), c.arg("V"), strings.Join(way, ", "))
+			}
+			return c.checkSpelling(c.arg("P"))
+		},
+	}, {
+		Phrase: `"P" loops through "V, V, ..."`,
+		Help:   "The step before never settled, because these versions, in any order, upgrade to each other for ever.",
+		Example: `Given a catalog "circle" with bundles:
+  | package | version | replaces | skipRange |
+  | wheel   | 1.0.0   |          | >1.0.0    |
+  | wheel   | 1.1.0   | 1.0.0    |           |
+When I subscribe to "wheel"
+Then "wheel" loops through "1.0.0, 1.1.0"`,
+		APIs: everyAPI, role: assertion, excuses: isLoop, run: expectLoop,
+	}}
+}
+
+func (w *World) wayOf(pkg string) []string {
+	var way []string
+	for _, bundle := range ofPackage(w.history.Installs, pkg) {
+		if w.inView(bundle) {
+			way = append(way, bundle.Version)
+		}
+	}
+	return way
+}
+
+func isLoop(err error) bool { return errors.As(err, new(*cluster.LoopError)) }
+
+func expectLoop(c *call) error {
+	pkg := c.arg("P")
+	want := slices.Compact(slices.Sorted(slices.Values(splitList(c.arg("CHOICE")))))
+	loop, looped := errors.AsType[*cluster.LoopError](c.last.excused)
+	if !looped {
+		return mismatchf("%q does not loop: the cluster settled after it went through [%s]", pkg, strings.Join(c.wayOf(pkg), ", "))
+	}
+	var found []string
+	for _, bundle := range ofPackage(loop.Bundles, pkg) {
+		found = append(found, bundle.Version)
+	}
+	if slices.Sort(found); !slices.Equal(found, want) {
+		return mismatchf("the loop is another: %v", loop).sides(strings.Join(want, ", "), listed(found)...)
+	}
+	return nil
+}
+
+// listed puts versions on one line, or on none.
+func listed(versions []string) []string {
+	if len(versions) == 0 {
+		return nil
+	}
+	return []string{strings.Join(versions, ", ")}
+}

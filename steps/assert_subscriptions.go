@@ -1,0 +1,140 @@
+package steps
+
+import (
+	"fmt"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+func subscriptionAssertions() []Step {
+	return []Step{{
+		Phrase: `the subscriptions are:`,
+		Help:   "The whole truth, generated ones included, on the columns given: name, package, channel, catalog, state.",
+		Example: `When I subscribe to "app"
+Then the subscriptions are:
+  | name | channel | state         |
+  | app  | stable  | AtLatestKnown |`,
+		APIs: onlyV0, role: assertion, takes: aTable, run: expectSubscriptions,
+	}, {
+		Phrase: `the pending install plan contains:`,
+		Help:   "All the bundles of the only plan that awaits approval, on the columns given: package, version, name.",
+		Example: `When I subscribe to "app" with manual approval
+Then the pending install plan contains:
+  | package | version |
+  | app     | 1.1.0   |`,
+		APIs: onlyV0, role: assertion, takes: aTable, run: onPlan((*call).pendingPlan, expectPlanContent),
+	}, {
+		Phrase: `the install plan of "S" contains:`,
+		Help:   "All the bundles of the plan that the Subscription refers to, on the same columns.",
+		Example: `When I subscribe to "app"
+Then the install plan of "app" contains:
+  | name       |
+  | app.v1.1.0 |`,
+		APIs: onlyV0, role: assertion, takes: aTable, run: onPlan((*call).planOfSubscription, expectPlanContent),
+	}, {
+		Phrase: `no install plan is pending`,
+		Help:   "No plan in the namespace awaits approval.",
+		Example: `When I subscribe to "app"
+Then no install plan is pending`,
+		APIs: onlyV0, role: assertion,
+		run: func(c *call) error {
+			plans, err := c.pendingPlans()
+			if err == nil && len(plans) > 0 {
+				return mismatchf("an install plan is pending").sides("(none)", describePlans(plans)...)
+			}
+			return err
+		},
+	}, {
+		Phrase: `the install plan of "S" has phase "PHASE"`,
+		Help:   "RequiresApproval, Installing, Complete or Failed.",
+		Example: `When I subscribe to "app"
+Then the install plan of "app" has phase "Complete"`,
+		APIs: onlyV0, role: assertion, run: expectPlanPhase,
+	}, {
+		Phrase: `the CSV of "P" at "V" has phase "PHASE" [with reason "R"]`,
+		Help:   "Pending, InstallReady, Installing, Succeeded, Failed, Replacing or Deleting.",
+		Example: `When I subscribe to "app"
+Then the CSV of "app" at "1.1.0" has phase "Succeeded" with reason "InstallSucceeded"`,
+		APIs: onlyV0, role: assertion, run: expectCSVPhase,
+	}}
+}
+
+func expectSubscriptions(c *call) error {
+	type sub = *v1alpha1.Subscription
+	subs, err := cluster.List[sub](c.ctx, c.cluster, c.namespace)
+	if err != nil {
+		return err
+	}
+	return expectTable(c, "the subscriptions are not as stated", []column[sub]{
+		{"name", func(s sub) string { return s.Name }},
+		{"package", func(s sub) string { return s.Spec.Package }},
+		{"channel", func(s sub) string { return s.Spec.Channel }},
+		{"catalog", func(s sub) string { return s.Spec.CatalogSource }},
+		{"state", func(s sub) string { return string(s.Status.State) }},
+	}, subs)
+}
+
+func expectPlanContent(c *call, plan *v1alpha1.InstallPlan) error {
+	var bundles []cluster.Bundle
+	for _, name := range plan.Spec.ClusterServiceVersionNames {
+		bundles = append(bundles, c.plannedBundle(plan, name))
+	}
+	return expectTable(c, "the install plan's bundles are not as stated", bundleColumns()[:3], bundles)
+}
+
+// plannedBundle reads the plan's lookup. An inline bundle has none, and is found in the catalogs.
+func (w *World) plannedBundle(plan *v1alpha1.InstallPlan, name string) cluster.Bundle {
+	for _, lookup := range plan.Status.BundleLookups {
+		if pkg, version, ok := cluster.DeclaredPackage(lookup.Properties); ok && lookup.Identifier == name {
+			return cluster.Bundle{Name: name, Package: pkg, Version: version}
+		}
+	}
+	for bundle := range w.shelf.bundles() {
+		if bundle.Name == name {
+			return cluster.Bundle{Name: name, Package: bundle.Package, Version: bundle.Version}
+		}
+	}
+	return cluster.Bundle{Name: name}
+}
+
+func expectPlanPhase(c *call) error {
+	want, err := suggest.Pick("install plan phase", c.arg("PHASE"), []v1alpha1.InstallPlanPhase{
+		v1alpha1.InstallPlanPhasePlanning, v1alpha1.InstallPlanPhaseRequiresApproval, v1alpha1.InstallPlanPhaseInstalling,
+		v1alpha1.InstallPlanPhaseComplete, v1alpha1.InstallPlanPhaseFailed,
+	})
+	if err != nil {
+		return err
+	}
+	plan, err := c.planOfSubscription()
+	if err != nil {
+		return err
+	}
+	found := cluster.Condition{Status: string(plan.Status.Phase), Message: cluster.PlanMessage(plan)}
+	return c.expectState("the install plan "+describePlan(plan), "phase", string(want), found)
+}
+
+func expectCSVPhase(c *call) error {
+	want, err := suggest.Pick("CSV phase", c.arg("PHASE"), []v1alpha1.ClusterServiceVersionPhase{
+		v1alpha1.CSVPhasePending, v1alpha1.CSVPhaseInstallReady, v1alpha1.CSVPhaseInstalling, v1alpha1.CSVPhaseSucceeded,
+		v1alpha1.CSVPhaseFailed, v1alpha1.CSVPhaseUnknown, v1alpha1.CSVPhaseReplacing, v1alpha1.CSVPhaseDeleting,
+	})
+	if err != nil {
+		return err
+	}
+	csvs, err := c.csvsOf(c.arg("P"))
+	if err != nil {
+		return err
+	}
+	var others []string
+	for _, csv := range csvs {
+		if cluster.BundleOf(csv).Version == c.arg("V") {
+			found := cluster.Condition{Status: string(csv.Status.Phase), Reason: string(csv.Status.Reason), Message: csv.Status.Message}
+			return c.expectState("CSV "+csv.Name, "phase", string(want), found)
+		}
+		others = append(others, fmt.Sprintf("%s: %s", csv.Spec.Version, csv.Status.Phase))
+	}
+	return mismatchf("%q has no CSV at %s", c.arg("P"), c.arg("V")).sides(fmt.Sprintf("%s: %s", c.arg("V"), want), others...)
+}

@@ -1,0 +1,167 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+// Input is a step as a scenario writes it.
+type Input struct {
+	Text      string
+	Table     [][]string
+	DocString *string
+}
+
+// call is one use of a step: its arguments, and the world that it acts on.
+type call struct {
+	*World
+	ctx    context.Context
+	step   *Step
+	text   string
+	values []argument
+	rows   [][]string
+	doc    string
+}
+
+type argument struct{ name, value string }
+
+// arg returns an argument, which is empty if its clause was left out.
+func (c *call) arg(name string) string {
+	value, _ := c.optional(name)
+	return value
+}
+
+func (c *call) optional(name string) (string, bool) {
+	for _, a := range c.values {
+		if a.name == name {
+			return a.value, true
+		}
+	}
+	return "", false
+}
+
+// endsWith reports whether the step has a last clause that takes no argument.
+func (c *call) endsWith(clause string) bool { return strings.HasSuffix(c.text, clause) }
+
+// bind reads a step's arguments, passes each through expand, and checks them.
+func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, error) {
+	if err := s.checkAttachment(input); err != nil {
+		return nil, err
+	}
+	c := &call{step: s, text: input.Text}
+	spans := s.pattern.FindStringSubmatchIndex(input.Text)
+	for i, name := range s.pattern.SubexpNames() {
+		if name == "" || spans[2*i] < 0 {
+			continue
+		}
+		value, err := expand(strings.ReplaceAll(input.Text[spans[2*i]:spans[2*i+1]], `\"`, `"`))
+		if err == nil {
+			err = s.checkArgument(name, value)
+		}
+		if err != nil {
+			return nil, err
+		}
+		c.values = append(c.values, argument{name, value})
+	}
+	var err error
+	for i, row := range input.Table {
+		row = slices.Clone(row)
+		for j := range row {
+			if row[j], err = expand(row[j]); err != nil {
+				return nil, atRow(i, err)
+			}
+		}
+		c.rows = append(c.rows, row)
+	}
+	if input.DocString != nil {
+		c.doc, err = expand(*input.DocString)
+	}
+	return c, err
+}
+
+func (s *Step) checkAttachment(input Input) error {
+	switch {
+	case s.takes == aTable && input.Table == nil:
+		return errors.New("this step needs a table under it")
+	case s.takes == aDocString && input.DocString == nil:
+		return errors.New(`this step needs a doc string under it, between two lines of """`)
+	case s.takes == aDocString && strings.TrimSpace(*input.DocString) == "":
+		return errors.New("the doc string is empty")
+	case s.takes == nothing && (input.Table != nil || input.DocString != nil):
+		return errors.New("this step takes no table or doc string")
+	}
+	return nil
+}
+
+// checkArgument knows each placeholder by its name in the phrases.
+func (s *Step) checkArgument(name, value string) error {
+	switch name {
+	case "V":
+		return checkVersion(value)
+	case "NUMBER":
+		if _, err := strconv.ParseInt(value, 10, 32); err != nil {
+			return fmt.Errorf("%s is not a whole number that fits in 32 bits", value)
+		}
+	case "STATUS":
+		_, err := suggest.Pick("condition status", value, []string{"True", "False", "Unknown"})
+		return err
+	case "CHOICE":
+		return s.checkChoice(value)
+	case "TEXT":
+		if strings.TrimSpace(value) == "" {
+			return errors.New("the text is empty, and every message contains the empty text")
+		}
+	case "CH", "LIST", "RANGE", "SELECTOR", "VALUE", "R", "M":
+		// OLM gives an empty one a meaning, or refuses it in its own words.
+	default:
+		if strings.TrimSpace(value) == "" {
+			return fmt.Errorf("%q is empty in: %s", name, s.Phrase)
+		}
+	}
+	return nil
+}
+
+// checkChoice checks the argument of a phrase's "A|B" or "V, V, ...".
+func (s *Step) checkChoice(value string) error {
+	for _, quoted := range quotedText.FindAllString(s.Phrase, -1) {
+		if choices := strings.Split(strings.Trim(quoted, `"`), "|"); len(choices) > 1 {
+			_, err := suggest.Pick("value", value, choices)
+			return err
+		}
+	}
+	versions := splitList(value)
+	if len(versions) == 0 {
+		return errors.New("the list of versions is empty")
+	}
+	for _, version := range versions {
+		if err := checkVersion(version); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkVersion(version string) error {
+	if _, err := semver.Parse(version); err != nil {
+		return fmt.Errorf("bad version %q: %w", version, err)
+	}
+	return nil
+}
+
+func splitList(list string) []string {
+	var items []string
+	for _, item := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ';' }) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}

@@ -1,0 +1,166 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+)
+
+func catalogContentSteps() []Step {
+	return []Step{{
+		Phrase: `a catalog "C" with bundles:`,
+		Help:   "A catalog from a table, a bundle a row. Columns: package, version, name, channel, default, replaces, skips, skipRange, provides, requires.",
+		Example: `Given a catalog "extra" with bundles:
+  | package | version | requires   |
+  | wiki    | 1.0.0   | db >=1.0.0 |
+When I subscribe to "wiki"
+Then "db" is installed at "1.0.0" from catalog "main"`,
+		APIs: everyAPI, role: catalogEdit, takes: aTable, run: newCatalog(fromTable),
+	}, {
+		Phrase: `a catalog "C" with content:`,
+		Help:   "A file-based catalog, written out in YAML or JSON.",
+		Example: `Given a catalog "extra" with content:
+  """
+  {schema: olm.package, name: wiki, defaultChannel: stable}
+  ---
+  {schema: olm.channel, package: wiki, name: stable, entries: [{name: wiki.v1.0.0}]}
+  ---
+  schema: olm.bundle
+  package: wiki
+  name: wiki.v1.0.0
+  image: registry.example.com/wiki-bundle:1.0.0
+  properties: [{type: olm.package, value: {packageName: wiki, version: 1.0.0}}]
+  """
+When I subscribe to "wiki"
+Then "wiki" is installed at "1.0.0"`,
+		APIs: everyAPI, role: catalogEdit, takes: aDocString,
+		run: newCatalog(func(c *call) (*catalogs.Catalog, error) { return catalogs.FromContent([]byte(c.doc)) }),
+	}, {
+		Phrase: `a catalog "C" from "PATH" [in mode "MODE"]`,
+		Help:   "A file-based catalog (a file, a folder or a .gz), or bundle folders. For those, MODE is replaces, semver or semver-skippatch.",
+		Example: `Given a catalog "extra" from "wiki-catalog.yaml"
+When I subscribe to "wiki"
+Then "wiki" is at the head of channel "stable"`,
+		APIs: everyAPI, role: catalogEdit, run: newCatalog(fromPath),
+	}, {
+		Phrase: `catalog "C" gains bundles:`,
+		Help:   "Adds rows to a catalog. The columns are those of a new one.",
+		Example: `Given I subscribe to "db"
+When catalog "main" gains bundles:
+  | package | version | replaces | provides                  |
+  | db      | 1.0.1   | 1.0.0    | db.example.com/v1/Cluster |
+Then "db" is installed at "1.0.1"`,
+		APIs: everyAPI, role: catalogEdit, takes: aTable,
+		run: editContent(func(c *call, old *catalogs.Catalog) (*catalogs.Catalog, error) { return c.withRows(old.WithRows) }),
+	}, {
+		Phrase: `catalog "C" gains "PATH"`,
+		Help:   "Lays an unpushed bundle folder, or a catalog fragment, over a catalog.",
+		Example: `Given catalog "main" gains "wiki-catalog.yaml"
+When I subscribe to "wiki"
+Then "wiki" is installed at "1.0.0" from catalog "main"`,
+		APIs: everyAPI, role: catalogEdit,
+		run: editContent(func(c *call, old *catalogs.Catalog) (*catalogs.Catalog, error) {
+			return c.Library.LoadOver(old, c.path(c.arg("PATH")))
+		}),
+	}, {
+		Phrase: `catalog "C" is replaced with bundles:`,
+		Help:   "Swaps a catalog's whole content for a table. Its priority and other settings stay.",
+		Example: `Given I subscribe to "app"
+When catalog "main" is replaced with bundles:
+  | package | version | replaces |
+  | app     | 1.2.0   | 1.1.0    |
+Then "app" is installed at "1.2.0"`,
+		APIs: everyAPI, role: catalogEdit, takes: aTable, run: replaceContent(fromTable),
+	}, {
+		Phrase: `catalog "C" is replaced from "PATH" [in mode "MODE"]`,
+		Help:   "Swaps a catalog's whole content for files.",
+		Example: `Given I subscribe to "app"
+When catalog "main" is replaced from "wiki-catalog.yaml"
+Then resolution fails with "no operators found in package app"`,
+		APIs: everyAPI, role: catalogEdit, run: replaceContent(fromPath),
+	}, {
+		Phrase: `I delete catalog "C"`,
+		Help:   "Deletes the CatalogSource or ClusterCatalog.",
+		Example: `Given I subscribe to "app"
+When I delete catalog "main"
+Then resolution fails with "no operators found from catalog main"`,
+		APIs: everyAPI, role: catalogEdit,
+		run: editSource(func(c *call, source *cluster.Source) error { c.shelf.remove(source.Name); return nil }),
+	}}
+}
+
+type contentReader func(*call) (*catalogs.Catalog, error)
+
+func newCatalog(read contentReader) func(*call) error {
+	return func(c *call) error {
+		name := c.arg("C")
+		if c.shelf.lookUp(name) != nil {
+			return fmt.Errorf("catalog %q exists already; say that it gains bundles, or is replaced", name)
+		}
+		c.shelf.sources = append(c.shelf.sources, &cluster.Source{Name: name, Namespace: c.cluster.Site().CatalogNamespace()})
+		return replaceContent(read)(c)
+	}
+}
+
+func replaceContent(read contentReader) func(*call) error {
+	return editContent(func(c *call, _ *catalogs.Catalog) (*catalogs.Catalog, error) { return read(c) })
+}
+
+func editContent(edit func(*call, *catalogs.Catalog) (*catalogs.Catalog, error)) func(*call) error {
+	return editSource(func(c *call, source *cluster.Source) (err error) {
+		source.Content, err = edit(c, source.Content)
+		return err
+	})
+}
+
+func editSource(edit func(*call, *cluster.Source) error) func(*call) error {
+	return func(c *call) error {
+		source, err := c.shelf.edit(c.arg("C"))
+		if err != nil {
+			return err
+		}
+		return edit(c, source)
+	}
+}
+
+func fromPath(c *call) (*catalogs.Catalog, error) {
+	var mode catalogs.Mode
+	if name, given := c.optional("MODE"); given {
+		var err error
+		if mode, err = catalogs.ParseMode(name); err != nil {
+			return nil, err
+		}
+	}
+	return c.Library.Load(c.path(c.arg("PATH")), mode)
+}
+
+func fromTable(c *call) (*catalogs.Catalog, error) { return c.withRows(catalogs.FromRows) }
+
+func (c *call) withRows(build func([]catalogs.Row) (*catalogs.Catalog, error)) (*catalogs.Catalog, error) {
+	t, err := c.table("package", "version", "name", "channel", "default", "replaces", "skips", "skipRange", "provides", "requires")
+	if err != nil {
+		return nil, err
+	}
+	for _, required := range []string{"package", "version"} {
+		if !slices.Contains(t.columns, required) {
+			return nil, atRow(0, fmt.Errorf("the table needs a column %q", required))
+		}
+	}
+	rows := make([]catalogs.Row, len(t.rows))
+	for i, r := range t.rows {
+		rows[i] = catalogs.Row{
+			Package: t.cell(r, "package"), Version: t.cell(r, "version"), Name: t.cell(r, "name"),
+			Channel: t.cell(r, "channel"), Default: t.cell(r, "default"),
+			Replaces: t.cell(r, "replaces"), Skips: t.cell(r, "skips"), SkipRange: t.cell(r, "skipRange"),
+			Provides: t.cell(r, "provides"), Requires: t.cell(r, "requires"),
+		}
+	}
+	catalog, err := build(rows)
+	if bad, ok := errors.AsType[*catalogs.RowError](err); ok {
+		return nil, atRow(t.rows[bad.Row].index, fmt.Errorf("column %q: %w", bad.Column, bad.Err))
+	}
+	return catalog, err
+}

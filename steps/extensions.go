@@ -1,0 +1,161 @@
+package steps
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/object/operator2023"
+)
+
+func extensionSteps() []Step {
+	return []Step{{
+		Phrase: `I install extension "P" [as "NAME"] [at version "RANGE"] [on channel "LIST"] [from catalog "C"] [with policy "POLICY"]`,
+		Help:   "Creates a ClusterExtension (in 2023, an Operator), named after the package unless a name is given. The 2023 APIs take one channel, and no catalog or policy.",
+		Example: `When I install extension "app" at version "1.x" on channel "stable"
+Then "app" is installed at "1.1.0"`,
+		APIs: extensionAPIs, run: func(c *call) error { return c.installExtension("RANGE", "LIST") },
+	}, {
+		Phrase: `I set the version of extension "E" to "RANGE"`,
+		Help:   "E is an extension's name, or else its package.",
+		Example: `Given I install extension "app" at version "1.0.0"
+When I set the version of extension "app" to "1.1.0"
+Then "app" is installed at "1.1.0"`,
+		APIs: extensionAPIs,
+		run: onRequest("E", func(c *call, extension object.Ref) error {
+			return setField(c, extension, c.extensionField("version"), c.arg("RANGE"))
+		}),
+	}, {
+		Phrase: `I unset the version of extension "E"`,
+		Help:   "The extension then moves as far as the catalog lets it.",
+		Example: `Given I install extension "app" at version "1.0.0"
+When I unset the version of extension "app"
+Then "app" went through "1.0.0, 1.1.0, 2.0.0"`,
+		APIs: extensionAPIs, run: onRequest("E", unpin),
+	}, {
+		Phrase: `I switch extension "E" to channel "LIST"`,
+		Help:   "An empty list stands for all channels.",
+		Example: `Given I install extension "app" on channel "stable"
+When I switch extension "app" to channel "fast"
+Then "app" is installed at "2.0.0"`,
+		APIs: extensionAPIs, run: onRequest("E", func(c *call, extension object.Ref) error { return c.setChannel(extension, c.arg("LIST")) }),
+	}, {
+		Phrase: `I set the policy of extension "E" to "POLICY"`,
+		Help:   "CatalogProvided follows the catalog's edges; SelfCertified ignores them.",
+		Example: `Given I install extension "app"
+When I set the policy of extension "app" to "SelfCertified"
+And I set the version of extension "app" to "1.0.0"
+Then "app" is installed at "1.0.0"`,
+		APIs: onlyV1,
+		run: onRequest("E", func(c *call, extension object.Ref) error {
+			return setField(c, extension, c.extensionField("upgradeConstraintPolicy"), c.arg("POLICY"))
+		}),
+	}, {
+		Phrase: `I set the selector of extension "E" to "SELECTOR"`,
+		Help:   "Selects catalogs by their labels, as kubectl writes it. An empty selector takes all.",
+		Example: `Given I install extension "app"
+When I set the selector of extension "app" to "tier notin (beta)"
+Then resolution succeeds`,
+		APIs: onlyV1, run: onRequest("E", setSelector),
+	}, {
+		Phrase: `I turn off CRD upgrade safety for extension "E"`,
+		Help:   "Sets the preflight check's enforcement to None.",
+		Example: `Given I install extension "db"
+When I turn off CRD upgrade safety for extension "db"
+Then "db" is installed at "1.0.0"`,
+		APIs: onlyV1,
+		run: onRequest("E", func(c *call, extension object.Ref) error {
+			return setField(c, extension, "spec.install.preflight.crdUpgradeSafety.enforcement", ocv1.CRDUpgradeSafetyEnforcementNone)
+		}),
+	}, {
+		Phrase: `I delete extension "E"`,
+		Help:   "What it installed goes with it.",
+		Example: `Given I install extension "app"
+When I delete extension "app"
+Then nothing is installed`,
+		APIs: extensionAPIs, run: onRequest("E", deleteObject),
+	}}
+}
+
+// installExtension takes the names of the arguments that hold the version and the channels.
+func (c *call) installExtension(versionArgument, channelArgument string) error {
+	version, pinned := c.optional(versionArgument)
+	if pinned && version == "" {
+		return fmt.Errorf("the version is empty; leave out the clause to ask for any version")
+	}
+	meta := metav1.ObjectMeta{Name: cmp.Or(c.arg("NAME"), c.arg("P"))}
+	if c.API.Is2023() {
+		if c.arg("C") != "" || c.arg("POLICY") != "" {
+			return fmt.Errorf("a catalog or a policy has no meaning for @olm:%s: an Operator has neither", c.API)
+		}
+		channel, err := c.oneChannel(c.arg(channelArgument))
+		if err != nil {
+			return err
+		}
+		return c.apply(&operator2023.Operator{ObjectMeta: meta, Spec: operator2023.OperatorSpec{PackageName: c.arg("P"), Version: version, Channel: channel}})
+	}
+	filter := &ocv1.CatalogFilter{
+		PackageName:             c.arg("P"),
+		Version:                 version,
+		Channels:                splitList(c.arg(channelArgument)),
+		UpgradeConstraintPolicy: ocv1.UpgradeConstraintPolicy(c.arg("POLICY")),
+	}
+	if catalog, named := c.optional("C"); named {
+		filter.Selector = &metav1.LabelSelector{MatchLabels: map[string]string{ocv1.MetadataNameLabel: catalog}}
+	}
+	return c.apply(&ocv1.ClusterExtension{ObjectMeta: meta, Spec: ocv1.ClusterExtensionSpec{
+		Namespace: c.namespace,
+		Source:    ocv1.SourceConfig{SourceType: ocv1.SourceTypeCatalog, Catalog: filter},
+	}})
+}
+
+func (w *World) extensionField(name string) string {
+	if w.API == cluster.V1 {
+		return "spec.source.catalog." + name
+	}
+	return "spec." + name
+}
+
+func unpin(c *call, extension object.Ref) error {
+	return unsetField(c, extension, c.extensionField("version"))
+}
+
+// setChannel serves Subscriptions too.
+func (c *call) setChannel(request object.Ref, list string) error {
+	if c.API == cluster.V1 {
+		return setField(c, request, c.extensionField("channels"), splitList(list))
+	}
+	channel, err := c.oneChannel(list)
+	switch {
+	case err != nil:
+		return err
+	case channel == "":
+		return unsetField(c, request, "spec.channel")
+	default:
+		return setField(c, request, "spec.channel", channel)
+	}
+}
+
+func (w *World) oneChannel(list string) (string, error) {
+	if w.API.Is2023() && len(splitList(list)) > 1 {
+		return "", fmt.Errorf("a list of channels has no meaning for @olm:%s: an Operator has one", w.API)
+	}
+	return list, nil
+}
+
+func setSelector(c *call, extension object.Ref) error {
+	selector, err := parseSelector(c.arg("SELECTOR"))
+	if err != nil {
+		return fmt.Errorf("bad selector %q: %w", c.arg("SELECTOR"), err)
+	}
+	// Only expressions are written, since a merge patch would add labels to the old ones.
+	return setField(c, extension, c.extensionField("selector"), struct {
+		Labels      json.RawMessage                   `json:"matchLabels"`
+		Expressions []metav1.LabelSelectorRequirement `json:"matchExpressions"`
+	}{Expressions: selector})
+}

@@ -1,0 +1,43 @@
+package steps
+
+import (
+	"slices"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+)
+
+func followSteps() []Step {
+	return []Step{{
+		Phrase: `I follow "P" [on channel "CH"] [from catalog "C"] [starting at "V"]`,
+		Help:   "A Subscription on v0. Otherwise an extension, pinned to V until that is installed, and then unpinned.",
+		Example: `When I follow "app" on channel "stable" starting at "1.0.0"
+Then "app" went through "1.0.0, 1.1.0"`,
+		APIs: everyAPI, run: follow,
+	}, {
+		Phrase: `I switch "P" to channel "CH"`,
+		Help:   "Edits the package's Subscription or extension.",
+		Example: `Given I follow "app" on channel "stable"
+When I switch "app" to channel "fast"
+Then "app" is installed at "2.0.0"`,
+		APIs: everyAPI, run: onRequest("P", func(c *call, request object.Ref) error { return c.setChannel(request, c.arg("CH")) }),
+	}}
+}
+
+func follow(c *call) error {
+	if c.API == cluster.V0 {
+		return subscribe(c)
+	}
+	if err := c.installExtension("V", "CH"); err != nil || c.arg("V") == "" {
+		return err
+	}
+	if err := c.settle(c.ctx); err != nil {
+		return err
+	}
+	// A start that cannot be installed stays pinned, so that its failure shows, as it does on v0.
+	installed, err := c.installed()
+	if err != nil || !slices.ContainsFunc(installed, func(b cluster.Bundle) bool { return b.Place == c.arg("P") }) {
+		return err
+	}
+	return onRequest("P", unpin)(c)
+}

@@ -1,0 +1,122 @@
+package steps
+
+import (
+	"fmt"
+	"slices"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+func (w *World) noteDefinition(obj object.Object) {
+	if crd, ok := obj.(*apiextensionsv1.CustomResourceDefinition); ok {
+		defined := object.Defined(crd)
+		others := slices.DeleteFunc(w.customKinds, func(kind object.Kind) bool { return kind.GroupKind() == defined.GroupKind() })
+		w.customKinds = append(others, defined)
+	}
+}
+
+// findKind returns the first kind that passes a test, among the built-in ones and then those that CRDs define
+// or have defined. It also says whether the cluster serves it now.
+func (c *call) findKind(wanted func(object.Kind) bool) (kind object.Kind, served bool, err error) {
+	if i := slices.IndexFunc(object.KnownKinds(), wanted); i >= 0 {
+		kind = object.KnownKinds()[i]
+		if !c.API.Serves(kind) {
+			return kind, false, fmt.Errorf("kind %s has no meaning for @olm:%s", kind.Kind, c.API)
+		}
+		return kind, true, nil
+	}
+	crds, err := cluster.List[*apiextensionsv1.CustomResourceDefinition](c.ctx, c.cluster, "")
+	for _, crd := range crds {
+		if defined := object.Defined(crd); wanted(defined) {
+			c.noteDefinition(crd)
+			return defined, true, nil
+		}
+	}
+	if i := slices.IndexFunc(c.customKinds, wanted); i >= 0 {
+		kind = c.customKinds[i]
+	}
+	return kind, false, err
+}
+
+func (c *call) unknownKind(name string) error {
+	var known []string
+	for _, kind := range slices.Concat(object.KnownKinds(), c.customKinds) {
+		known = append(known, kind.Kind)
+	}
+	return suggest.Unknown("Kind", name, known)
+}
+
+func (c *call) kindOfDocument(obj *unstructured.Unstructured) (object.Kind, error) {
+	written := obj.GroupVersionKind()
+	kind, served, err := c.findKind(func(kind object.Kind) bool { return kind.GroupKind() == written.GroupKind() })
+	if err == nil && !served {
+		err = fmt.Errorf("apiVersion %s: %w", obj.GetAPIVersion(), c.unknownKind(written.Kind))
+	}
+	return kind, err
+}
+
+// lookUp finds the object of the step's KIND and NAME. It is nil if there is none.
+func (c *call) lookUp() (object.Object, object.Kind, error) {
+	kindName, name := c.arg("KIND"), c.arg("NAME")
+	kind, served, err := c.findKind(func(kind object.Kind) bool { return kind.Kind == kindName })
+	switch {
+	case err == nil && kind.Kind == "":
+		return nil, kind, c.unknownKind(kindName)
+	case err != nil || !served:
+		return nil, kind, err
+	}
+	for _, namespace := range c.placesOf(kind, name) {
+		if obj, exists, err := cluster.Find(c.ctx, c.cluster, kind.Ref(namespace, name)); exists || err != nil {
+			return obj, kind, err
+		}
+	}
+	return nil, kind, nil
+}
+
+// placesOf lists the namespaces to look in: the current one, then those that a scenario cannot work in.
+func (w *World) placesOf(kind object.Kind, name string) []string {
+	places := []string{w.namespace}
+	for _, ref := range w.applied {
+		if ref.Kind == kind && ref.Name == name && !slices.Contains(w.namespaces, ref.Namespace) {
+			places = append(places, ref.Namespace)
+		}
+	}
+	switch {
+	case kind == object.CatalogSource:
+		places = append(places, w.cluster.Site().CatalogNamespace())
+	case w.API.Is2023():
+		// Each bundle chooses its own namespace.
+		places = append(places, "")
+	}
+	return places
+}
+
+// onObject acts on the object that the step names, which must exist.
+func onObject(act func(*call, object.Object, object.Kind) error) func(*call) error {
+	return func(c *call) error {
+		switch subject := c.arg("KIND"); {
+		case subject == "subscription" && c.API != cluster.V0, subject == "extension" && c.API == cluster.V0:
+			return fmt.Errorf("%q has no meaning for @olm:%s", subject, c.API)
+		case subject == "subscription", subject == "extension":
+			request, err := c.request(c.arg("NAME"))
+			if err != nil {
+				return err
+			}
+			return act(c, request, c.API.RequestKind())
+		}
+		obj, kind, err := c.lookUp()
+		if err != nil {
+			return err
+		}
+		if obj == nil {
+			others, _ := c.cluster.List(c.ctx, kind, kind.Ref(c.namespace, "").Namespace)
+			return c.absent("%s %q does not exist%s", kind.Kind, c.arg("NAME"), suggest.Hint(c.arg("NAME"), objectNames(others)))
+		}
+		return act(c, obj, kind)
+	}
+}

@@ -1,0 +1,124 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+)
+
+const (
+	mainNamespace     = "main"
+	operatorGroupName = "olmspec"
+)
+
+func namespaceSteps() []Step {
+	return []Step{{
+		Phrase: `I work in namespace "N"`,
+		Help:   `Points later steps, and ${NAMESPACE}, at a further namespace with an OperatorGroup of its own. The first one is "main".`,
+		Example: `Given I subscribe to "app"
+When I work in namespace "other"
+Then nothing is installed`,
+		APIs: everyAPI, role: focus,
+		run: func(c *call) error {
+			created, err := c.enterNamespace(c.ctx, c.arg("N"))
+			if err != nil || !created {
+				return err
+			}
+			return c.settle(c.ctx)
+		},
+	}, {
+		Phrase: `the operator group targets its own namespace`,
+		Help:   "Operators must then support the OwnNamespace install mode.",
+		Example: `Given the operator group targets its own namespace
+When I subscribe to "app"
+Then "app" is installed at "1.1.0"`,
+		APIs: onlyV0, run: func(c *call) error { return c.targetNamespaces([]string{c.namespace}) },
+	}, {
+		Phrase: `the operator group targets all namespaces`,
+		Help:   "As at the start. Operators must support the AllNamespaces install mode.",
+		Example: `Given the operator group targets all namespaces
+When I subscribe to "app"
+Then "app" is installed at "1.1.0"`,
+		APIs: onlyV0, run: func(c *call) error { return c.targetNamespaces(nil) },
+	}, {
+		Phrase: `the operator group targets namespaces "NAMES"`,
+		Help:   `A list of namespaces, by the names that "I work in namespace" gives them.`,
+		Example: `Given I work in namespace "other"
+And the operator group targets namespaces "main, other"
+When I subscribe to "app"
+Then "app" is installed at "1.1.0"`,
+		APIs: onlyV0,
+		run: func(c *call) error {
+			targets := splitList(c.arg("NAMES"))
+			for i, name := range targets {
+				targets[i] = c.cluster.Site().Namespace(name)
+			}
+			return c.targetNamespaces(targets)
+		},
+	}, {
+		Phrase: `the operator group allows failing forward`,
+		Help:   "Sets the upgrade strategy TechPreviewUnsafeFailForward.",
+		Example: `Given the operator group allows failing forward
+And "app" at "1.1.0" in catalog "main" never becomes ready
+And I subscribe to "app" starting at "1.0.0"
+When I switch subscription "app" to channel "fast"
+Then "app" is installed at "2.0.0"`,
+		APIs: onlyV0,
+		run: onOperatorGroup(func(c *call, group object.Ref) error {
+			return setField(c, group, "spec.upgradeStrategy", operatorsv1.UpgradeStrategyUnsafeFailForward)
+		}),
+	}, {
+		Phrase: `I delete the operator group`,
+		Help:   "Leaves the namespace without one.",
+		Example: `Given I delete the operator group
+When I subscribe to "app"
+Then nothing is installed`,
+		APIs: onlyV0, run: onOperatorGroup(func(c *call, group object.Ref) error { return c.cluster.Delete(c.ctx, group) }),
+	}}
+}
+
+func (w *World) enterNamespace(ctx context.Context, name string) (created bool, err error) {
+	w.namespace = w.cluster.Site().Namespace(name)
+	if slices.Contains(w.namespaces, w.namespace) {
+		return false, nil
+	}
+	w.namespaces = append(w.namespaces, w.namespace)
+	_, err = w.cluster.Apply(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.namespace}})
+	if err == nil && w.API == cluster.V0 {
+		_, err = w.cluster.Apply(ctx, &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Name: operatorGroupName, Namespace: w.namespace}})
+	}
+	return true, err
+}
+
+func (c *call) targetNamespaces(targets []string) error {
+	return onOperatorGroup(func(c *call, group object.Ref) error {
+		return setField(c, group, "spec", struct {
+			Targets  []string              `json:"targetNamespaces"`
+			Selector *metav1.LabelSelector `json:"selector"`
+		}{Targets: targets})
+	})(c)
+}
+
+// onOperatorGroup acts on the namespace's only OperatorGroup, or among several on the one that it started with.
+func onOperatorGroup(act func(*call, object.Ref) error) func(*call) error {
+	return func(c *call) error {
+		groups, err := c.cluster.List(c.ctx, object.OperatorGroup, c.namespace)
+		switch {
+		case err != nil:
+			return err
+		case len(groups) == 0:
+			return errors.New("the namespace has no OperatorGroup")
+		case len(groups) == 1:
+			return act(c, object.RefTo(groups[0]))
+		default:
+			return act(c, object.OperatorGroup.Ref(c.namespace, operatorGroupName))
+		}
+	}
+}

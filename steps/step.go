@@ -1,0 +1,115 @@
+// Package steps is the scenario vocabulary. Each step is declared once, with its phrase, help and example; its
+// pattern, the step reference and suggestions all come from that. A step works on a cluster.Cluster and never
+// asks which back end it has.
+package steps
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/cluster"
+)
+
+// Step is one phrase of a vocabulary.
+type Step struct {
+	// Phrase is as the manual writes it: "P" is a quoted argument, [...] an optional clause, and a final colon
+	// announces a table or doc string.
+	Phrase string
+	Topic  string
+	Help   string
+	// Example is Gherkin that passes after ExampleBackground, under the first of APIs.
+	Example string
+	APIs    []cluster.API
+
+	role  role
+	takes attachment
+	// excuses is the sort of error of the step before that this one asserts on.
+	excuses func(error) bool
+	// readsMessage keeps the message of the assertion before.
+	readsMessage bool
+	pattern      *regexp.Regexp
+	run          func(*call) error
+}
+
+type role int
+
+const (
+	// action changes the cluster, and ends when OLM has settled.
+	action role = iota
+	// catalogEdit is published together with its neighbours.
+	catalogEdit
+	// focus changes what later steps refer to.
+	focus
+	assertion
+)
+
+type attachment int
+
+const (
+	nothing attachment = iota
+	aTable
+	aDocString
+)
+
+var (
+	everyAPI      = cluster.APIs()
+	onlyV0        = []cluster.API{cluster.V0}
+	onlyV1        = []cluster.API{cluster.V1}
+	extensionAPIs = []cluster.API{cluster.V1, cluster.April2023, cluster.October2023}
+)
+
+// Pattern matches the step's text.
+func (s *Step) Pattern() *regexp.Regexp { return s.pattern }
+
+// Asserts reports whether the step is an assertion.
+func (s *Step) Asserts() bool { return s.role == assertion }
+
+func (s *Step) checkAPI(api cluster.API) error {
+	if slices.Contains(s.APIs, api) {
+		return nil
+	}
+	tags := make([]string, len(s.APIs))
+	for i, known := range s.APIs {
+		tags[i] = "@olm:" + string(known)
+	}
+	return fmt.Errorf("this step has no meaning for @olm:%s; it is for %s", api, strings.Join(tags, ", "))
+}
+
+var phraseToken = regexp.MustCompile(`"[^"]*"| ?\[|\]|\b(?:N|KIND|SUBJECT)\b`)
+
+// compile turns a phrase into a pattern with a named group for each argument.
+func compile(phrase string) *regexp.Regexp {
+	var pattern strings.Builder
+	end := 0
+	for _, span := range phraseToken.FindAllStringIndex(phrase, -1) {
+		pattern.WriteString(regexp.QuoteMeta(phrase[end:span[0]]))
+		pattern.WriteString(tokenPattern(phrase[span[0]:span[1]]))
+		end = span[1]
+	}
+	return regexp.MustCompile("^" + pattern.String() + regexp.QuoteMeta(phrase[end:]) + "$")
+}
+
+func tokenPattern(token string) string {
+	switch token {
+	case " [":
+		return "(?: "
+	case "]":
+		return ")?"
+	case "N":
+		return `(?P<NUMBER>\S+)`
+	case "KIND":
+		return `(?P<KIND>[A-Z]\w*)`
+	case "SUBJECT":
+		return `(?P<KIND>subscription|extension|[A-Z]\w*)`
+	case `"TEXT"`, `"M"`:
+		// These end their phrase, so they can hold quotes, as OLM's messages do.
+		return `"(?P<` + strings.Trim(token, `"`) + `>.*)"`
+	}
+	name := strings.Trim(token, `"`)
+	if strings.ContainsAny(name, "|,") {
+		name = "CHOICE"
+	}
+	return `"(?P<` + name + `>[^"]*)"`
+}

@@ -1,0 +1,157 @@
+package steps
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+)
+
+func subscriptionSteps() []Step {
+	return []Step{{
+		Phrase: `I subscribe to "P" [on channel "CH"] [from catalog "C"] [starting at "V"] [with manual approval]`,
+		Help:   "Creates a Subscription named after the package. With no channel it takes the default one, and with no catalog the only one that has the package.",
+		Example: `When I subscribe to "app" on channel "stable" starting at "1.0.0"
+Then "app" went through "1.0.0, 1.1.0"`,
+		APIs: onlyV0, run: subscribe,
+	}, {
+		Phrase: `I switch subscription "S" to channel "CH"`,
+		Help:   "S is a Subscription's name, or else its package.",
+		Example: `Given I subscribe to "app"
+When I switch subscription "app" to channel "fast"
+Then "app" is installed at "2.0.0"`,
+		APIs: onlyV0, run: onRequest("S", func(c *call, sub object.Ref) error { return c.setChannel(sub, c.arg("CH")) }),
+	}, {
+		Phrase: `I switch subscription "S" to catalog "C"`,
+		Help:   "Upgrades then come from that catalog, if it has an edge from what is installed.",
+		Example: `Given I subscribe to "app"
+And a catalog "next" with bundles:
+  | package | version | replaces |
+  | app     | 1.2.0   | 1.1.0    |
+When I switch subscription "app" to catalog "next"
+Then "app" is installed at "1.2.0" from catalog "next"`,
+		APIs: onlyV0,
+		run: onRequest("S", func(c *call, sub object.Ref) error {
+			source := c.namedCatalog(c.arg("C"))
+			return setField(c, sub, "spec", struct {
+				Name      string `json:"source"`
+				Namespace string `json:"sourceNamespace"`
+			}{source.Name, source.Namespace})
+		}),
+	}, {
+		Phrase: `I set the approval of subscription "S" to "Manual|Automatic"`,
+		Help:   "It applies to later plans, not to one that is waiting.",
+		Example: `Given I subscribe to "app"
+When I set the approval of subscription "app" to "Manual"
+And I switch subscription "app" to channel "fast"
+Then the install plan of "app" has phase "RequiresApproval"`,
+		APIs: onlyV0,
+		run: onRequest("S", func(c *call, sub object.Ref) error {
+			return setField(c, sub, "spec.installPlanApproval", c.arg("CHOICE"))
+		}),
+	}, {
+		Phrase: `I delete subscription "S"`,
+		Help:   "The CSV stays.",
+		Example: `Given I subscribe to "app"
+When I delete subscription "app"
+Then "app" is installed at "1.1.0"`,
+		APIs: onlyV0, run: onRequest("S", deleteObject),
+	}, {
+		Phrase: `I uninstall "P"`,
+		Help:   "Deletes the package's Subscription and its CSV.",
+		Example: `Given I subscribe to "app"
+When I uninstall "app"
+Then nothing is installed`,
+		APIs: onlyV0, run: uninstall,
+	}}
+}
+
+func subscribe(c *call) error {
+	pkg := c.arg("P")
+	source := c.namedCatalog(c.arg("C"))
+	if _, named := c.optional("C"); !named {
+		var err error
+		if source, err = c.catalogOf(pkg); err != nil {
+			return err
+		}
+	}
+	spec := &v1alpha1.SubscriptionSpec{
+		Package:                pkg,
+		CatalogSource:          source.Name,
+		CatalogSourceNamespace: source.Namespace,
+		InstallPlanApproval:    v1alpha1.ApprovalAutomatic,
+	}
+	if c.endsWith("with manual approval") {
+		spec.InstallPlanApproval = v1alpha1.ApprovalManual
+	}
+	channel, hasChannel := c.optional("CH")
+	version, hasStart := c.optional("V")
+	if hasStart {
+		spec.StartingCSV = pkg + ".v" + strings.ReplaceAll(version, "+", "-")
+	}
+	if source.Content != nil && source.Content.Package(pkg) != nil {
+		listed := source.Content.Package(pkg)
+		if !hasChannel {
+			channel = listed.DefaultChannel
+		}
+		if start := listed.BundleAt(version); hasStart && start != nil {
+			spec.StartingCSV = start.Name
+		}
+	}
+	spec.Channel = channel
+	return c.apply(&v1alpha1.Subscription{ObjectMeta: metav1.ObjectMeta{Name: pkg, Namespace: c.namespace}, Spec: spec})
+}
+
+// namedCatalog allows a catalog that does not exist, since OLM has an answer to that.
+func (w *World) namedCatalog(name string) *cluster.Source {
+	if source := w.shelf.lookUp(name); source != nil {
+		return source
+	}
+	return &cluster.Source{Name: name, Namespace: w.cluster.Site().CatalogNamespace()}
+}
+
+func uninstall(c *call) error {
+	pkg := c.arg("P")
+	subs, err := c.requests()
+	if err != nil {
+		return err
+	}
+	csvs, err := c.csvsOf(pkg)
+	if err != nil {
+		return err
+	}
+	var doomed []object.Ref
+	for _, sub := range subs {
+		if cluster.RequestedPackage(sub) == pkg {
+			doomed = append(doomed, object.RefTo(sub))
+		}
+	}
+	for _, csv := range csvs {
+		doomed = append(doomed, object.RefTo(csv))
+	}
+	if len(doomed) == 0 {
+		return fmt.Errorf("package %q has no Subscription or CSV in the namespace", pkg)
+	}
+	for _, ref := range doomed {
+		if err := deleteObject(c, ref); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// csvsOf lists a package's CSVs in the namespace, in any phase, but not copies.
+func (c *call) csvsOf(pkg string) ([]*v1alpha1.ClusterServiceVersion, error) {
+	all, err := cluster.List[*v1alpha1.ClusterServiceVersion](c.ctx, c.cluster, c.namespace)
+	var csvs []*v1alpha1.ClusterServiceVersion
+	for _, csv := range all {
+		if !csv.IsCopied() && cluster.BundleOf(csv).Package == pkg {
+			csvs = append(csvs, csv)
+		}
+	}
+	return csvs, err
+}

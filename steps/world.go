@@ -1,0 +1,159 @@
+package steps
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+)
+
+// Setting is what a scenario is given besides its cluster.
+type Setting struct {
+	API cluster.API
+	// Dir is the feature file's folder, where relative paths start.
+	Dir     string
+	Library *catalogs.Library
+}
+
+// World is the state of one run of one scenario.
+type World struct {
+	Setting
+	cluster cluster.Cluster
+
+	// namespace is the real name of the one that steps work in, and namespaces are those of all so far.
+	namespace  string
+	namespaces []string
+	shelf      catalogShelf
+	applied    []object.Ref
+	// customKinds outlive their CRDs, so that a scenario can assert that their objects are gone.
+	customKinds []object.Kind
+
+	changes []cluster.Change
+	history cluster.History
+	// moving says that the last attempt to settle failed.
+	moving bool
+	last   lastChange
+	// messages are those of whatever was asserted just before, and nil if that had none.
+	messages []string
+}
+
+// lastChange is what assertions can ask about the last step that changed the cluster.
+type lastChange struct {
+	happened        bool
+	installedBefore []object.Object
+	warnings        []string
+	// excused is the step's error, if the next step asserts on it.
+	excused error
+}
+
+// NewWorld gives a scenario its first namespace on an empty cluster.
+func NewWorld(ctx context.Context, c cluster.Cluster, setting Setting) (*World, error) {
+	w := &World{Setting: setting, cluster: c}
+	_, err := w.enterNamespace(ctx, mainNamespace)
+	return w, err
+}
+
+// Perform carries out one step. next is the step after it, or nil: catalog steps are published when their run
+// ends, and a loop or a rejection fails a step unless the next one asserts on it.
+func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step) error {
+	if err := step.checkAPI(w.API); err != nil {
+		return err
+	}
+	c, err := step.bind(input, w.Expand)
+	if err != nil {
+		return err
+	}
+	c.World, c.ctx = w, ctx
+	if !step.readsMessage {
+		w.messages = nil
+	}
+	switch step.role {
+	case action:
+		return c.change(step.run, next)
+	case catalogEdit:
+		if err := step.run(c); err != nil || (next != nil && next.role == catalogEdit) {
+			return err
+		}
+		return c.change((*call).publishCatalogs, next)
+	default:
+		return step.run(c)
+	}
+}
+
+// Check finds the faults of a step that need no cluster to be found.
+func (s *Step) Check(api cluster.API, input Input) error {
+	if err := s.checkAPI(api); err != nil {
+		return err
+	}
+	if strings.Contains(input.Text, "${") {
+		return s.checkAttachment(input)
+	}
+	_, err := s.bind(input, func(text string) (string, error) { return text, nil })
+	return err
+}
+
+// Drain returns the cluster's changes since the last call.
+func (w *World) Drain() []cluster.Change {
+	changes := w.changes
+	w.changes = nil
+	return changes
+}
+
+// Settled reports whether the cluster is at rest. After an upgrade loop or a timeout it is not.
+func (w *World) Settled() bool { return !w.moving }
+
+// Namespaces lists the real names of those that the scenario has worked in.
+func (w *World) Namespaces() []string { return w.namespaces }
+
+// Installed lists what is installed, as "package version".
+func (w *World) Installed(ctx context.Context) ([]string, error) {
+	bundles, err := (&call{World: w, ctx: ctx}).installed()
+	list := make([]string, len(bundles))
+	for i, bundle := range bundles {
+		list[i] = bundle.Package + " " + bundle.Version
+	}
+	slices.Sort(list)
+	return list, err
+}
+
+func (c *call) change(write func(*call) error, next *Step) error {
+	before, err := c.cluster.List(c.ctx, c.API.InstallKind(), "")
+	if err != nil {
+		return err
+	}
+	c.last = lastChange{happened: true, installedBefore: before}
+	excuse := func(err error) error {
+		if err != nil && next != nil && next.excuses != nil && next.excuses(err) {
+			c.last.excused = err
+			return nil
+		}
+		return err
+	}
+	if err := excuse(write(c)); err != nil {
+		return err
+	}
+	return excuse(c.settle(c.ctx))
+}
+
+func (w *World) settle(ctx context.Context) error {
+	changes, err := w.cluster.Settle(ctx)
+	for _, change := range changes {
+		// The back end reports loops; this history spans steps.
+		w.history.BeginStep()
+		_ = w.history.Record(change)
+		w.noteDefinition(change.After)
+	}
+	w.changes, w.moving = append(w.changes, changes...), err != nil
+	return err
+}
+
+func (w *World) path(relative string) string {
+	if filepath.IsAbs(relative) {
+		return relative
+	}
+	return filepath.Join(w.Dir, filepath.FromSlash(relative))
+}
