@@ -1,0 +1,40 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/runner"
+)
+
+// backendFlags choose the back ends and set them up.
+type backendFlags struct {
+	names []string
+}
+
+func (f *backendFlags) addTo(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&f.names, "backend", []string{"sim"}, `sim, local, kind or kubeconfig; "sim,NAME" runs both and compares them`)
+}
+
+// open makes the back ends. None starts anything before a scenario needs it.
+func (f *backendFlags) open(cmd *cobra.Command, jobs int) ([]runner.Backend, error) {
+	var backends []runner.Backend
+	for _, name := range f.names {
+		backend, err := f.named(cmd, name, max(jobs, 1))
+		if err != nil {
+			return nil, err
+		}
+		backends = append(backends, backend)
+	}
+	return backends, nil
+}
+
+func (f *backendFlags) named(_ *cobra.Command, name string, _ int) (runner.Backend, error) {
+	switch name {
+	case "sim":
+		return runner.Simulator(), nil
+	default:
+		return runner.Backend{}, suggest.Unknown("back end", name, []string{"sim", "local", "kind", "kubeconfig"})
+	}
+}

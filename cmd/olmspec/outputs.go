@@ -1,0 +1,79 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/olmspec/olmspec/reports"
+)
+
+// outputFlags say which reports to write, and where.
+type outputFlags struct {
+	specs   []string
+	trace   bool
+	outputs []reports.Output
+}
+
+func (f *outputFlags) addTo(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.specs, "format", nil, "a report, as NAME or NAME:FILE; repeatable: text, junit, cucumber, github, html, json")
+	flags.BoolVar(&f.trace, "trace", false, "print every transition of every scenario")
+}
+
+// parse checks the formats. The terminal gets text unless another format takes it.
+func (f *outputFlags) parse() error {
+	for _, spec := range f.specs {
+		output, err := reports.ParseOutput(spec)
+		if err != nil {
+			return err
+		}
+		if output.File != "" && slices.ContainsFunc(f.outputs, func(o reports.Output) bool { return o.File == output.File }) {
+			return fmt.Errorf("two reports would be written to %s", output.File)
+		}
+		f.outputs = append(f.outputs, output)
+	}
+	if !slices.ContainsFunc(f.outputs, func(o reports.Output) bool { return o.File == "" }) {
+		f.outputs = append(f.outputs, reports.Output{Format: "text"})
+	}
+	return nil
+}
+
+func (f *outputFlags) needTimelines() bool {
+	return f.trace || slices.ContainsFunc(f.outputs, reports.Output.NeedsTimelines)
+}
+
+func (f *outputFlags) write(stdout io.Writer, results *reports.Results) error {
+	var faults []error
+	for _, output := range f.outputs {
+		if output.File == "" {
+			faults = append(faults, f.writeTo(stdout, output, results))
+		} else {
+			faults = append(faults, f.writeFile(output, results))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func (f *outputFlags) writeFile(output reports.Output, results *reports.Results) error {
+	if err := os.MkdirAll(filepath.Dir(output.File), 0o777); err != nil {
+		return err
+	}
+	file, err := os.Create(output.File)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.writeTo(file, output, results), file.Close())
+}
+
+func (f *outputFlags) writeTo(w io.Writer, output reports.Output, results *reports.Results) error {
+	style := reports.StyleFor(w)
+	style.Trace = f.trace
+	buffered := bufio.NewWriter(w)
+	return errors.Join(reports.Write(buffered, output.Format, results, style), buffered.Flush())
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/olmspec/olmspec/reports"
+	"github.com/olmspec/olmspec/runner"
+)
+
+func runCommand() *cobra.Command {
+	var options runner.Options
+	var backends backendFlags
+	var outputs outputFlags
+	cmd := &cobra.Command{
+		Use:   "run [PATH[:LINE]...]",
+		Short: "Run feature files",
+		Long: `Run the scenarios in feature files and folders; the default is the folder "features".
+
+Exit 0: at least one scenario passed and none failed. Exit 1: a scenario failed.
+Exit 2: the command line, a feature file or the back end is unusable, or no scenario ran.`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if err := outputs.parse(); err != nil {
+				return err
+			}
+			options.Paths, options.Timelines = paths, outputs.needTimelines()
+			results, err := runOn(cmd, &backends, options)
+			if results != nil {
+				err = errors.Join(err, outputs.write(cmd.OutOrStdout(), results))
+			}
+			if err != nil {
+				return err
+			}
+			return outcomeOf(results)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.OLM, "olm", "", "OLM API of scenarios with no @olm: tag: v0 (the default), v1, 2023-04 or 2023-10")
+	flags.StringSliceVar(&options.Variants, "variant", nil, "run under a named departure from upstream (simulator only)")
+	flags.BoolVar(&options.Prove, "prove", false, "also run each @catches: variant, where an assertion has to fail")
+	flags.StringVar(&options.Tags, "tags", "", `select by a tag expression, such as "@smoke and not @olm:v1"`)
+	flags.StringVar(&options.Name, "name", "", "select scenarios whose name matches a regular expression")
+	flags.IntVar(&options.Jobs, "jobs", 0, "scenarios to run at once (default: one a CPU on the simulator, one on a real cluster)")
+	flags.BoolVar(&options.FailFast, "fail-fast", false, "stop at the first failure")
+	flags.StringVar(&options.Artifacts, "artifacts", "artifacts", "folder for a real cluster's objects, events and logs after a failure")
+	backends.addTo(flags)
+	outputs.addTo(flags)
+	return cmd
+}
+
+// runOn has the back ends up for no longer than the run.
+func runOn(cmd *cobra.Command, backends *backendFlags, options runner.Options) (results *reports.Results, err error) {
+	if options.Backends, err = backends.open(cmd, options.Jobs); err != nil {
+		return nil, err
+	}
+	progress := reports.NewProgress(cmd.ErrOrStderr(), "scenarios")
+	options.Progress = progress.Update
+	results, err = runner.Run(cmd.Context(), options)
+	progress.Finish()
+	for _, backend := range options.Backends {
+		err = errors.Join(err, backend.Close(context.WithoutCancel(cmd.Context())))
+	}
+	return results, err
+}
+
+// outcomeOf gives the exit code that results deserve.
+func outcomeOf(results *reports.Results) error {
+	switch {
+	case results.Count(reports.Failed) > 0:
+		return errFailed
+	case results.Count(reports.Passed) == 0:
+		return errors.New("no scenario ran: all were skipped")
+	default:
+		return nil
+	}
+}

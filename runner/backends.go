@@ -1,0 +1,59 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/simulator"
+)
+
+const simulatorName = "sim"
+
+// Simulator returns the in-process back end.
+func Simulator() Backend { return Backend{Name: simulatorName, Backend: simulator.Backend{}} }
+
+// backends has one or both of the two sorts.
+type backends struct {
+	sim, real *Backend
+}
+
+func sortBackends(list []Backend) (backends, error) {
+	if len(list) == 0 {
+		list = []Backend{Simulator()}
+	}
+	var b backends
+	for _, backend := range list {
+		slot := &b.real
+		if backend.Name == simulatorName {
+			slot = &b.sim
+		}
+		if *slot != nil {
+			return b, errors.New("name one back end, or the simulator and one real back end to compare it with")
+		}
+		*slot = &backend
+	}
+	return b, nil
+}
+
+// reasonToSkip says why a real back end cannot run the case, if it cannot.
+func reasonToSkip(ctx context.Context, backend *Backend, c *testCase) (string, error) {
+	switch {
+	case c.api.Is2023():
+		return fmt.Sprintf("@olm:%s runs on the simulator only", c.api), nil
+	case len(c.variants) > 0:
+		return fmt.Sprintf("@variant:%s runs on the simulator only", c.variants[0]), nil
+	case c.since == nil:
+		return "", nil
+	}
+	running, err := backend.OLMVersion(ctx, c.api)
+	if err != nil {
+		return "", fmt.Errorf("back end %s: %w", backend.Name, err)
+	}
+	if version, err := semver.ParseTolerant(running); err == nil && version.LT(*c.since) {
+		return fmt.Sprintf("@since:%s, and %s runs %s", c.since, backend.Name, running), nil
+	}
+	return "", nil
+}

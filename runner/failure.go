@@ -1,0 +1,87 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/reports"
+	"github.com/olmspec/olmspec/runner/internal/feature"
+	"github.com/olmspec/olmspec/steps"
+)
+
+// traceLength is how many of the last transitions a failure shows.
+const traceLength = 12
+
+// stepFailure places a step's error on its line, or on the line of its table or doc string that is at fault.
+func stepFailure(step *feature.Step, err error) *reports.Failure {
+	failure := &reports.Failure{Cause: reports.StepError, Line: step.Line, Step: step.Keyword + " " + step.Text, Message: err.Error()}
+	if at, ok := errors.AsType[*usertext.Error](err); ok && at.File == "" {
+		failure.Message = strings.Replace(failure.Message, at.Error(), at.Err.Error(), 1)
+		if at.Line > 0 && len(step.ArgumentLines) > 0 {
+			failure.Line = step.ArgumentLines[min(at.Line, len(step.ArgumentLines))-1]
+		}
+	}
+	if mismatch, ok := errors.AsType[*steps.Mismatch](err); ok {
+		failure.Cause, failure.Expected, failure.Found = reports.FalseClaim, mismatch.Expected, mismatch.Found
+	}
+	if errors.Is(err, steps.ErrUndefined) {
+		failure.Cause = reports.UndefinedStep
+	}
+	return failure
+}
+
+func (t *trial) describeFailure(_ context.Context, step *feature.Step, err error) *reports.Failure {
+	failure := stepFailure(step, err)
+	if t.proving != "" && failure.Cause == reports.FalseClaim {
+		// This is the hoped-for end, and nobody reads about it.
+		return failure
+	}
+	failure.Backend, failure.Trace, failure.Alternative = t.backend.Name, t.lastTransitions(len(t.outcomes)), t.answers()
+	return failure
+}
+
+func (t *trial) answers() []string {
+	var answers []string
+	for _, answer := range t.chooser.Answers() {
+		answers = append(answers, answer.String())
+	}
+	return answers
+}
+
+// lastTransitions is the end of the trace of the trial's first steps.
+func (t *trial) lastTransitions(stepCount int) []string {
+	var trace []string
+	for i := stepCount - 1; i >= 0 && len(trace) < traceLength; i-- {
+		trace = append(transitions(t.outcomes[i].changes), trace...)
+	}
+	return trace[max(0, len(trace)-traceLength):]
+}
+
+func transitions(changes []cluster.Change) []string {
+	var lines []string
+	for _, change := range changes {
+		lines = append(lines, change.Transitions()...)
+	}
+	return lines
+}
+
+// keepArtifacts saves what a real cluster has to show, while it is still there.
+func (t *trial) keepArtifacts(ctx context.Context) error {
+	inspectable, ok := t.cluster.(cluster.Inspectable)
+	if !ok || t.verdict.plan.Artifacts == "" {
+		return nil
+	}
+	failure := cmp.Or(t.verdict.difference, t.failure)
+	if failure == nil {
+		return nil
+	}
+	name := strings.TrimSuffix(filepath.Base(t.File), filepath.Ext(t.File))
+	failure.Artifacts = filepath.Join(t.verdict.plan.Artifacts, fmt.Sprintf("%s-%d-%s", name, t.Line, t.api))
+	return inspectable.SaveArtifacts(ctx, failure.Artifacts)
+}

@@ -1,0 +1,33 @@
+package runner
+
+import (
+	"github.com/olmspec/olmspec/reports"
+)
+
+// faultsOf finds what is wrong with a case before it runs: steps that are undefined or badly written, and the lack
+// of an assertion.
+func (p *plan) faultsOf(c *testCase) []*reports.Failure {
+	var faults []*reports.Failure
+	asserts := false
+	for i := range c.Steps {
+		written := &c.Steps[i]
+		step := p.vocabulary.Match(written.Text)
+		switch {
+		case step != nil:
+			asserts = asserts || (step.Asserts() && !written.Background)
+			if err := step.Check(c.api, written.Input); err != nil {
+				faults = append(faults, stepFailure(written, err))
+			}
+		case p.Steps != nil:
+			// It may be one of the user's own, which only godog knows.
+			asserts = asserts || (written.Outcome && !written.Background)
+		default:
+			asserts = asserts || written.Outcome
+			faults = append(faults, stepFailure(written, p.vocabulary.Undefined(written.Text)))
+		}
+	}
+	if !asserts {
+		faults = append(faults, &reports.Failure{Cause: reports.StepError, Line: c.Line, Message: "the scenario has no assertion, so it could never fail"})
+	}
+	return faults
+}

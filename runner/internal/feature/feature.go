@@ -1,0 +1,102 @@
+// Package feature reads feature files into scenarios, and refuses the slips that Gherkin would read as something
+// else without a word.
+package feature
+
+import (
+	"bytes"
+	"errors"
+
+	gherkin "github.com/cucumber/gherkin/go/v42"
+	messages "github.com/cucumber/messages/go/v34"
+
+	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/steps"
+)
+
+// Limits on a feature file. The Gherkin parser cannot read a line of 64 KiB.
+const (
+	MaxFileSize   = 64 << 20
+	MaxLineLength = 60_000
+)
+
+// Scenario is a scenario or one of its Examples rows, with the steps of its Backgrounds.
+type Scenario struct {
+	File, Feature, Rule, Name string
+	// Line is the scenario's, or its Examples row's.
+	Line    int
+	Example string
+	Tags    []Tag
+	Steps   []Step
+	// headings are the lines that select it besides those of its own steps.
+	headings []int
+}
+
+// Tag is a tag with its @, and where it was written.
+type Tag struct {
+	Name string
+	Line int
+}
+
+// Step is a step with its Examples values filled in.
+type Step struct {
+	steps.Input
+	Keyword string
+	Line    int
+	// ArgumentLines has the line of each table row, or each line of the doc string.
+	ArgumentLines []int
+	// Outcome says that the step is a Then, or follows on from one.
+	Outcome    bool
+	Background bool
+}
+
+// Read returns a file's scenarios. Its error joins a *usertext.Error for each fault.
+func Read(path string, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
+	text, err := usertext.ReadFile(path, MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text, vocabulary)
+}
+
+// Parse is Read for a text that is already decoded.
+func Parse(path string, text []byte, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
+	r := &reader{path: path, lines: bytes.Split(text, []byte("\n")), vocabulary: vocabulary}
+	if r.checkLines(); len(r.faults) > 0 {
+		return nil, errors.Join(r.faults...)
+	}
+	document, err := gherkin.ParseGherkinDocument(bytes.NewReader(text), func() string { return "" })
+	if err != nil {
+		r.explainParseError(err)
+	} else if document.Feature != nil {
+		r.readFeature(document.Feature)
+	}
+	return r.scenarios, errors.Join(r.faults...)
+}
+
+type reader struct {
+	path       string
+	lines      [][]byte
+	vocabulary *steps.Vocabulary
+	scenarios  []*Scenario
+	faults     []error
+}
+
+// fault notes a line's first fault. An outline's lines are read once for each Examples row.
+func (r *reader) fault(line int, err error) {
+	for _, known := range r.faults {
+		if at, _ := errors.AsType[*usertext.Error](known); at.Line == line {
+			return
+		}
+	}
+	r.faults = append(r.faults, &usertext.Error{File: r.path, Line: line, Err: err})
+}
+
+// line returns the text of a line, counted from 1, without the space around it.
+func (r *reader) line(number int) string {
+	if number < 1 || number > len(r.lines) {
+		return ""
+	}
+	return string(bytes.TrimSpace(r.lines[number-1]))
+}
+
+func lineOf(location *messages.Location) int { return int(location.Line) }

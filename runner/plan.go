@@ -1,0 +1,131 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/variant"
+	"github.com/olmspec/olmspec/runner/internal/feature"
+	"github.com/olmspec/olmspec/runner/internal/tagexpr"
+	"github.com/olmspec/olmspec/steps"
+)
+
+// plan is the options, checked, and the cases that they select.
+type plan struct {
+	Options
+	backends
+	vocabulary *steps.Vocabulary
+	library    *catalogs.Library
+	cases      []*testCase
+}
+
+// testCase is one scenario or Examples row under one API. It gives one result.
+type testCase struct {
+	*feature.Scenario
+	api               cluster.API
+	variants, catches variant.Set
+	since             *semver.Version
+	// severalAPIs says that the scenario has other cases, to be shown beside this one.
+	severalAPIs bool
+}
+
+func newPlan(options Options, vocabulary *steps.Vocabulary) (*plan, error) {
+	p := &plan{Options: options, vocabulary: vocabulary, library: &catalogs.Library{}}
+	var err error
+	if p.backends, err = sortBackends(options.Backends); err != nil {
+		return nil, err
+	}
+	if options.Jobs < 0 {
+		return nil, fmt.Errorf("the number of jobs is %d, and must be at least 1", options.Jobs)
+	}
+	if p.cases, err = selectCases(options, vocabulary); err != nil {
+		return nil, err
+	}
+	if len(p.cases) == 0 {
+		return nil, ErrNoScenario
+	}
+	if options.Prove && p.sim == nil {
+		return nil, errors.New("proving runs variants, which need the simulator among the back ends")
+	}
+	return p, p.addVariants()
+}
+
+// selectCases returns those of the files that could be read, with the faults of the others.
+func selectCases(options Options, vocabulary *steps.Vocabulary) ([]*testCase, error) {
+	defaultAPI, err := cluster.ParseAPI(cmp.Or(options.OLM, string(cluster.V0)))
+	if err != nil {
+		return nil, err
+	}
+	hasTags, err := tagexpr.Parse(options.Tags)
+	if err != nil {
+		return nil, err
+	}
+	name, err := regexp.Compile(options.Name)
+	if err != nil {
+		return nil, fmt.Errorf("bad name pattern: %w", err)
+	}
+	paths := options.Paths
+	if len(paths) == 0 {
+		paths = []string{"features"}
+	}
+	scenarios, err := feature.Load(paths, vocabulary)
+	faults := []error{err}
+	var cases []*testCase
+	for _, scenario := range scenarios {
+		d, err := readDirectives(scenario, defaultAPI)
+		if err != nil {
+			// A tag on a feature is inherited by each of its scenarios.
+			if last := faults[len(faults)-1]; last == nil || last.Error() != err.Error() {
+				faults = append(faults, err)
+			}
+			continue
+		}
+		if !name.MatchString(scenario.Name) || !hasTags(append(tagNames(scenario), "@olm:"+string(d.apis[0]))) {
+			continue
+		}
+		for _, api := range d.apis {
+			cases = append(cases, &testCase{
+				Scenario: scenario, api: api, since: d.sinceFor(api), severalAPIs: len(d.apis) > 1,
+				variants: knownTo(api, d.variants), catches: knownTo(api, d.catches),
+			})
+		}
+	}
+	return cases, errors.Join(faults...)
+}
+
+// addVariants switches on those of the options, wherever the API has them.
+func (p *plan) addVariants() error {
+	for _, name := range p.Variants {
+		v, err := variant.Parse(name)
+		if err != nil {
+			return err
+		}
+		if p.real != nil {
+			return fmt.Errorf("variant %s runs on the simulator only, not on %s", v, p.real.Name)
+		}
+		if !slices.ContainsFunc(p.cases, func(c *testCase) bool { return c.api.Knows(v) }) {
+			return fmt.Errorf("variant %s has no meaning for the OLM API of any selected scenario", v)
+		}
+		for _, c := range p.cases {
+			if c.api.Knows(v) && !slices.Contains(c.variants, v) {
+				c.variants = append(c.variants, v)
+			}
+		}
+	}
+	return nil
+}
+
+func tagNames(scenario *feature.Scenario) []string {
+	var names []string
+	for _, tag := range scenario.Tags {
+		names = append(names, tag.Name)
+	}
+	return names
+}

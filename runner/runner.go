@@ -1,0 +1,66 @@
+// Package runner runs feature files on a back end. It lists the runs that each scenario needs (by OLM API, variant,
+// back end and answers to chance), hands them to godog in rounds, and judges what comes back.
+package runner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cucumber/godog"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/reports"
+	"github.com/olmspec/olmspec/steps"
+)
+
+// Options say what to run, and how. The zero value runs the folder "features" on the simulator.
+type Options struct {
+	// Paths are feature files, folders, or FILE:LINE.
+	Paths []string
+	// Backends is the simulator, a real back end, or one of each, which are then compared. They are the
+	// caller's to close.
+	Backends []Backend
+	// OLM is the API of scenarios with no @olm: tag. The default is "v0".
+	OLM string
+	// Variants are switched on for every scenario whose API has them.
+	Variants []string
+	// Prove also runs each scenario under its @catches: variants, where an assertion has to fail.
+	Prove bool
+	// Tags is a Cucumber tag expression, and Name a regular expression over scenario names.
+	Tags, Name string
+	// Jobs is how many scenarios run at once. The default is one a CPU on the simulator, and one on a real back end.
+	Jobs int
+	// FailFast skips whatever has not started when a scenario fails.
+	FailFast bool
+	// Timelines records every step's transitions, for scenarios that pass too.
+	Timelines bool
+	// Artifacts is the folder for what a real cluster has to show after a failure. If it is empty, nothing is kept.
+	Artifacts string
+	// Steps registers further godog steps beside olmspec's own.
+	Steps func(*godog.ScenarioContext)
+	// Progress is called as scenarios finish, never concurrently.
+	Progress func(done, total, failed int)
+}
+
+// Backend is a back end with the name that reports give it.
+type Backend struct {
+	Name string
+	cluster.Backend
+}
+
+// ErrNoScenario is the error of a run that selects nothing.
+var ErrNoScenario = errors.New("no scenario was selected")
+
+// Run runs the scenarios. Those that fail are in the results. An error means that the options, a feature file or
+// the back end are unusable; it comes with the results so far, if the run had begun.
+func Run(ctx context.Context, options Options) (*reports.Results, error) {
+	results := &reports.Results{Started: time.Now()}
+	p, err := newPlan(options, steps.Standard())
+	if err != nil {
+		return nil, err
+	}
+	results.Scenarios, err = newSchedule(p).run(ctx)
+	results.Duration = time.Since(results.Started)
+	return results, err
+}

@@ -1,0 +1,107 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/internal/variant"
+	"github.com/olmspec/olmspec/runner/internal/feature"
+)
+
+// directives are what a scenario's tags ask for.
+type directives struct {
+	apis              []cluster.API
+	variants, catches variant.Set
+	since             []semver.Version
+}
+
+var tagPrefixes = []string{"@olm", "@variant", "@catches", "@since"}
+
+func readDirectives(scenario *feature.Scenario, defaultAPI cluster.API) (directives, error) {
+	var d directives
+	at := func(tag feature.Tag, err error) error {
+		return &usertext.Error{File: scenario.File, Line: tag.Line, Err: fmt.Errorf("%s: %w", tag.Name, err)}
+	}
+	for _, tag := range scenario.Tags {
+		if err := d.read(tag.Name); err != nil {
+			return d, at(tag, err)
+		}
+	}
+	if d.apis == nil {
+		d.apis = []cluster.API{defaultAPI}
+	}
+	for _, tag := range scenario.Tags {
+		prefix, name, _ := strings.Cut(tag.Name, ":")
+		knows := func(api cluster.API) bool { return api.Knows(variant.Variant(name)) }
+		if (prefix == "@variant" || prefix == "@catches") && !slices.ContainsFunc(d.apis, knows) {
+			return d, at(tag, fmt.Errorf("this variant has no meaning for @olm:%s", d.apis[0]))
+		}
+	}
+	return d, nil
+}
+
+func (d *directives) read(tag string) (err error) {
+	prefix, value, _ := strings.Cut(tag, ":")
+	switch prefix {
+	case "@olm":
+		d.apis, err = addParsed(d.apis, cluster.ParseAPI, value)
+	case "@variant":
+		d.variants, err = addParsed(d.variants, variant.Parse, value)
+	case "@catches":
+		d.catches, err = addParsed(d.catches, variant.Parse, value)
+	case "@since":
+		version, err := semver.ParseTolerant(value)
+		if err != nil {
+			return errors.New("bad version")
+		}
+		d.since = append(d.since, version)
+	default:
+		return checkOwnTag(tag)
+	}
+	return err
+}
+
+// checkOwnTag refuses a user's tag that is a slip away from one of ours, since ignoring it runs another scenario.
+func checkOwnTag(tag string) error {
+	separator := strings.IndexAny(tag, ":=")
+	if separator < 0 {
+		return nil
+	}
+	for _, prefix := range tagPrefixes {
+		if suggest.Distance(tag[:separator], prefix) <= (len(prefix)-2)/3 {
+			return fmt.Errorf("unknown tag; did you mean %q?", prefix+":"+tag[separator+1:])
+		}
+	}
+	return nil
+}
+
+func addParsed[T comparable](list []T, parse func(string) (T, error), text string) ([]T, error) {
+	value, err := parse(text)
+	if err != nil || slices.Contains(list, value) {
+		return list, err
+	}
+	return append(list, value), nil
+}
+
+// sinceFor picks the latest @since: that speaks of the API: v0's releases are 0.x, and v1's are later.
+func (d *directives) sinceFor(api cluster.API) *semver.Version {
+	var latest *semver.Version
+	for _, version := range d.since {
+		forAPI := len(d.apis) == 1 || (version.Major == 0) == (api == cluster.V0)
+		if forAPI && (latest == nil || version.GT(*latest)) {
+			latest = &version
+		}
+	}
+	return latest
+}
+
+func knownTo(api cluster.API, variants variant.Set) variant.Set {
+	return slices.DeleteFunc(slices.Clone(variants), func(v variant.Variant) bool { return !api.Knows(v) })
+}
