@@ -3,7 +3,6 @@ package reports
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -86,13 +85,13 @@ func browse(t *testing.T, reports map[string]*Results) map[string]string {
 	})
 	for name, results := range reports {
 		page := written(t, "html", results, Style{})
-		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, page) })
+		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) })
 	}
 	server := httptest.NewServer(mux)
 	defer server.Close()
 
 	// Not t.TempDir, which fails the test if one of Chromium's processes writes to the profile as it is removed.
-	profile, err := os.MkdirTemp("", "olmspec-chromium")
+	profile, err := os.MkdirTemp("", "olmspec-chromium") //nolint:usetesting
 	if err != nil {
 		t.Fatal(err)
 	}

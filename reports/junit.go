@@ -51,7 +51,7 @@ func writeJUnit(w io.Writer, results *Results, _ Style) error {
 	for _, scenarios := range results.byFile() {
 		report.Suites = append(report.Suites, junitSuiteOf(results, scenarios))
 	}
-	io.WriteString(w, xml.Header)
+	fmt.Fprint(w, xml.Header)
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("", "  ")
 	if err := encoder.Encode(report); err != nil {

@@ -60,7 +60,7 @@ func (p *Progress) Finish() {
 	defer p.mutex.Unlock()
 	p.timer.Stop()
 	if p.drawn {
-		io.WriteString(p.w, eraseLine)
+		fmt.Fprint(p.w, eraseLine)
 	}
 	p.drawn, p.finished = false, true
 }
