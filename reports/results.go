@@ -11,6 +11,8 @@ type Results struct {
 	Noun string `json:"noun,omitempty"`
 	// Flags are further arguments that "olmspec run" needs to repeat a scenario, such as its dialect.
 	Flags []string `json:"flags,omitempty"`
+	// Error is what kept the run from ending well, such as an interrupt or a back end that broke.
+	Error string `json:"error,omitempty"`
 	// Shard is set when these are only a part of a run's results.
 	Shard *Shard `json:"shard,omitempty"`
 

@@ -71,11 +71,8 @@ func Merge(paths ...string) (*Results, error) {
 		return nil, err
 	}
 	whole := join(parts)
-	if total := parts[0].Shard.Total; len(whole.Scenarios) != total {
-		// Only a failure stops a run early, so a shortfall without one would be a false pass.
-		if len(whole.Scenarios) > total || whole.Count(Failed) == 0 {
-			return nil, fmt.Errorf("the shards hold %d results, and their run had %d", len(whole.Scenarios), total)
-		}
+	if total := parts[0].Shard.Total; len(whole.Scenarios) != total && whole.Error == "" {
+		return nil, fmt.Errorf("the shards hold %d results, and their run had %d", len(whole.Scenarios), total)
 	}
 	return whole, nil
 }
@@ -115,10 +112,13 @@ func checkShards(paths []string, parts []*Results) error {
 // join takes the shards to have run side by side, so the whole lasts as long as the slowest.
 func join(parts []*Results) *Results {
 	whole := *parts[0]
-	whole.Shard, whole.Scenarios = nil, nil
+	whole.Shard, whole.Scenarios, whole.Error = nil, nil, ""
 	for _, part := range parts {
 		whole.Scenarios = append(whole.Scenarios, part.Scenarios...)
 		whole.Duration = max(whole.Duration, part.Duration)
+		if part.Error != "" && whole.Error == "" {
+			whole.Error = fmt.Sprintf("shard %s: %s", part.Shard, part.Error)
+		}
 		if part.Started.Before(whole.Started) {
 			whole.Started = part.Started
 		}

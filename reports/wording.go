@@ -43,13 +43,17 @@ func (r *Results) summary() string {
 	if r.Shard != nil {
 		summary += "; shard " + r.Shard.String()
 	}
-	return summary + " (" + rounded(r.Duration) + ")"
+	summary += " (" + rounded(r.Duration) + ")"
+	if r.Error != "" {
+		summary += "; ended with an error: " + splitLines(r.Error)[0]
+	}
+	return summary
 }
 
 // status is the verdict on the whole. A run in which nothing passed is not a pass.
 func (r *Results) status() Status {
 	switch {
-	case r.Count(Failed) > 0:
+	case r.Count(Failed) > 0 || r.Error != "":
 		return Failed
 	case r.Count(Passed) > 0:
 		return Passed

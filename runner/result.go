@@ -27,6 +27,9 @@ func (v *verdict) ran(failure *reports.Failure, trials ...*trial) *reports.Scena
 	}
 	for _, t := range slices.DeleteFunc(trials, func(t *trial) bool { return t == nil }) {
 		result.Backends, result.Installed = append(result.Backends, t.backend.Name), t.installed
+		if result.Graphs == nil || failure != nil && failure.Backend == t.backend.Name {
+			result.Graphs = t.graphs
+		}
 		for i, outcome := range t.outcomes {
 			step := &result.Steps[i]
 			step.Status = reports.Passed

@@ -29,11 +29,14 @@ type Options struct {
 	Prove bool
 	// Tags is a Cucumber tag expression, and Name a regular expression over scenario names.
 	Tags, Name string
+	// Shard, as "I/N", runs only one of N even parts of the selection. RunID is any text that all N are given, such
+	// as a pipeline's number, so that their results cannot be merged with another pipeline's.
+	Shard, RunID string
 	// Jobs is how many scenarios run at once. The default is one a CPU on the simulator, and one on a real back end.
 	Jobs int
 	// FailFast skips whatever has not started when a scenario fails.
 	FailFast bool
-	// Timelines records every step's transitions, for scenarios that pass too.
+	// Timelines records every step's transitions and the upgrade graphs, for scenarios that pass too.
 	Timelines bool
 	// Artifacts is the folder for what a real cluster has to show after a failure. If it is empty, nothing is kept.
 	Artifacts string
@@ -58,6 +61,9 @@ func Run(ctx context.Context, options Options) (*reports.Results, error) {
 	results := &reports.Results{Started: time.Now()}
 	p, err := newPlan(options, steps.Standard())
 	if err != nil {
+		return nil, err
+	}
+	if results.Shard, err = p.keepShard(); err != nil {
 		return nil, err
 	}
 	results.Scenarios, err = newSchedule(p).run(ctx)

@@ -36,6 +36,7 @@ type trial struct {
 	over     bool
 	// installed is what was installed at the end, if that is to be shown.
 	installed []string
+	graphs    []reports.Graph
 }
 
 // stepOutcome is what one step that ran left behind.
@@ -109,6 +110,7 @@ func (t *trial) close(ctx context.Context) error {
 	if t.verdict.compares(t) && t.backend == t.verdict.plan.real {
 		t.verdict.difference = t.differenceFrom(ctx, t.verdict.simulated)
 	}
+	t.graphs = t.drawGraphs(ctx)
 	var err error
 	if t.severalAPIs {
 		t.installed, err = t.world.Installed(ctx)

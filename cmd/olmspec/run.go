@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +27,7 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 				return err
 			}
 			options.Paths, options.Timelines = paths, outputs.needTimelines()
+			options.RunID = os.Getenv("OLMSPEC_RUN_ID")
 			results, err := runOn(cmd, &backends, options)
 			if results != nil {
 				err = errors.Join(err, outputs.write(cmd.OutOrStdout(), results))
@@ -42,6 +44,7 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 	flags.BoolVar(&options.Prove, "prove", false, "also run each @catches: variant, where an assertion has to fail")
 	flags.StringVar(&options.Tags, "tags", "", `select by a tag expression, such as "@smoke and not @olm:v1"`)
 	flags.StringVar(&options.Name, "name", "", "select scenarios whose name matches a regular expression")
+	flags.StringVar(&options.Shard, "shard", "", `run part I of N, as I/N with I from 1; "olmspec report" merges the parts`)
 	flags.IntVar(&options.Jobs, "jobs", 0, "scenarios to run at once (default: one a CPU on the simulator, one on a real cluster)")
 	flags.BoolVar(&options.FailFast, "fail-fast", false, "stop at the first failure")
 	flags.StringVar(&options.Artifacts, "artifacts", "artifacts", "folder for a real cluster's objects, events and logs after a failure")
@@ -62,6 +65,9 @@ func runOn(cmd *cobra.Command, backends *backendFlags, options runner.Options) (
 	for _, backend := range options.Backends {
 		err = errors.Join(err, backend.Close(context.WithoutCancel(cmd.Context())))
 	}
+	if results != nil && err != nil {
+		results.Error = err.Error()
+	}
 	return results, err
 }
 
@@ -70,6 +76,9 @@ func outcomeOf(results *reports.Results) error {
 	switch {
 	case results.Count(reports.Failed) > 0:
 		return errFailed
+	case results.Shard != nil && len(results.Scenarios) == 0:
+		// There are more shards than scenarios, and the others have them all.
+		return nil
 	case results.Count(reports.Passed) == 0:
 		return errors.New("no scenario ran: all were skipped")
 	default:
