@@ -14,8 +14,12 @@ import (
 
 // providersFor returns the candidates that meet any of c's requirements, best first. A requirement that nothing
 // meets is an error, whether or not c would have been selected.
-func (p *pool) providersFor(c *candidate) ([]*candidate, error) {
-	var providers []*candidate
+func (p *pool) providersFor(c *candidate) (providers []*candidate, err error) {
+	defer func() {
+		if recover() != nil {
+			err = fmt.Errorf("%w: bundle %q requires a version range on which its semver library panics", ErrCrash, c.Bundle.Name)
+		}
+	}()
 	for _, required := range requiredPackages(c.Bundle) {
 		found := p.filter(func(other *candidate) bool { return other.in(required.versions) }, required.name)
 		if len(found) == 0 {

@@ -95,6 +95,9 @@ func (s Solution) candidateOf(packageName string) *candidate {
 	return nil
 }
 
+// ErrCrash marks a problem to which upstream gives no answer at all.
+var ErrCrash = errors.New("operator-controller would crash")
+
 // UnsatisfiableError says that the requests contradict each other, or what is deployed.
 type UnsatisfiableError struct {
 	// Clauses cannot all hold. They are sorted.
@@ -105,8 +108,8 @@ func (e *UnsatisfiableError) Error() string {
 	return "constraints not satisfiable: " + strings.Join(e.Clauses, "; ")
 }
 
-// Resolve solves a problem. Its errors are upstream's, word for word. An unsatisfiable problem can also give an
-// empty Solution and no error: April never looks for a conflict, and October only sees one that has clauses.
+// Resolve solves a problem. Its errors but ErrCrash are upstream's, word for word. An unsatisfiable problem can also
+// give an empty Solution and no error: April never looks for a conflict, and October only sees one that has clauses.
 func Resolve(problem Problem) (Solution, error) {
 	model, err := newModel(problem)
 	if err != nil {

@@ -1,6 +1,7 @@
 package olm2023_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -59,5 +60,19 @@ func TestMalformedInputFailsEveryRequest(t *testing.T) {
 		if _, err := olm2023.Resolve(problem); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestARangeThatCrashesUpstreamIsAnError(t *testing.T) {
+	catalog := ledgerCatalog(t, "main")
+	bundle := catalog.Content.Package("ledger").BundleAt("2.0.0")
+	bundle.Properties = append(bundle.Properties, catalogs.Property{
+		Type: "olm.package.required", Value: []byte(`{"packageName":"ledger","versionRange":"<1.0.0 || || >2.0.0"}`),
+	})
+	_, err := olm2023.Resolve(olm2023.Problem{
+		Profile: olm2023.October, Catalogs: []olm2023.Catalog{catalog}, Requests: []olm2023.Request{{Package: "ledger"}},
+	})
+	if !errors.Is(err, olm2023.ErrCrash) {
+		t.Errorf("got %v, want ErrCrash", err)
 	}
 }

@@ -35,9 +35,6 @@ func (s *catalogShelf) publish(source cluster.Source) error {
 	if source.Unavailable || source.Reach == cluster.RefreshFails {
 		return errors.New("the 2023 API has no availability mode, and its failed refreshes are not simulated")
 	}
-	if s.profile == resolver.October && source.Namespace != world.CatalogNamespace {
-		return errors.New("a catalog cannot be local on 2023-10, where Catalogs have no namespace")
-	}
 	err := s.world.Server.Write(&v1alpha1.CatalogSource{
 		ObjectMeta: metav1.ObjectMeta{Namespace: source.Namespace, Name: source.Name, Labels: source.Labels},
 		Spec:       v1alpha1.CatalogSourceSpec{SourceType: v1alpha1.SourceTypeGrpc, Priority: source.Priority},

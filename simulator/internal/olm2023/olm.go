@@ -54,16 +54,15 @@ func (o *OLM) Publish(source cluster.Source) error { return o.catalogs.publish(s
 
 // Reconcile implements world.OLM. rukpak keeps up with operator-controller, so every hop of an upgrade is installed.
 func (o *OLM) Reconcile() error {
-	o.operators.reconcileTriggered()
+	if err := o.operators.reconcileTriggered(); err != nil {
+		return err
+	}
 	return o.rukpak.reconcileAll()
 }
 
 // Nudge implements world.OLM. Only Operators that failed are tried again. A healthy one waits for a trigger, which
 // on a cluster may take ten hours.
-func (o *OLM) Nudge() error {
-	o.operators.retryFailed()
-	return nil
-}
+func (o *OLM) Nudge() error { return o.operators.retryFailed() }
 
 // withCondition returns a copy of the conditions with one set. The simulator has no clock, so it has no time.
 func withCondition(conditions []metav1.Condition, condition metav1.Condition) []metav1.Condition {

@@ -1,6 +1,7 @@
 package olm2023
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -38,31 +39,39 @@ func newOperatorController(w *world.World, profile resolver.Profile, catalogs *c
 		world:    w,
 		profile:  profile,
 		catalogs: catalogs,
-		resolver: &resolution{world: w, profile: profile, catalogs: catalogs, favorites: map[string]int{}},
+		resolver: &resolution{world: w, profile: profile, catalogs: catalogs},
 		seen:     map[types.UID]watched{},
 		failed:   map[types.UID]bool{},
 	}
 }
 
-func (c *operatorController) reconcileTriggered() {
+func (c *operatorController) reconcileTriggered() error {
 	for _, op := range store.List[*operator](c.world.Store, "") {
 		now := watched{operator: op, owned: ownDeployment(c.world.Store, op)}
 		if c.profile == resolver.October {
 			now.catalogRevision = c.catalogs.revision()
 		}
-		if c.seen[op.UID] != now {
-			c.seen[op.UID] = now
-			c.reconcile(op)
+		if c.seen[op.UID] == now {
+			continue
+		}
+		c.seen[op.UID] = now
+		if err := c.reconcile(op); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-func (c *operatorController) retryFailed() {
+func (c *operatorController) retryFailed() error {
 	for _, op := range store.List[*operator](c.world.Store, "") {
-		if c.failed[op.UID] {
-			c.reconcile(op)
+		if !c.failed[op.UID] {
+			continue
+		}
+		if err := c.reconcile(op); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 // outcome is how far a reconcile got. Each profile words it in its own conditions.
@@ -85,8 +94,11 @@ const (
 	deployed
 )
 
-func (c *operatorController) reconcile(op *operator) {
+func (c *operatorController) reconcile(op *operator) error {
 	result := c.deploy(op)
+	if errors.Is(result.err, resolver.ErrCrash) {
+		return result.err
+	}
 	c.failed[op.UID] = result.err != nil && result.stoppedAt != checkingSpec
 	updated := object.ShallowCopy(op)
 	if c.profile == resolver.April {
@@ -95,6 +107,7 @@ func (c *operatorController) reconcile(op *operator) {
 		reportResolvedAndInstalled(updated, result)
 	}
 	c.world.Store.Put(updated)
+	return nil
 }
 
 func (c *operatorController) deploy(op *operator) outcome {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/variant"
@@ -18,8 +17,6 @@ type resolution struct {
 	world    *world.World
 	profile  resolver.Profile
 	catalogs *catalogShelf
-	// favorites are the chooser's answers by question, so that a tie falls the same way throughout a run.
-	favorites map[string]int
 
 	problem  resolver.Problem
 	solution resolver.Solution
@@ -78,11 +75,7 @@ func (r *resolution) favorite(tied []resolver.Selection) resolver.Selection {
 	for i, selection := range tied {
 		options[i] = selection.Catalog
 	}
-	key := question + strings.Join(options, ",")
-	if _, asked := r.favorites[key]; !asked {
-		r.favorites[key] = r.world.Chooser.Choose(question, options)
-	}
-	return tied[r.favorites[key]]
+	return tied[r.world.Chooser.ChooseOnce(question, options)]
 }
 
 func imageOf(deployment *bundleDeployment) string {
