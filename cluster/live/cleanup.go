@@ -44,12 +44,16 @@ func (c *Cluster) clean(ctx context.Context) error {
 		errs = append(errs, err)
 	}
 	for _, ref := range c.made {
-		// A namespace takes seconds to go, and the next scenario will not use one of these names.
-		if ref.Kind != object.Namespace || !strings.HasPrefix(ref.Name, c.site.Namespace("")) {
+		if !c.disposable(ref) {
 			errs = append(errs, c.awaitGone(ctx, ref))
 		}
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, c.awaitRemovals(ctx))...)
+}
+
+// disposable reports whether ref is a namespace whose name will not be used again. It takes seconds to go.
+func (c *Cluster) disposable(ref object.Ref) bool {
+	return ref.Kind == object.Namespace && strings.HasPrefix(ref.Name, c.site.Namespace(""))
 }
 
 func (c *Cluster) removeInstalled(ctx context.Context) (removed bool, _ error) {

@@ -28,8 +28,8 @@ type Config struct {
 
 // Host is what differs between real back ends.
 type Host interface {
-	// Serve puts a catalog and its bundles within OLM's reach. On v0, every CSV in it carries
-	// cluster.CatalogAnnotation and cluster.PackageAnnotation.
+	// Serve puts a catalog and its bundles within OLM's reach. On v0, every CSV in it carries the
+	// OriginAnnotations.
 	//
 	// The source is Reachable, with one exception. OLM v0 forgets a catalog only when a new connection to it
 	// succeeds, so for an Unreachable one Serve returns an endpoint that speaks HTTP/2 but lists no bundles.
@@ -38,6 +38,11 @@ type Host interface {
 	BundleImage(catalog string, bundle *catalogs.Bundle) string
 	// SaveLogs writes OLM's logs into dir.
 	SaveLogs(ctx context.Context, dir string) error
+}
+
+// OriginAnnotations say which catalog and package a CSV came from.
+func OriginAnnotations(catalog string, bundle *catalogs.Bundle) map[string]string {
+	return map[string]string{cluster.CatalogAnnotation: catalog, cluster.PackageAnnotation: bundle.Package}
 }
 
 // Endpoint is where OLM finds a catalog. One field is set.

@@ -47,6 +47,8 @@ func (c *Cluster) repose() quiet {
 			q.still = 10 * time.Second
 		}
 	}
+	// A pass over a namespace makes three throttled requests for each Subscription before it shows anything.
+	q.still += time.Duration(len(c.journal.ofKind(object.Subscription))) * 600 * time.Millisecond
 	return q
 }
 
@@ -128,6 +130,7 @@ func (c *Cluster) awaited() []string {
 	for _, e := range c.journal.entries {
 		var what string
 		switch {
+		case c.closing && c.disposable(object.RefTo(e.obj)):
 		case e.obj.GetDeletionTimestamp() != nil:
 			what = fmt.Sprintf("is being deleted, with finalizers %v", e.obj.GetFinalizers())
 		case c.orphaned(e.obj):

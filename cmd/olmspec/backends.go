@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/olmspec/olmspec/cluster/local"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/runner"
 )
@@ -34,6 +35,8 @@ func (f *backendFlags) named(_ *cobra.Command, name string, _ int) (runner.Backe
 	switch name {
 	case "sim":
 		return runner.Simulator(), nil
+	case "local":
+		return runner.Backend{Name: name, Backend: &local.Backend{}}, nil
 	default:
 		return runner.Backend{}, suggest.Unknown("back end", name, []string{"sim", "local", "kind", "kubeconfig"})
 	}

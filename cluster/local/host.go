@@ -1,0 +1,97 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/catalogs/images"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/live"
+	"github.com/olmspec/olmspec/cluster/local/internal/controlplane"
+)
+
+// plane is a control plane in the Backend's pool.
+type plane struct {
+	*controlplane.Plane
+	api cluster.API
+	// idle is guarded by the Backend.
+	idle bool
+	// registry holds the images of the scenario in hand.
+	registry atomic.Pointer[images.Registry]
+}
+
+func startPlane(ctx context.Context, api cluster.API) (*plane, error) {
+	started, err := controlplane.Start(ctx, api)
+	if err != nil {
+		return nil, err
+	}
+	p := &plane{Plane: started, api: api}
+	p.registry.Store(&images.Registry{})
+	err = p.ServeRegistry(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.registry.Load().ServeHTTP(w, r) }))
+	if err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+// host brings one scenario's catalogs to a plane: through opm on v0, and as images on v1.
+type host struct {
+	plane    *plane
+	builder  images.Builder
+	registry *images.Registry
+	logs     controlplane.LogMark
+	servers  []controlplane.Server
+}
+
+func newHost(p *plane) *host {
+	h := &host{
+		plane:    p,
+		builder:  images.Builder{Repository: controlplane.RegistryAddress, OperatorImage: catalogs.OperatorImage, KeepOperators: true},
+		registry: &images.Registry{},
+		logs:     p.MarkLogs(),
+	}
+	if p.api == cluster.V0 {
+		h.builder.CSVAnnotations = live.OriginAnnotations
+	}
+	p.registry.Store(h.registry)
+	return h
+}
+
+func (h *host) Serve(ctx context.Context, source cluster.Source) (live.Endpoint, error) {
+	h.registry.Add(h.builder.Bundles(source.Name, source.Content)...)
+	if h.plane.api == cluster.V1 {
+		image, err := h.builder.Catalog(source.Name, source.Content)
+		if err == nil {
+			h.registry.Add(image)
+		}
+		return live.Endpoint{Image: image.Reference}, err
+	}
+
+	var server controlplane.Server
+	var err error
+	if source.Reach == cluster.Unreachable {
+		server, err = h.plane.ServeNothing()
+	} else {
+		server, err = h.plane.ServeCatalog(ctx, func(w io.Writer) error { return h.builder.WriteCatalog(w, source.Name, source.Content) })
+	}
+	if err == nil {
+		h.servers = append(h.servers, server)
+	}
+	return live.Endpoint{Address: server.Address}, err
+}
+
+func (h *host) BundleImage(catalog string, bundle *catalogs.Bundle) string {
+	return h.builder.BundleReference(catalog, bundle)
+}
+
+func (h *host) SaveLogs(_ context.Context, dir string) error { return h.plane.SaveLogs(h.logs, dir) }
+
+func (h *host) stopServers() {
+	for _, server := range h.servers {
+		server.Stop()
+	}
+}

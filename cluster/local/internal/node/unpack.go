@@ -1,0 +1,79 @@
+package node
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/base64"
+	"errors"
+	"regexp"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/retry"
+)
+
+// unpackLabel is on OLM's unpack Jobs, and names the ConfigMap that is to hold the bundle.
+const unpackLabel = "operatorframework.io/bundle-unpack-ref"
+
+// unpack does what the Job's pod would: it copies the bundle image's manifests into the ConfigMap.
+func (n *Node) unpack(ctx context.Context, job *batchv1.Job) error {
+	containers := job.Spec.Template.Spec.InitContainers
+	puller := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == "pull" })
+	if job.Labels[unpackLabel] == "" || puller < 0 || job.Status.StartTime != nil {
+		return nil
+	}
+	manifests, failure := n.pull(containers[puller].Image)
+	if failure == nil {
+		failure = n.fill(ctx, job.Namespace, job.Labels[unpackLabel], manifests)
+		// A bundle can be too large for a ConfigMap. Any other error is not the Job's.
+		if failure != nil && !apierrors.IsInvalid(failure) && !apierrors.IsRequestEntityTooLargeError(failure) {
+			return failure
+		}
+	}
+
+	job = job.DeepCopy()
+	now := metav1.Now()
+	job.Status = batchv1.JobStatus{StartTime: &now, CompletionTime: &now, Succeeded: 1}
+	outcome, condition := []batchv1.JobConditionType{batchv1.JobSuccessCriteriaMet, batchv1.JobComplete}, batchv1.JobCondition{}
+	if failure != nil {
+		job.Status = batchv1.JobStatus{StartTime: &now, Failed: 1}
+		outcome = []batchv1.JobConditionType{batchv1.JobFailureTarget, batchv1.JobFailed}
+		condition = batchv1.JobCondition{Reason: batchv1.JobReasonBackoffLimitExceeded, Message: failure.Error()}
+	}
+	for _, condition.Type = range outcome {
+		condition.Status, condition.LastTransitionTime = corev1.ConditionTrue, now
+		job.Status.Conditions = append(job.Status.Conditions, condition)
+	}
+	_, err := n.client.BatchV1().Jobs(job.Namespace).UpdateStatus(ctx, job, metav1.UpdateOptions{})
+	return err
+}
+
+// fill writes the manifests as "opm alpha bundle extract --gzip" does.
+func (n *Node) fill(ctx context.Context, namespace, name string, manifests map[string][]byte) error {
+	notInKeys := regexp.MustCompile(`[^-._a-zA-Z0-9]`)
+	data := map[string][]byte{}
+	for file, content := range manifests {
+		var packed bytes.Buffer
+		zipper := gzip.NewWriter(&packed)
+		_, err := zipper.Write(content)
+		if err := errors.Join(err, zipper.Close()); err != nil {
+			return err
+		}
+		data[notInKeys.ReplaceAllString(file, "-")] = base64.StdEncoding.AppendEncode(nil, packed.Bytes())
+	}
+	configMaps := n.client.CoreV1().ConfigMaps(namespace)
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		configMap, err := configMaps.Get(ctx, name, metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		configMap.BinaryData = data
+		metav1.SetMetaDataAnnotation(&configMap.ObjectMeta, "olm.contentEncoding", "gzip+base64")
+		_, err = configMaps.Update(ctx, configMap, metav1.UpdateOptions{})
+		return err
+	})
+}

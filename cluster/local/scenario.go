@@ -1,0 +1,61 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/olmspec/olmspec/cluster/live"
+	"github.com/olmspec/olmspec/cluster/local/internal/node"
+)
+
+// cleaningLimit is when a new control plane becomes cheaper than going on with cleaning the old one.
+const cleaningLimit = 30 * time.Second
+
+// scenario is a control plane on loan.
+type scenario struct {
+	*live.Cluster
+	backend *Backend
+	host    *host
+	node    *node.Node
+	// interrupted is the end of the context that the scenario was opened in.
+	interrupted <-chan struct{}
+}
+
+func openScenario(ctx context.Context, backend *Backend, p *plane) (_ *scenario, err error) {
+	s := &scenario{backend: backend, host: newHost(p), interrupted: ctx.Done()}
+	if s.node, err = node.Start(p.REST, s.host.registry.Manifests); err != nil {
+		return nil, err
+	}
+	if s.Cluster, err = live.Open(ctx, live.Config{API: p.api, REST: p.REST, Host: s.host, Pulse: s.pulse}); err != nil {
+		s.node.Stop()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *scenario) pulse() (live.Pulse, error) {
+	pulse, err := s.host.plane.Pulse()
+	return pulse, errors.Join(err, s.node.Err())
+}
+
+// Close hands the control plane back. If the run was interrupted, or the plane cannot be cleaned, it is ended
+// instead, which leaves nothing either.
+func (s *scenario) Close(ctx context.Context) error {
+	reusable := false
+	select {
+	case <-s.interrupted:
+		s.Abandon()
+	default:
+		ctx, cancel := context.WithTimeout(ctx, cleaningLimit)
+		defer cancel()
+		reusable = s.Cluster.Close(ctx) == nil
+	}
+	s.node.Stop()
+	s.host.stopServers()
+	if !reusable {
+		return s.backend.discard(s.host.plane)
+	}
+	s.backend.release(s.host.plane)
+	return nil
+}
