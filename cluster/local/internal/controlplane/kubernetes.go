@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/e2e-framework/klient/decoder"
 	"sigs.k8s.io/e2e-framework/klient/k8s"
@@ -15,7 +17,6 @@ import (
 
 	"github.com/olmspec/olmspec/cluster/internal/tools"
 	"github.com/olmspec/olmspec/cluster/local/internal/sandbox"
-	"github.com/olmspec/olmspec/internal/object"
 )
 
 const (
@@ -122,39 +123,29 @@ func (p *Plane) installDefinitions(ctx context.Context) error {
 	if err := client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: olmNamespace}}); err != nil {
 		return err
 	}
-	var collections []string
+	var defined []string
 	err = decoder.DecodeEachFile(ctx, os.DirFS(p.olm.Path("crds")), "*.yaml", func(ctx context.Context, crd k8s.Object) error {
-		collection, err := collectionURL(crd)
-		if err != nil {
-			return err
-		}
-		collections = append(collections, collection)
+		defined = append(defined, crd.GetName())
 		return client.Create(ctx, crd)
 	})
 	if err != nil {
 		return fmt.Errorf("installing OLM's CRDs: %w", err)
 	}
-	for _, collection := range collections {
-		if err := p.await(ctx, "kube-apiserver", p.answers(collection)); err != nil {
-			return err
-		}
+	finder, err := discovery.NewDiscoveryClientForConfig(p.REST)
+	if err != nil {
+		return err
 	}
-	return nil
+	return p.await(ctx, "kube-apiserver", func(context.Context) bool { return discovered(finder).HasAll(defined...) })
 }
 
-func collectionURL(crd k8s.Object) (string, error) {
-	fields, err := object.Unstructured(crd)
-	if err != nil {
-		return "", err
+// discovered names the resources that clients can find, as their CRDs are named. It lags behind what is served.
+func discovered(finder discovery.DiscoveryInterface) sets.Set[string] {
+	names := sets.New[string]()
+	lists, _ := finder.ServerPreferredResources() // what is missing is waited for
+	for _, list := range lists {
+		for _, resource := range list.APIResources {
+			names.Insert(resource.Name + "." + path.Dir(list.GroupVersion))
+		}
 	}
-	typed, err := object.Typed(fields)
-	if err != nil {
-		return "", err
-	}
-	definition, ok := typed.(*apiextensionsv1.CustomResourceDefinition)
-	if !ok {
-		return "", fmt.Errorf("%s is not a CRD", object.RefTo(crd))
-	}
-	kind := object.Defined(definition)
-	return fmt.Sprintf("%s/apis/%s/%s", apiServerURL, kind.GroupVersion(), kind.Plural), nil
+	return names
 }
