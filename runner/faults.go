@@ -20,9 +20,9 @@ func (p *plan) faultsOf(c *testCase) []*reports.Failure {
 			}
 		case p.Steps != nil:
 			// It may be one of the user's own, which only godog knows.
-			asserts = asserts || (written.Outcome && !written.Background)
+			asserts = asserts || (written.Outcome() && !written.Background)
 		default:
-			asserts = asserts || written.Outcome
+			asserts = asserts || written.Outcome()
 			faults = append(faults, stepFailure(written, p.vocabulary.Undefined(written.Text)))
 		}
 	}

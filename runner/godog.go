@@ -60,7 +60,7 @@ func (s *schedule) register(sc *godog.ScenarioContext, trials []*trial) {
 		return context.WithValue(ctx, trialKey{}, trials[i]), s.open(ctx, trials[i])
 	})
 	sc.StepContext().Before(func(ctx context.Context, blank *godog.Step) (context.Context, error) {
-		return ctx, trialOf(ctx).beginStep(blank)
+		return ctx, trialOf(ctx).beginStep(ctx, blank)
 	})
 	for _, step := range s.vocabulary.Steps() {
 		sc.Step(step.Pattern(), func(ctx context.Context) error { return trialOf(ctx).perform(ctx, step) })
@@ -72,6 +72,9 @@ func (s *schedule) register(sc *godog.ScenarioContext, trials []*trial) {
 		t := trialOf(ctx)
 		if status == godog.StepUndefined && !t.over {
 			err = s.vocabulary.Undefined(t.step().Text)
+		}
+		if status != godog.StepPassed && err == nil {
+			err = errors.New("the step was skipped, which cannot count as a pass")
 		}
 		if !t.over && t.endStep(ctx, err) {
 			s.close(ctx, t)

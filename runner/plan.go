@@ -24,6 +24,16 @@ type plan struct {
 	vocabulary *steps.Vocabulary
 	library    *catalogs.Library
 	cases      []*testCase
+	// tables, if set, takes the failures of table assertions, so that they can be rewritten.
+	tables *foundTables
+}
+
+// stepAfter returns our own step that follows the case's i-th, or nil.
+func (p *plan) stepAfter(c *testCase, i int) *steps.Step {
+	if i+1 == len(c.Steps) {
+		return nil
+	}
+	return p.vocabulary.Match(c.Steps[i+1].Text)
 }
 
 // testCase is one scenario or Examples row under one API. It gives one result.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/cucumber/godog"
-	messages "github.com/cucumber/messages/go/v34"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
@@ -65,7 +64,7 @@ func (t *trial) open(ctx context.Context) (err error) {
 // step is the one that is running.
 func (t *trial) step() *feature.Step { return &t.Steps[len(t.outcomes)] }
 
-func (t *trial) beginStep(blank *godog.Step) error {
+func (t *trial) beginStep(ctx context.Context, blank *godog.Step) error {
 	if t.over {
 		return nil
 	}
@@ -75,23 +74,41 @@ func (t *trial) beginStep(blank *godog.Step) error {
 	if t.verdict.plan.vocabulary.Match(step.Text) != nil {
 		return nil
 	}
-	if blank.Type = messages.PickleStepType_UNKNOWN; step.Outcome {
-		blank.Type = messages.PickleStepType_OUTCOME
+	blank.Type = step.Type
+	if !step.Outcome() {
+		if err := t.world.Foreign(ctx); err != nil {
+			return err
+		}
 	}
 	return fillIn(blank, step.Input, t.world.Expand)
 }
 
-func (t *trial) perform(ctx context.Context, step *steps.Step) error {
-	var next *steps.Step
-	if i := len(t.outcomes) + 1; i < len(t.Steps) {
-		next = t.verdict.plan.vocabulary.Match(t.Steps[i].Text)
+// endForeignStep waits for OLM after an action of the user's own, and takes a failed check of theirs as a false claim.
+func (t *trial) endForeignStep(ctx context.Context, err error) error {
+	switch outcome := t.step().Outcome(); {
+	case err == nil && !outcome:
+		return t.world.Settle(ctx)
+	case err != nil && outcome && !errors.Is(err, steps.ErrUndefined) && !errors.As(err, new(*steps.Mismatch)):
+		return &steps.Mismatch{Message: err.Error()}
+	default:
+		return err
 	}
-	return t.world.Perform(ctx, step, t.step().Input, next)
+}
+
+func (t *trial) perform(ctx context.Context, step *steps.Step) error {
+	err := t.world.Perform(ctx, step, t.step().Input, t.verdict.plan.stepAfter(t.testCase, len(t.outcomes)))
+	if tables := t.verdict.plan.tables; tables != nil && step.Asserts() && t.step().Table != nil {
+		return tables.note(t.Scenario, t.step(), err)
+	}
+	return err
 }
 
 // endStep records the running step, and reports whether it was the trial's last.
 func (t *trial) endStep(ctx context.Context, err error) bool {
 	step := t.step()
+	if t.verdict.plan.vocabulary.Match(step.Text) == nil {
+		err = t.endForeignStep(ctx, err)
+	}
 	outcome := stepOutcome{duration: time.Since(t.began), changes: t.world.Drain()}
 	if t.verdict.compares(t) && t.world.Settled() {
 		var failed error

@@ -17,6 +17,9 @@ import (
 	"github.com/olmspec/olmspec/simulator/internal/world"
 )
 
+// KubernetesVersion is the one that simulated clusters have.
+const KubernetesVersion = kube.Version
+
 // Backend opens simulated clusters. The zero value is ready for use.
 type Backend struct{}
 

@@ -22,7 +22,7 @@ Then the installed bundles are:
   | package | version |
   | app     | 1.1.0   |
   | db      | 1.0.0   |`,
-		APIs: everyAPI, role: assertion, takes: aTable,
+		APIs: everyAPI, role: assertion, takes: aTable, check: checkTable(bundleColumns()),
 		run: onInstalled(func(c *call, installed []cluster.Bundle) error {
 			return expectTable(c, "the installed bundles are not as stated", bundleColumns(), installed)
 		}),

@@ -1,14 +1,12 @@
 package steps
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 
-	"github.com/olmspec/olmspec/internal/manifest"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -21,7 +19,7 @@ Then Subscription "app" matches:
   """
   status: {installedCSV: app.v1.1.0}
   """`,
-		APIs: everyAPI, role: assertion, takes: aDocString, run: onObject(expectSubset),
+		APIs: everyAPI, role: assertion, takes: aDocString, check: checkMapping, run: onObject(expectSubset),
 	}, {
 		Phrase: `KIND "NAME" exists`,
 		Help:   "In the namespace being worked in, if the kind has namespaces.",
@@ -45,13 +43,13 @@ Then ClusterServiceVersion "app.v1.0.0" does not exist`,
 }
 
 func expectSubset(c *call, obj object.Object, kind object.Kind) error {
-	encoded, err := yaml.YAMLToJSONStrict([]byte(c.doc))
+	encoded, err := c.mapping()
 	if err != nil {
-		return manifest.Locate("", 0, err)
+		return err
 	}
 	var want map[string]any
-	if json.Unmarshal(encoded, &want) != nil || len(want) == 0 {
-		return errors.New("the doc string must be a YAML mapping with at least one field")
+	if err := json.Unmarshal(encoded, &want); err != nil {
+		return err
 	}
 	whole, err := object.Unstructured(obj)
 	if err != nil || isSubset(want, whole.Object) {

@@ -17,7 +17,7 @@ func subscriptionAssertions() []Step {
 Then the subscriptions are:
   | name | channel | state         |
   | app  | stable  | AtLatestKnown |`,
-		APIs: onlyV0, role: assertion, takes: aTable, run: expectSubscriptions,
+		APIs: onlyV0, role: assertion, takes: aTable, check: checkTable(subscriptionColumns()), run: expectSubscriptions,
 	}, {
 		Phrase: `the pending install plan contains:`,
 		Help:   "All the bundles of the only plan that awaits approval, on the columns given: package, version, name.",
@@ -25,7 +25,8 @@ Then the subscriptions are:
 Then the pending install plan contains:
   | package | version |
   | app     | 1.1.0   |`,
-		APIs: onlyV0, role: assertion, takes: aTable, run: onPlan((*call).pendingPlan, expectPlanContent),
+		APIs: onlyV0, role: assertion, takes: aTable, check: checkTable(planColumns()),
+		run: onPlan((*call).pendingPlan, expectPlanContent),
 	}, {
 		Phrase: `the install plan of "S" contains:`,
 		Help:   "All the bundles of the plan that the Subscription refers to, on the same columns.",
@@ -33,7 +34,8 @@ Then the pending install plan contains:
 Then the install plan of "app" contains:
   | name       |
   | app.v1.1.0 |`,
-		APIs: onlyV0, role: assertion, takes: aTable, run: onPlan((*call).planOfSubscription, expectPlanContent),
+		APIs: onlyV0, role: assertion, takes: aTable, check: checkTable(planColumns()),
+		run: onPlan((*call).planOfSubscription, expectPlanContent),
 	}, {
 		Phrase: `no install plan is pending`,
 		Help:   "No plan in the namespace awaits approval.",
@@ -62,19 +64,23 @@ Then the CSV of "app" at "1.1.0" has phase "Succeeded" with reason "InstallSucce
 	}}
 }
 
-func expectSubscriptions(c *call) error {
+func subscriptionColumns() []column[*v1alpha1.Subscription] {
 	type sub = *v1alpha1.Subscription
-	subs, err := cluster.List[sub](c.ctx, c.cluster, c.namespace)
-	if err != nil {
-		return err
-	}
-	return expectTable(c, "the subscriptions are not as stated", []column[sub]{
+	return []column[sub]{
 		{"name", func(s sub) string { return s.Name }},
 		{"package", func(s sub) string { return s.Spec.Package }},
 		{"channel", func(s sub) string { return s.Spec.Channel }},
 		{"catalog", func(s sub) string { return s.Spec.CatalogSource }},
 		{"state", func(s sub) string { return string(s.Status.State) }},
-	}, subs)
+	}
+}
+
+func expectSubscriptions(c *call) error {
+	subs, err := cluster.List[*v1alpha1.Subscription](c.ctx, c.cluster, c.namespace)
+	if err != nil {
+		return err
+	}
+	return expectTable(c, "the subscriptions are not as stated", subscriptionColumns(), subs)
 }
 
 func expectPlanContent(c *call, plan *v1alpha1.InstallPlan) error {
@@ -82,8 +88,11 @@ func expectPlanContent(c *call, plan *v1alpha1.InstallPlan) error {
 	for _, name := range plan.Spec.ClusterServiceVersionNames {
 		bundles = append(bundles, c.plannedBundle(plan, name))
 	}
-	return expectTable(c, "the install plan's bundles are not as stated", bundleColumns()[:3], bundles)
+	return expectTable(c, "the install plan's bundles are not as stated", planColumns(), bundles)
 }
+
+// planColumns lack the catalog.
+func planColumns() []column[cluster.Bundle] { return bundleColumns()[:3] }
 
 // plannedBundle reads the plan's lookup. An inline bundle has none, and is found in the catalogs.
 func (w *World) plannedBundle(plan *v1alpha1.InstallPlan, name string) cluster.Bundle {

@@ -13,6 +13,7 @@ func catalogImageSteps() []Step {
 When I subscribe to "wiki"
 Then "wiki" is installed at "1.0.0"`,
 		APIs: everyAPI, role: catalogEdit,
-		run: newCatalog(func(c *call) (*catalogs.Catalog, error) { return images.Load(c.ctx, c.arg("REF")) }),
+		check: newCatalog(func(*call) (*catalogs.Catalog, error) { return nil, errUnknownContent }),
+		run:   newCatalog(func(c *call) (*catalogs.Catalog, error) { return images.Load(c.ctx, c.arg("REF")) }),
 	}}
 }

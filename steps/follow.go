@@ -31,7 +31,7 @@ func follow(c *call) error {
 	if err := c.installExtension("V", "CH"); err != nil || c.arg("V") == "" {
 		return err
 	}
-	if err := c.settle(c.ctx); err != nil {
+	if err := c.Settle(c.ctx); err != nil {
 		return err
 	}
 	// A start that cannot be installed stays pinned, so that its failure shows, as it does on v0.

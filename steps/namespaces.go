@@ -31,7 +31,7 @@ Then nothing is installed`,
 			if err != nil || !created {
 				return err
 			}
-			return c.settle(c.ctx)
+			return c.Settle(c.ctx)
 		},
 	}, {
 		Phrase: `the operator group targets its own namespace`,

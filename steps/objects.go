@@ -1,6 +1,8 @@
 package steps
 
 import (
+	"errors"
+
 	"sigs.k8s.io/yaml"
 
 	"github.com/olmspec/olmspec/internal/manifest"
@@ -20,13 +22,13 @@ func objectSteps() []Step {
   """
 And I subscribe to "app"
 Then nothing is installed`,
-		APIs: everyAPI, takes: aDocString, run: func(c *call) error { return c.applyDocuments("", c.doc) },
+		APIs: everyAPI, takes: aDocString, check: checkDocuments, run: applyDocuments,
 	}, {
 		Phrase: `I apply "PATH"`,
 		Help:   "Applies the documents in a file. Variables expand in it.",
 		Example: `When I apply "app-subscription.yaml"
 Then "app" is installed at "1.1.0"`,
-		APIs: everyAPI, run: applyFile,
+		APIs: everyAPI, check: checkDocuments, run: applyDocuments,
 	}, {
 		Phrase: `I patch KIND "NAME" with:`,
 		Help:   "Edits an object with a YAML merge patch.",
@@ -36,11 +38,11 @@ When I patch Subscription "app" with:
   spec: {channel: fast}
   """
 Then "app" is installed at "2.0.0"`,
-		APIs: everyAPI, takes: aDocString,
+		APIs: everyAPI, takes: aDocString, check: checkMapping,
 		run: onObject(func(c *call, obj object.Object, kind object.Kind) error {
-			patch, err := yaml.YAMLToJSONStrict([]byte(c.doc))
+			patch, err := c.mapping()
 			if err != nil {
-				return manifest.Locate("", 0, err)
+				return err
 			}
 			return c.patch(kind.Ref(obj.GetNamespace(), obj.GetName()), patch)
 		}),
@@ -61,21 +63,47 @@ Then nothing is installed`,
 	}}
 }
 
-func applyFile(c *call) error {
-	path := c.path(c.arg("PATH"))
-	text, err := usertext.ReadFile(path, manifest.MaxFileSize)
+// mapping returns the doc string, a YAML mapping, as JSON.
+func (c *call) mapping() ([]byte, error) {
+	encoded, err := yaml.YAMLToJSONStrict([]byte(c.doc))
 	if err != nil {
-		return err
+		return nil, manifest.Locate("", 0, err)
 	}
-	expanded, err := c.Expand(string(text))
-	if err != nil {
-		return &usertext.Error{File: path, Err: err}
+	if encoded[0] != '{' || string(encoded) == "{}" {
+		return nil, errors.New("the doc string must be a YAML mapping with at least one field")
 	}
-	return c.applyDocuments(path, expanded)
+	return encoded, nil
 }
 
-func (c *call) applyDocuments(file, text string) error {
-	documents, err := manifest.Parse(file, []byte(text))
+func checkMapping(c *call) error {
+	_, err := c.mapping()
+	return err
+}
+
+// documents reads the step's file, or else its doc string.
+func (c *call) documents() (file string, documents []manifest.Document, err error) {
+	text := c.doc
+	if path, named := c.optional("PATH"); named {
+		file = c.path(path)
+		content, err := usertext.ReadFile(file, manifest.MaxFileSize)
+		if err != nil {
+			return file, nil, err
+		}
+		if text, err = c.Expand(string(content)); err != nil {
+			return file, nil, &usertext.Error{File: file, Err: err}
+		}
+	}
+	documents, err = manifest.Parse(file, []byte(text))
+	return file, documents, err
+}
+
+func checkDocuments(c *call) error {
+	_, _, err := c.documents()
+	return err
+}
+
+func applyDocuments(c *call) error {
+	file, documents, err := c.documents()
 	if err != nil {
 		return err
 	}

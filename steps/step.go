@@ -30,7 +30,9 @@ type Step struct {
 	// readsMessage keeps the message of the assertion before.
 	readsMessage bool
 	pattern      *regexp.Regexp
-	run          func(*call) error
+	// check finds the faults of the step's table or files without a cluster, for linting.
+	check func(*call) error
+	run   func(*call) error
 }
 
 type role int

@@ -83,26 +83,42 @@ func names[T any](columns []column[T]) []string {
 	return list
 }
 
-// expectTable holds if the step's table is the whole truth about the items, on the columns that it gives.
-func expectTable[T any](c *call, claim string, columns []column[T], items []T) error {
+// expectedRows reads the table of an assertion.
+func expectedRows[T any](c *call, columns []column[T]) (header []string, rows [][]string, err error) {
 	t, err := c.table(names(columns)...)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	var expected [][]string
 	for _, r := range t.rows {
 		if slices.Contains(t.columns, "version") {
 			if err := checkVersion(t.cell(r, "version")); err != nil {
-				return atRow(r.index, err)
+				return nil, nil, atRow(r.index, err)
 			}
 		}
-		expected = append(expected, r.cells)
+		rows = append(rows, r.cells)
 	}
-	mismatch := compareRows(claim, t.columns, expected, project(items, columns, t.columns))
+	return t.columns, rows, nil
+}
+
+func checkTable[T any](columns []column[T]) func(*call) error {
+	return func(c *call) error {
+		_, _, err := expectedRows(c, columns)
+		return err
+	}
+}
+
+// expectTable holds if the step's table is the whole truth about the items, on the columns that it gives.
+func expectTable[T any](c *call, claim string, columns []column[T], items []T) error {
+	header, expected, err := expectedRows(c, columns)
+	if err != nil {
+		return err
+	}
+	found := project(items, columns, header)
+	mismatch := compareRows(claim, header, expected, found)
 	if mismatch == nil {
 		return nil
 	}
-	mismatch.Table = project(items, columns, t.columns)
+	mismatch.Table = found
 	return mismatch
 }
 

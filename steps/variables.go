@@ -52,6 +52,9 @@ func (w *World) bundleImage(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if source.Content == nil {
+		return "", errUnknownContent
+	}
 	bundle, err := source.Content.Find(parts[1], parts[2])
 	if err != nil {
 		return "", err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
@@ -84,17 +83,17 @@ func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step
 	}
 }
 
-// Check finds the faults of a step that need no cluster to be found.
-func (s *Step) Check(api cluster.API, input Input) error {
-	if err := s.checkAPI(api); err != nil {
-		return err
-	}
-	if strings.Contains(input.Text, "${") {
-		return s.checkAttachment(input)
-	}
-	_, err := s.bind(input, func(text string) (string, error) { return text, nil })
-	return err
+// Foreign is called before a step of the user's own that may change the cluster, and Settle after it.
+func (w *World) Foreign(ctx context.Context) error {
+	w.messages = nil
+	return w.beginChange(ctx)
 }
+
+// Cluster returns the scenario's cluster.
+func (w *World) Cluster() cluster.Cluster { return w.cluster }
+
+// Namespace is the real name of the one being worked in.
+func (w *World) Namespace() string { return w.namespace }
 
 // Drain returns the cluster's changes since the last call.
 func (w *World) Drain() []cluster.Change {
@@ -120,12 +119,16 @@ func (w *World) Installed(ctx context.Context) ([]string, error) {
 	return list, err
 }
 
+func (w *World) beginChange(ctx context.Context) error {
+	before, err := w.cluster.List(ctx, w.API.InstallKind(), "")
+	w.last = lastChange{happened: true, installedBefore: before}
+	return err
+}
+
 func (c *call) change(write func(*call) error, next *Step) error {
-	before, err := c.cluster.List(c.ctx, c.API.InstallKind(), "")
-	if err != nil {
+	if err := c.beginChange(c.ctx); err != nil {
 		return err
 	}
-	c.last = lastChange{happened: true, installedBefore: before}
 	excuse := func(err error) error {
 		if err != nil && next != nil && next.excuses != nil && next.excuses(err) {
 			c.last.excused = err
@@ -136,10 +139,11 @@ func (c *call) change(write func(*call) error, next *Step) error {
 	if err := excuse(write(c)); err != nil {
 		return err
 	}
-	return excuse(c.settle(c.ctx))
+	return excuse(c.Settle(c.ctx))
 }
 
-func (w *World) settle(ctx context.Context) error {
+// Settle waits for OLM, and records what it did.
+func (w *World) Settle(ctx context.Context) error {
 	changes, err := w.cluster.Settle(ctx)
 	for _, change := range changes {
 		// The back end reports loops; this history spans steps.

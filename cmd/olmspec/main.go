@@ -38,6 +38,10 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}
 	root.AddCommand(
 		runCommand(),
+		initCommand(),
+		stepsCommand(),
+		lintCommand(),
+		versionCommand(),
 		reportCommand(),
 	)
 	root.SetArgs(args)

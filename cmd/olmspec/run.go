@@ -15,6 +15,7 @@ func runCommand() *cobra.Command {
 	var options runner.Options
 	var backends backendFlags
 	var outputs outputFlags
+	var update bool
 	cmd := &cobra.Command{
 		Use:   "run [PATH[:LINE]...]",
 		Short: "Run feature files",
@@ -28,7 +29,7 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 			}
 			options.Paths, options.Timelines = paths, outputs.needTimelines()
 			options.RunID = os.Getenv("OLMSPEC_RUN_ID")
-			results, err := runOn(cmd, &backends, options)
+			results, err := runOn(cmd, &backends, options, update)
 			if results != nil {
 				err = errors.Join(err, outputs.write(cmd.OutOrStdout(), results))
 			}
@@ -39,7 +40,8 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.OLM, "olm", "", "OLM API of scenarios with no @olm: tag: v0 (the default), v1, 2023-04 or 2023-10")
+	addOLMFlag(cmd, &options)
+	flags.BoolVar(&update, "update", false, "first rewrite the tables of failing assertions with what was found")
 	flags.StringSliceVar(&options.Variants, "variant", nil, "run under a named departure from upstream (simulator only)")
 	flags.BoolVar(&options.Prove, "prove", false, "also run each @catches: variant, where an assertion has to fail")
 	flags.StringVar(&options.Tags, "tags", "", `select by a tag expression, such as "@smoke and not @olm:v1"`)
@@ -53,22 +55,29 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 	return cmd
 }
 
+func addOLMFlag(cmd *cobra.Command, options *runner.Options) {
+	cmd.Flags().StringVar(&options.OLM, "olm", "", "OLM API of scenarios with no @olm: tag: v0 (the default), v1, 2023-04 or 2023-10")
+}
+
 // runOn has the back ends up for no longer than the run.
-func runOn(cmd *cobra.Command, backends *backendFlags, options runner.Options) (results *reports.Results, err error) {
+func runOn(cmd *cobra.Command, backends *backendFlags, options runner.Options, update bool) (results *reports.Results, err error) {
 	if options.Backends, err = backends.open(cmd, options.Jobs); err != nil {
 		return nil, err
 	}
+	defer func() {
+		for _, backend := range options.Backends {
+			err = errors.Join(err, backend.Close(context.WithoutCancel(cmd.Context())))
+		}
+	}()
+	if update {
+		if err := runner.Update(cmd.Context(), options, cmd.OutOrStdout()); err != nil {
+			return nil, err
+		}
+	}
 	progress := reports.NewProgress(cmd.ErrOrStderr(), "scenarios")
+	defer progress.Finish()
 	options.Progress = progress.Update
-	results, err = runner.Run(cmd.Context(), options)
-	progress.Finish()
-	for _, backend := range options.Backends {
-		err = errors.Join(err, backend.Close(context.WithoutCancel(cmd.Context())))
-	}
-	if results != nil && err != nil {
-		results.Error = err.Error()
-	}
-	return results, err
+	return runner.Run(cmd.Context(), options)
 }
 
 // outcomeOf gives the exit code that results deserve.

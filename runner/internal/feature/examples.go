@@ -70,6 +70,7 @@ func (e example) fillStep(step Step) Step {
 		step.Table[i] = make([]string, len(row))
 		for j, cell := range row {
 			step.Table[i][j] = strings.TrimSpace(e.fillStrictly(cell, step.ArgumentLines[i]))
+			step.Templated = step.Templated || step.Table[i][j] != cell
 		}
 	}
 	if step.DocString != nil {

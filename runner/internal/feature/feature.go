@@ -23,7 +23,9 @@ const (
 type Scenario struct {
 	File, Feature, Rule, Name string
 	// Line is the scenario's, or its Examples row's.
-	Line    int
+	Line int
+	// Heading is the line of the scenario or outline.
+	Heading int
 	Example string
 	Tags    []Tag
 	Steps   []Step
@@ -44,10 +46,15 @@ type Step struct {
 	Line    int
 	// ArgumentLines has the line of each table row, or each line of the doc string.
 	ArgumentLines []int
-	// Outcome says that the step is a Then, or follows on from one.
-	Outcome    bool
+	// Type is that of its keyword, or for an And or a But that of the step before.
+	Type       messages.PickleStepType
 	Background bool
+	// Templated says that Examples values were filled into the table.
+	Templated bool
 }
+
+// Outcome reports whether the step is a Then, or follows on from one.
+func (s *Step) Outcome() bool { return s.Type == messages.PickleStepType_OUTCOME }
 
 // Read returns a file's scenarios. Its error joins a *usertext.Error for each fault.
 func Read(path string, vocabulary *steps.Vocabulary) ([]*Scenario, error) {

@@ -2,7 +2,6 @@ package feature
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -79,7 +78,7 @@ func splitLine(path string) (string, int) {
 func filesUnder(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: no such file or folder", path)
+		return nil, &usertext.Error{File: path, Err: errors.New("no such file or folder")}
 	}
 	if err != nil {
 		return nil, err

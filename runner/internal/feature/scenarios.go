@@ -50,7 +50,7 @@ func (r *reader) enter(scope *Scenario, heading *messages.Location, tags []*mess
 
 func (r *reader) readScenario(scope Scenario, scenario *messages.Scenario, isOutline bool) {
 	r.enter(&scope, scenario.Location, scenario.Tags, scenario.Description)
-	scope.Name, scope.Line = scenario.Name, lineOf(scenario.Location)
+	scope.Name, scope.Line, scope.Heading = scenario.Name, lineOf(scenario.Location), lineOf(scenario.Location)
 	scope.Steps = slices.Concat(scope.Steps, r.readSteps(scenario.Steps, false))
 	switch {
 	case len(scenario.Examples) > 0:
@@ -66,14 +66,14 @@ func (r *reader) readScenario(scope Scenario, scenario *messages.Scenario, isOut
 
 func (r *reader) readSteps(written []*messages.Step, background bool) []Step {
 	list := make([]Step, len(written))
-	outcome := false
+	stepType := messages.PickleStepType_UNKNOWN
 	for i, step := range written {
 		if step.KeywordType != messages.StepKeywordType_CONJUNCTION {
-			outcome = step.KeywordType == messages.StepKeywordType_OUTCOME
+			stepType = messages.PickleStepType(step.KeywordType)
 		}
 		list[i] = Step{
 			Input:   steps.Input{Text: step.Text},
-			Keyword: strings.TrimSpace(step.Keyword), Line: lineOf(step.Location), Outcome: outcome, Background: background,
+			Keyword: strings.TrimSpace(step.Keyword), Line: lineOf(step.Location), Type: stepType, Background: background,
 		}
 		if step.DataTable != nil {
 			for _, row := range step.DataTable.Rows {

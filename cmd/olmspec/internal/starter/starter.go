@@ -1,0 +1,27 @@
+// Package starter makes the files that "olmspec init" writes.
+package starter
+
+import (
+	_ "embed"
+	"path/filepath"
+)
+
+const featuresDir = "features"
+
+// File is a text, and where it belongs in the user's repository.
+type File struct {
+	Path, Text string
+}
+
+var (
+	//go:embed example.feature
+	example string
+	//go:embed workflow.yml
+	workflow string
+)
+
+// Example is a feature about an invented operator.
+func Example() File { return File{filepath.Join(featuresDir, "example.feature"), example} }
+
+// Workflow runs the features on GitHub.
+func Workflow() File { return File{filepath.Join(".github", "workflows", "olmspec.yml"), workflow} }

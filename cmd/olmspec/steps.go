@@ -1,0 +1,71 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/steps"
+)
+
+func stepsCommand() *cobra.Command {
+	var markdown bool
+	cmd := &cobra.Command{
+		Use:   "steps [WORD...]",
+		Short: "List the steps, or those that mention a word",
+		RunE: func(cmd *cobra.Command, words []string) error {
+			word := strings.ToLower(strings.Join(words, " "))
+			chosen := slices.DeleteFunc(slices.Clone(steps.Standard().Steps()), func(step *steps.Step) bool {
+				return !strings.Contains(strings.ToLower(step.Topic+"\n"+step.Phrase+"\n"+step.Help), word)
+			})
+			switch {
+			case len(chosen) == 0:
+				return fmt.Errorf("no step mentions %q", word)
+			case markdown:
+				writeStepsPage(cmd.OutOrStdout(), chosen)
+			default:
+				writeSteps(cmd.OutOrStdout(), chosen)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&markdown, "markdown", false, "write the manual's page")
+	return cmd
+}
+
+func writeSteps(w io.Writer, list []*steps.Step) {
+	for i, step := range list {
+		if i == 0 || step.Topic != list[i-1].Topic {
+			fmt.Fprintf(w, "%s\n\n", strings.ToUpper(step.Topic))
+		}
+		fmt.Fprintf(w, "  %s\n    %s\n    APIs: %s\n\n%s\n\n", step.Phrase, step.Help, apiNames(step.APIs), indent(step.Example, "      "))
+	}
+	fmt.Fprintf(w, "The examples start from:\n\n%s\n", indent(steps.ExampleBackground, "      "))
+}
+
+func writeStepsPage(w io.Writer, list []*steps.Step) {
+	fmt.Fprintf(w, "<!-- Written by \"make docs\" from the declarations in steps/. -->\n# Steps\n\n"+
+		"`[...]` is an optional clause, and clauses come in the order shown. Any keyword (`Given`, `When`, `Then`, `And`, `But`) goes\n"+
+		"with any step. [Writing scenarios](scenarios.md) has the rules that all steps share. `olmspec steps WORD` searches this page.\n\n"+
+		"Each example passes under the first API listed, after this Background:\n\n```gherkin\n%s\n```\n", steps.ExampleBackground)
+	for i, step := range list {
+		if i == 0 || step.Topic != list[i-1].Topic {
+			fmt.Fprintf(w, "\n## %s\n", step.Topic)
+		}
+		fmt.Fprintf(w, "\n### `%s`\n\n%s APIs: %s.\n\n```gherkin\n%s\n```\n", step.Phrase, step.Help, apiNames(step.APIs), step.Example)
+	}
+}
+
+func apiNames(apis []cluster.API) string {
+	names := make([]string, len(apis))
+	for i, api := range apis {
+		names[i] = string(api)
+	}
+	return strings.Join(names, ", ")
+}
+
+func indent(text, prefix string) string { return prefix + strings.ReplaceAll(text, "\n", "\n"+prefix) }

@@ -1,0 +1,84 @@
+package runner
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/reports"
+	"github.com/olmspec/olmspec/steps"
+)
+
+// Test runs scenarios as subtests named FILE/SCENARIO, which "go test -run" can select. With more than one job,
+// those of a file run in parallel.
+func Test(t *testing.T, options Options) {
+	t.Helper()
+	p, err := newPlan(options, steps.Standard())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for remaining := p.cases; len(remaining) > 0; {
+		file := remaining[0].File
+		count := slices.IndexFunc(remaining, func(c *testCase) bool { return c.File != file })
+		if count < 0 {
+			count = len(remaining)
+		}
+		t.Run(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), func(t *testing.T) {
+			for _, c := range remaining[:count] {
+				t.Run(c.testName(), func(t *testing.T) { testOne(t, *p, c) })
+			}
+		})
+		remaining = remaining[count:]
+	}
+}
+
+func (c *testCase) testName() string {
+	name := c.Name
+	if c.Example != "" {
+		name += " (" + c.Example + ")"
+	}
+	if c.severalAPIs {
+		name += " @olm:" + string(c.api)
+	}
+	return name
+}
+
+func testOne(t *testing.T, p plan, c *testCase) {
+	if p.Jobs > 1 {
+		t.Parallel()
+	}
+	p.cases = []*testCase{c}
+	scenarios, err := newSchedule(&p).run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	switch result := scenarios[0]; result.Status {
+	case reports.Skipped:
+		t.Skip(result.SkipReason)
+	case reports.Failed:
+		t.Fail()
+		if err := reports.Write(t.Output(), "text", &reports.Results{Scenarios: scenarios}, reports.Style{}); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// Cluster returns the running scenario's cluster, from the context of a step that Options.Steps registered.
+// Unless that step is a Then, OLM settles after it.
+func Cluster(ctx context.Context) cluster.Cluster { return trialOf(ctx).world.Cluster() }
+
+// Namespace returns the name of the namespace that the running scenario works in.
+func Namespace(ctx context.Context) string { return trialOf(ctx).world.Namespace() }
+
+// Do carries out one of olmspec's steps, given without its keyword, from inside one of the user's own.
+func Do(ctx context.Context, text string) error {
+	t := trialOf(ctx)
+	step := t.verdict.plan.vocabulary.Match(text)
+	if step == nil {
+		return t.verdict.plan.vocabulary.Undefined(text)
+	}
+	return t.world.Perform(ctx, step, steps.Input{Text: text}, nil)
+}

@@ -1,0 +1,59 @@
+package steps
+
+import (
+	"context"
+	"errors"
+
+	"github.com/olmspec/olmspec/cluster"
+)
+
+// Check finds the faults that show in the step alone: its API, its arguments, and whether it has its table.
+func (s *Step) Check(api cluster.API, input Input) error {
+	if err := s.checkAPI(api); err != nil {
+		return err
+	}
+	_, err := s.bind(input, func(text string) (string, error) { return variable.ReplaceAllString(text, "0.0.0"), nil })
+	return err
+}
+
+// Lint finds what else is wrong with a step, short of running it: its table, its files and the catalog that it
+// names. Catalog steps take effect in the world, but are never published.
+func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) error {
+	c, err := step.bind(input, w.Expand)
+	if err == nil {
+		c.World, c.ctx = w, ctx
+		err = c.lint(next)
+	}
+	if errors.Is(err, errUnknownContent) {
+		return nil
+	}
+	return err
+}
+
+// errUnknownContent follows from an earlier fault, or from a catalog image, which linting does not pull.
+var errUnknownContent = errors.New("the catalog's content is not known")
+
+func (c *call) lint(next *Step) error {
+	switch {
+	case c.step.check != nil:
+		return c.step.check(c)
+	case c.step.role != catalogEdit:
+		return nil
+	}
+	if source := c.shelf.lookUp(c.arg("C")); source != nil && source.Content == nil {
+		return errUnknownContent
+	}
+	if err := c.step.run(c); err != nil || c.API != cluster.V0 || (next != nil && next.role == catalogEdit) {
+		return err
+	}
+	edited := c.shelf.edited
+	c.shelf.edited = nil
+	for _, name := range edited {
+		if source := c.shelf.lookUp(name); source != nil && source.Content != nil {
+			if err := source.Content.Validate(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
