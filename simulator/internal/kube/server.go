@@ -4,17 +4,13 @@ package kube
 
 import (
 	"fmt"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/api/validation/path"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
@@ -89,7 +85,7 @@ func (s *Server) Check(obj object.Object) (object.Object, error) {
 	} else if s.store.Find(object.Namespace.Ref("", obj.GetNamespace())) == nil {
 		return nil, apierrors.NewNotFound(object.Namespace.Resource().GroupResource(), obj.GetNamespace())
 	}
-	faults := validation.ValidateObjectMetaAccessor(obj, kind.Namespaced, nameRule(kind), field.NewPath("metadata"))
+	faults := metadataFaults(obj, kind)
 	switch obj := obj.(type) {
 	case *apiextensionsv1.CustomResourceDefinition:
 		faults = append(faults, s.admitDefinition(obj)...)
@@ -107,17 +103,4 @@ func (s *Server) Check(obj object.Object) (object.Object, error) {
 // Undecodable is the refusal of an object that does not fit its kind's fields.
 func Undecodable(kind object.Kind, cause error) error {
 	return apierrors.NewBadRequest(fmt.Sprintf("%s in version %q cannot be handled as a %s: %v", kind.Kind, kind.Version, kind.Kind, cause))
-}
-
-func nameRule(kind object.Kind) validation.ValidateNameFunc {
-	switch {
-	case kind == object.Namespace:
-		return validation.NameIsDNSLabel
-	case kind == object.Service:
-		return validation.NameIsDNS1035Label
-	case strings.HasPrefix(kind.Group, "rbac."):
-		return path.ValidatePathSegmentName
-	default:
-		return validation.NameIsDNSSubdomain
-	}
 }
