@@ -122,8 +122,13 @@ func (r *Release) mapped(obj object.Object) (resource, error) {
 
 // Unchanged reports whether the latest revision succeeded with the same content, so that there is nothing to apply.
 func (r *Release) Unchanged(revision *Revision) bool {
-	return r.latest != nil && !r.failed &&
-		(r.latest.manifest == revision.manifest || reflect.DeepEqual(r.latest.manifest.Objects, revision.manifest.Objects))
+	if r.latest == nil || r.failed {
+		return false
+	}
+	before, now := r.latest.manifest, revision.manifest
+	// Comparing names first spares most upgrades a walk through their CRDs.
+	sameName := func(a, b object.Object) bool { return a.GetName() == b.GetName() }
+	return before == now || slices.EqualFunc(before.Objects, now.Objects, sameName) && reflect.DeepEqual(before.Objects, now.Objects)
 }
 
 // Apply installs the revision, or upgrades to it and deletes the objects that it no longer has.

@@ -14,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/testenv"
 	"github.com/olmspec/olmspec/simulator"
 )
 
@@ -154,6 +155,32 @@ func TestAMalformedImageReferenceBlocks(t *testing.T) {
 	r.publish(fileCatalog(bundleBlob("1.0.0", "example.com/app:v1", "v1"), bundleBlob("2.0.0", "app:v2", "v1")))
 	r.install("app", "")
 	r.expect("app", ` Blocked: error for resolved bundle "app.v2.0.0" with version "2.0.0": error parsing image reference "app:v2": repository name must be canonical`)
+}
+
+func TestAnInstalledBundleNeedsNoImage(t *testing.T) {
+	r := newRig(t, nil)
+	r.publish(fileCatalog(bundleBlob("1.0.0", "example.com/app:v1", "v1"), bundleBlob("2.0.0", "example.com/app:v2", "v1")))
+	r.install("app", "")
+	r.publish(fileCatalog(bundleBlob("1.0.0", "app:v1", "v1"), bundleBlob("2.0.0", "app:v2", "v1")))
+	r.expect("app", "2.0.0 Succeeded")
+}
+
+func TestRealBundles(t *testing.T) {
+	var library catalogs.Library
+	content, err := library.Load(testenv.SharedTree(t, "catalogs/community-bundles.tar.gz"), "")
+	for _, test := range []struct{ pkg, from, to, want string }{
+		{"argocd-operator", "0.5.0", "", "0.7.0 Succeeded"},
+		{"rabbitmq-cluster-operator", "2.0.0", "", "2.1.0 Succeeded"},
+		{"rabbitmq-messaging-topology-operator", "1.14.2", "", "1.14.2 Retrying: validating bundle"},
+		{"prometheus", "0.37.0", "0.37.0", ` Retrying: error for resolved bundle "prometheusoperator.0.37.0" with version "0.37.0": ` +
+			`failed to get release state using server-side dry-run: error while running post render on files`},
+	} {
+		r := newRig(t, nil)
+		r.publish(content, err)
+		r.install(test.pkg, test.from)
+		r.install(test.pkg, test.to)
+		r.expect(test.pkg, test.want)
+	}
 }
 
 func TestACatalogAppliedByHandCannotBePulled(t *testing.T) {

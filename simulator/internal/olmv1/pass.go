@@ -52,10 +52,21 @@ func (p *pass) prepare(offered []resolver.Catalog) error {
 	if err != nil {
 		return err
 	}
-	if p.failure = content.refusal; p.failure == nil {
+	_, notPulled := errors.AsType[terminalError](content.refusal)
+	switch {
+	case content.refusal == nil:
 		p.failure = p.check(content.manifest)
+	case notPulled && p.resolvedIsInstalled():
+		// The stored release stands in for the image.
+	default:
+		p.failure = content.refusal
 	}
 	return nil
+}
+
+func (p *pass) resolvedIsInstalled() bool {
+	installed := p.memory.installed
+	return installed != nil && installed.Bundle.Name == p.resolved.Bundle.Name && installed.Bundle.Version == p.resolved.Bundle.Version
 }
 
 func (p *pass) resolve(offered []resolver.Catalog) error {
