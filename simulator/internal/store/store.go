@@ -109,11 +109,10 @@ func (s *Store) Put(obj object.Object) {
 	old := shelf.objects[i]
 	obj.SetUID(old.GetUID())
 	obj.SetGeneration(old.GetGeneration())
-	if reflect.DeepEqual(old, obj) {
-		return
-	}
 	if !sameSpec(old, obj) {
 		obj.SetGeneration(old.GetGeneration() + 1)
+	} else if sameBesideSpec(old, obj) {
+		return
 	}
 	shelf.objects[i] = obj
 	s.record(shelf, cluster.Change{Before: old, After: obj})
@@ -171,4 +170,15 @@ func sameSpec(a, b object.Object) bool {
 	specOf := func(obj object.Object) reflect.Value { return reflect.ValueOf(obj).Elem().FieldByName("Spec") }
 	spec := specOf(a)
 	return !spec.IsValid() || reflect.DeepEqual(spec.Addr().Interface(), specOf(b).Addr().Interface())
+}
+
+// sameBesideSpec starts with the last field, the status, which is what most writes change.
+func sameBesideSpec(a, b object.Object) bool {
+	x, y := reflect.ValueOf(a).Elem(), reflect.ValueOf(b).Elem()
+	for i := x.NumField() - 1; i >= 0; i-- {
+		if x.Type().Field(i).Name != "Spec" && !reflect.DeepEqual(x.Field(i).Addr().Interface(), y.Field(i).Addr().Interface()) {
+			return false
+		}
+	}
+	return true
 }
