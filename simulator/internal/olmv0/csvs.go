@@ -69,7 +69,6 @@ func (t *tenant) advance(csv *serviceVersion) error {
 		t.Store.Put(next)
 		csv = next
 	}
-	delete(t.deployed, csv.UID)
 	return t.Server.Delete(object.RefTo(csv))
 }
 

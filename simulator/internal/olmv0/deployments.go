@@ -30,12 +30,16 @@ func (t *tenant) install(csv *serviceVersion) error {
 	for i := range specs {
 		deployment := deploymentFor(csv, &specs[i], t.configs[csv.Name])
 		ref := object.RefTo(deployment)
-		if old := t.Store.Find(ref); old != nil && t.isMadeUp(old) != t.madeUp[csv.UID] {
+		old := t.Store.Find(ref)
+		if old != nil && t.isMadeUp(old) != t.madeUp[csv.UID] {
 			t.Store.Remove(ref) // A made-up selector must not clash with a true one.
 		}
 		kube.KeepStatus(t.Store.Find(ref), deployment)
 		if err := t.Server.Write(deployment); err != nil {
 			return err
+		}
+		if old != nil {
+			t.noteTakeover(csv, old)
 		}
 	}
 	if _, again := t.deployed[csv.UID]; again {
@@ -84,6 +88,8 @@ func deploymentFor(csv *serviceVersion, spec *v1alpha1.StrategyDeploymentSpec, c
 	return deployment
 }
 
+const missingDeployment = "installing: missing deployment with name="
+
 // health is the state that a CSV's Deployments put it in. The phase and reason are for one that has to wait.
 func (t *tenant) health(csv *serviceVersion, phase v1alpha1.ClusterServiceVersionPhase, reason v1alpha1.ConditionReason) state {
 	if checkConversionWebhooks(csv) != nil {
@@ -93,8 +99,10 @@ func (t *tenant) health(csv *serviceVersion, phase v1alpha1.ClusterServiceVersio
 	for i := range specs {
 		name := specs[i].Name
 		switch deployment := store.Get[*appsv1.Deployment](t.Store, csv.Namespace, name); {
+		case t.isContested(csv, name):
+			return failed(v1alpha1.CSVReasonComponentUnhealthy, missingDeployment+name)
 		case deployment == nil || deployment.Labels[ownerLabel] != csv.Name:
-			return state{phase, reason, "installing: missing deployment with name=" + name}
+			return state{phase, reason, missingDeployment + name}
 		case pastDeadline(deployment):
 			return failed(v1alpha1.CSVReasonInstallCheckFailed,
 				fmt.Sprintf("install failed: deployment %s not ready before timeout: deployment %[1]q exceeded its progress deadline", name))

@@ -38,6 +38,8 @@ type OLM struct {
 	madeUp map[types.UID]bool
 	// deployed is what each CSV's Deployments were made from. Upstream keeps a hash of it in a label.
 	deployed map[types.UID]recipe
+	// contests is who else wants each CSV's Deployments.
+	contests map[types.UID][]contest
 	// copiedFrom is the original that each copied CSV was last made from.
 	copiedFrom map[types.UID]*serviceVersion
 }
@@ -63,6 +65,7 @@ func New(w *world.World) *OLM {
 		work:       map[types.UID][]step{},
 		madeUp:     map[types.UID]bool{},
 		deployed:   map[types.UID]recipe{},
+		contests:   map[types.UID][]contest{},
 		copiedFrom: map[types.UID]*serviceVersion{},
 	}
 	csv, sub, plan, group := object.ClusterServiceVersion, object.Subscription, object.InstallPlan, object.OperatorGroup

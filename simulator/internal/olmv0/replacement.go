@@ -43,6 +43,10 @@ func (o *OLM) predecessors(csv *serviceVersion) []string {
 	return chain(csv, func(csv *serviceVersion) *serviceVersion { return o.activeCSV(csv.Namespace, csv.Spec.Replaces) })
 }
 
+func (t *tenant) relatives(csv *serviceVersion) []string {
+	return slices.Concat(t.predecessors(csv), t.successorsOf(csv))
+}
+
 // chain names the CSVs that follow from csv, nearest first, up to the end or a cycle.
 func chain(csv *serviceVersion, next func(*serviceVersion) *serviceVersion) []string {
 	var names []string
@@ -54,7 +58,7 @@ func chain(csv *serviceVersion, next func(*serviceVersion) *serviceVersion) []st
 
 // hasRivalOwner reports whether a CSV outside csv's chain of replacement, in any phase, owns one of its CRDs.
 func (t *tenant) hasRivalOwner(csv *serviceVersion) bool {
-	related := slices.Concat(t.predecessors(csv), t.successorsOf(csv))
+	related := t.relatives(csv)
 	for _, crd := range csv.Spec.CustomResourceDefinitions.Owned {
 		for _, other := range t.csvs {
 			if other.Name != csv.Name && other.OwnsCRD(crd.Name) && !slices.Contains(related, other.Name) && t.activeCSV(csv.Namespace, other.Name) != nil {
