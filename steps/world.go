@@ -152,6 +152,9 @@ func (w *World) Settle(ctx context.Context) error {
 		w.noteDefinition(change.After)
 	}
 	w.changes, w.moving = append(w.changes, changes...), err != nil
+	if loop := cluster.DeadlockedLoop(changes); err == nil && loop != nil {
+		return loop
+	}
 	return err
 }
 

@@ -65,3 +65,24 @@ Feature: A new CSV replaces the old one
     Then the CSV of "ledger" at "1.1.0" has phase "Failed" with reason "InstallComponentFailed"
     And its message contains "field is immutable"
     And "ledger" is installed at "1.0.0"
+
+  Scenario: Two versions that upgrade to each other end up waiting for each other
+    Given catalog "main" gains bundles:
+      | package | version | replaces | skipRange |
+      | wheel   | 1.0.0   |          | >1.0.0    |
+      | wheel   | 1.1.0   | 1.0.0    |           |
+    When I subscribe to "wheel"
+    Then "wheel" loops through "1.0.0, 1.1.0"
+    And the CSV of "wheel" at "1.0.0" has phase "Replacing"
+    And the CSV of "wheel" at "1.1.0" has phase "Replacing"
+    And resolution fails
+
+  Scenario: Rolling back to the version that a CSV replaces never finishes
+    Given catalog "main" gains bundles:
+      | package | version | channel  | replaces |
+      | ledger  | 1.1.0   | stable   | 1.0.0    |
+      | ledger  | 1.0.0   | rollback | 1.1.0    |
+    And I subscribe to "ledger"
+    When I switch subscription "ledger" to channel "rollback"
+    Then the CSV of "ledger" at "1.0.0" has phase "Replacing"
+    And the CSV of "ledger" at "1.1.0" has phase "Replacing"
