@@ -40,6 +40,7 @@ func ReadFS(files fs.FS, name string) (*Catalog, error) {
 type Library struct {
 	sources  memo[string, *source]
 	catalogs memo[sourceInMode, *Catalog]
+	fetched  memo[string, *Catalog]
 }
 
 type sourceInMode struct {
@@ -71,6 +72,11 @@ func (l *Library) LoadOver(base *Catalog, path string) (*Catalog, error) {
 		return base.Overlay(s.catalog)
 	}
 	return base.withFolders(s.folders, ModeReplaces)
+}
+
+// Fetch calls load once for each key, for a catalog that has no path, such as an image's.
+func (l *Library) Fetch(key string, load func() (*Catalog, error)) (*Catalog, error) {
+	return l.fetched.get(key, load)
 }
 
 func (l *Library) source(path string) (*source, error) {

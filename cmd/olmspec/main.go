@@ -43,6 +43,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		lintCommand(),
 		versionCommand(),
 		reportCommand(),
+		catalogCommand(),
 	)
 	root.SetArgs(args)
 	root.SetIn(stdin)

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/spf13/cobra"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/catalogs/images"
+)
+
+func catalogCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "catalog", Short: "Turn a catalog into images, or print it",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(catalogBuildCommand(), catalogRenderCommand())
+	return cmd
+}
+
+// catalogInput is the catalog that a subcommand's arguments name.
+type catalogInput struct {
+	mode string
+}
+
+const catalogInputHelp = `PATH is a file-based catalog (a file, a folder, a .gz, or "-" for standard input) or bundle folders.
+Each OVERLAY, a bundle folder or a catalog fragment, is laid over it.`
+
+func (in *catalogInput) addTo(cmd *cobra.Command) {
+	cmd.Args = cobra.MinimumNArgs(1)
+	cmd.Flags().StringVar(&in.mode, "mode", "", "how bundle folders get their edges: replaces (the default), semver or semver-skippatch")
+}
+
+func (in *catalogInput) load(cmd *cobra.Command, paths []string) (catalog *catalogs.Catalog, err error) {
+	var library catalogs.Library
+	switch {
+	case paths[0] != "-":
+		catalog, err = library.Load(paths[0], catalogs.Mode(in.mode))
+	case in.mode != "":
+		err = errors.New("--mode is for bundle folders, which cannot come from standard input")
+	default:
+		catalog, err = catalogs.Read(cmd.InOrStdin(), "standard input")
+	}
+	for _, overlay := range paths[1:] {
+		if err == nil {
+			catalog, err = library.LoadOver(catalog, overlay)
+		}
+	}
+	return catalog, err
+}
+
+func catalogRenderCommand() *cobra.Command {
+	var input catalogInput
+	cmd := &cobra.Command{
+		Use:   "render PATH [OVERLAY...]",
+		Short: "Print a catalog as scenarios see it, and check it as opm would",
+		Long: "Print a catalog's packages, channels, bundles and deprecations as JSON, one blob a line.\n\n" + catalogInputHelp +
+			"\n\nExit 1: opm would refuse to serve it. Exit 2: it cannot be read.",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			catalog, err := input.load(cmd, paths)
+			if err != nil {
+				return err
+			}
+			asLoaded := images.Builder{Existing: func(bundle *catalogs.Bundle) string { return bundle.Image }, KeepOperators: true, OperatorImage: catalogs.OperatorImage}
+			if err := asLoaded.WriteCatalog(cmd.OutOrStdout(), "", catalog); err != nil {
+				return err
+			}
+			if err := catalog.Validate(); err != nil {
+				cmd.PrintErrln(err)
+				return errFailed
+			}
+			return nil
+		},
+	}
+	input.addTo(cmd)
+	return cmd
+}
+
+type catalogBuild struct {
+	catalogInput
+	repository, name, layout, base, platform string
+	push, standIns                           bool
+}
+
+func catalogBuildCommand() *cobra.Command {
+	var build catalogBuild
+	cmd := &cobra.Command{
+		Use:   "build PATH [OVERLAY...] --repository HOST[/PATH] (--layout DIR | --push)",
+		Short: "Build a catalog image, and images for its bundles",
+		Long: "Build a catalog image and an image for each bundle folder, with no container engine. Print their\n" +
+			"references and digests, the catalog's last.\n\n" + catalogInputHelp,
+		RunE: build.run,
+	}
+	build.addTo(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&build.repository, "repository", "", "registry host, and perhaps a path, that starts every image's reference")
+	flags.StringVar(&build.name, "name", "catalog", "the catalog's name in references")
+	flags.StringVar(&build.layout, "layout", "", "write an OCI layout into this new folder")
+	flags.BoolVar(&build.push, "push", false, "push to the repository, with your Docker credentials")
+	flags.StringVar(&build.base, "base", "", "an image with opm, which OLM v0 needs, such as quay.io/operator-framework/opm:v1.73.0")
+	flags.StringVar(&build.platform, "platform", "linux/amd64", "the platform to take of the base image")
+	flags.BoolVar(&build.standIns, "stand-ins", false, "build an image for every bundle, with an idle operator, so that the cluster pulls nothing else")
+	cmd.MarkFlagsOneRequired("layout", "push")
+	cmd.MarkFlagsMutuallyExclusive("layout", "push")
+	return cmd
+}
+
+func (b *catalogBuild) run(cmd *cobra.Command, paths []string) error {
+	if err := checkRepository(b.repository); err != nil {
+		return err
+	}
+	catalog, err := b.load(cmd, paths)
+	if err != nil {
+		return err
+	}
+	if err := catalog.Validate(); err != nil && b.base != "" {
+		return fmt.Errorf("opm would refuse to serve this catalog: %w", err)
+	}
+	builder, err := b.builder(cmd)
+	if err != nil {
+		return err
+	}
+	all, err := builder.All(b.name, catalog)
+	if err != nil {
+		return err
+	}
+	if b.push {
+		err = images.Push(cmd.Context(), all)
+	} else {
+		err = images.WriteLayout(b.layout, all)
+	}
+	if err != nil {
+		return err
+	}
+	for _, image := range all {
+		digest, err := image.Digest()
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(cmd.OutOrStdout(), image.Reference, digest)
+	}
+	return nil
+}
+
+func (b *catalogBuild) builder(cmd *cobra.Command) (images.Builder, error) {
+	builder := images.Builder{Repository: b.repository, CSVMetadata: true, KeepOperators: !b.standIns}
+	if !b.standIns {
+		builder.Existing = func(bundle *catalogs.Bundle) string {
+			if bundle.Unpushed() {
+				return ""
+			}
+			return bundle.Image
+		}
+	}
+	if b.base == "" {
+		return builder, nil
+	}
+	platform, err := v1.ParsePlatform(b.platform)
+	if err == nil {
+		builder.Base, err = images.Pull(cmd.Context(), b.base, remote.WithPlatform(*platform))
+	}
+	return builder, err
+}
+
+// checkRepository demands a host, so that nothing goes to Docker Hub by default.
+func checkRepository(repository string) error {
+	host, _, _ := strings.Cut(repository, "/")
+	_, err := name.NewRepository(repository+"/catalog", name.StrictValidation)
+	if err != nil || !strings.ContainsAny(host, ".:") || strings.HasSuffix(repository, "/") || strings.Contains(repository, "//") {
+		return fmt.Errorf("--repository must be a registry's host and perhaps a path, such as quay.io/team or localhost:5000, not %q", repository)
+	}
+	return nil
+}
