@@ -15,7 +15,10 @@ func TestOpmReadsTheFixturesAsTheyAreReadHere(t *testing.T) {
 	var dirs []string
 	for _, pattern := range []string{"*", "*/*", "*/*/*"} {
 		for _, metadata := range must(filepath.Glob(filepath.Join(bundles, pattern, "metadata"))) {
-			dirs = append(dirs, filepath.Dir(metadata))
+			// "opm render" turns a required label into a provided one. "opm registry add", the model here, does not.
+			if dir := filepath.Dir(metadata); filepath.Base(dir) != "tailor" {
+				dirs = append(dirs, dir)
+			}
 		}
 	}
 	if len(dirs) == 0 {

@@ -1,6 +1,7 @@
 package catalogs
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (b *Bundle) tableManifests() (*Manifests, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Manifests{CSV: b.standInCSV()}
+	m := &Manifests{CSV: b.standInCSV(b.Package)}
 	for _, api := range provided {
 		m.own(api.description())
 	}
@@ -55,7 +56,9 @@ func (b *Bundle) synthesize(metadata *csvMetadata) (*Manifests, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Manifests{CSV: b.standInCSV(), Synthesized: true}
+	// The true bundle of a later version may name its Deployment after the package, and a selector cannot change.
+	deployment := fmt.Sprintf("%.54s-stand-in", b.Package)
+	m := &Manifests{CSV: b.standInCSV(deployment), Synthesized: true}
 	if metadata == nil {
 		metadata = new(csvMetadata)
 	}
@@ -67,7 +70,7 @@ func (b *Bundle) synthesize(metadata *csvMetadata) (*Manifests, error) {
 	for _, service := range metadata.APIServices.Owned {
 		served[service.gvk()] = true
 		m.CSV.Spec.APIServiceDefinitions.Owned = append(m.CSV.Spec.APIServiceDefinitions.Owned, v1alpha1.APIServiceDescription{
-			Name: service.Name, Group: service.Group, Version: service.Version, Kind: service.Kind, DeploymentName: b.Package,
+			Name: service.Name, Group: service.Group, Version: service.Version, Kind: service.Kind, DeploymentName: deployment,
 		})
 	}
 	for _, api := range provided {
@@ -135,8 +138,8 @@ func standInCRD(api v1alpha1.CRDDescription) *apiextensionsv1.CustomResourceDefi
 
 const kindCRD = "CustomResourceDefinition"
 
-// standInCSV supports every install mode. Its Deployment and service account are named after the package.
-func (b *Bundle) standInCSV() *v1alpha1.ClusterServiceVersion {
+// standInCSV supports every install mode. Its service account is named after the package.
+func (b *Bundle) standInCSV(deployment string) *v1alpha1.ClusterServiceVersion {
 	parsed, _ := semver.ParseTolerant(b.Version) // A bad version is for Validate and the resolvers to report.
 	return &v1alpha1.ClusterServiceVersion{
 		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.ClusterServiceVersionAPIVersion, Kind: v1alpha1.ClusterServiceVersionKind},
@@ -153,7 +156,7 @@ func (b *Bundle) standInCSV() *v1alpha1.ClusterServiceVersion {
 			InstallStrategy: v1alpha1.NamedInstallStrategy{
 				StrategyName: v1alpha1.InstallStrategyNameDeployment,
 				StrategySpec: v1alpha1.StrategyDetailsDeployment{
-					DeploymentSpecs: []v1alpha1.StrategyDeploymentSpec{{Name: b.Package, Spec: b.standInDeployment()}},
+					DeploymentSpecs: []v1alpha1.StrategyDeploymentSpec{{Name: deployment, Spec: b.standInDeployment()}},
 					Permissions: []v1alpha1.StrategyDeploymentPermissions{{
 						ServiceAccountName: b.Package,
 						Rules:              []rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"configmaps"}, Verbs: []string{"get"}}},
