@@ -19,7 +19,7 @@ func (s *Step) Check(api cluster.API, input Input) error {
 // Lint finds what else is wrong with a step, short of running it: its table, its files and the catalog that it
 // names. Catalog steps take effect in the world, but are never published.
 func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) error {
-	c, err := step.bind(input, w.Expand)
+	c, err := step.bind(input, w.expanderFor(step))
 	if err == nil {
 		c.World, c.ctx = w, ctx
 		err = c.lint(next)

@@ -29,7 +29,11 @@ type Step struct {
 	excuses func(error) bool
 	// readsMessage keeps the message of the assertion before.
 	readsMessage bool
-	pattern      *regexp.Regexp
+	// needs names what a use of the step calls for and no back end offers, if anything.
+	needs func(Input) string
+	// expand stands in for World.Expand, in a dialect with variables of its own.
+	expand  func(*World, string) (string, error)
+	pattern *regexp.Regexp
 	// check finds the faults of the step's table or files without a cluster, for linting.
 	check func(*call) error
 	run   func(*call) error

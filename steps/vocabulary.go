@@ -7,12 +7,17 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 // Vocabulary is a set of steps. It is safe for concurrent use.
 type Vocabulary struct {
 	steps []*Step
+	// api is that of scenarios which name none.
+	api cluster.API
+	// tagNeeds, if set, names what a tag calls for and no back end offers.
+	tagNeeds func(tag string) string
 	// matches remembers the step for each text, since scenarios repeat most of theirs.
 	matches sync.Map
 }
@@ -29,7 +34,7 @@ const ExampleBackground = `Given a catalog "main" with bundles:
 func Standard() *Vocabulary { return standard() }
 
 var standard = sync.OnceValue(func() *Vocabulary {
-	v := &Vocabulary{}
+	v := &Vocabulary{api: cluster.V0}
 	v.add("Catalogs", catalogContentSteps(), catalogImageSteps(), catalogSettingSteps(), bundleEditSteps())
 	v.add("Namespaces", namespaceSteps())
 	v.add("Subscriptions", subscriptionSteps(), planSteps())

@@ -38,6 +38,7 @@ type World struct {
 	last   lastChange
 	// messages are those of whatever was asserted just before, and nil if that had none.
 	messages []string
+	dialect  dialectState
 }
 
 // lastChange is what assertions can ask about the last step that changed the cluster.
@@ -62,7 +63,7 @@ func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step
 	if err := step.checkAPI(w.API); err != nil {
 		return err
 	}
-	c, err := step.bind(input, w.Expand)
+	c, err := step.bind(input, w.expanderFor(step))
 	if err != nil {
 		return err
 	}
