@@ -13,6 +13,9 @@ func (p *plan) faultsOf(c *testCase) []*reports.Failure {
 		written := &c.Steps[i]
 		step := p.vocabulary.Match(written.Text)
 		switch {
+		case step != nil && step.Needs(written.Input) != "":
+			// The scenario will be skipped.
+			asserts = true
 		case step != nil:
 			asserts = asserts || (step.Asserts() && !written.Background)
 			if err := step.Check(c.api, written.Input); err != nil {
@@ -30,4 +33,19 @@ func (p *plan) faultsOf(c *testCase) []*reports.Failure {
 		faults = append(faults, &reports.Failure{Cause: reports.StepError, Line: c.Line, Message: "the scenario has no assertion, so it could never fail"})
 	}
 	return faults
+}
+
+// unmetNeed says why a case cannot run on any back end, if a tag or a step of its dialect calls for what none has.
+func (p *plan) unmetNeed(c *testCase) string {
+	for _, tag := range c.Tags {
+		if need := p.vocabulary.TagNeeds(tag.Name); need != "" {
+			return "needs " + need
+		}
+	}
+	for _, written := range c.Steps {
+		if step := p.vocabulary.Match(written.Text); step != nil && step.Needs(written.Input) != "" {
+			return "needs what is not simulated: " + step.Needs(written.Input)
+		}
+	}
+	return ""
 }

@@ -16,7 +16,7 @@ import (
 // those of a file run in parallel.
 func Test(t *testing.T, options Options) {
 	t.Helper()
-	p, err := newPlan(options, steps.Standard())
+	p, err := newPlan(options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,11 @@ import (
 // Lint finds the faults of the selected scenarios without running them. It returns how many scenarios it read, and
 // each fault once, as "file:line: cause". An error means that the options are unusable.
 func Lint(ctx context.Context, options Options) (scenarios int, faults []string, err error) {
-	p := &plan{Options: options, vocabulary: steps.Standard(), library: &catalogs.Library{}}
+	vocabulary, err := steps.Dialect(options.Dialect)
+	if err != nil {
+		return 0, nil, err
+	}
+	p := &plan{Options: options, vocabulary: vocabulary, library: &catalogs.Library{}}
 	p.cases, err = selectCases(options, p.vocabulary)
 	var found []*usertext.Error
 	for _, err := range flatten(err) {

@@ -46,9 +46,12 @@ type testCase struct {
 	severalAPIs bool
 }
 
-func newPlan(options Options, vocabulary *steps.Vocabulary) (*plan, error) {
+func newPlan(options Options) (*plan, error) {
+	vocabulary, err := steps.Dialect(options.Dialect)
+	if err != nil {
+		return nil, err
+	}
 	p := &plan{Options: options, vocabulary: vocabulary, library: &catalogs.Library{}}
-	var err error
 	if p.backends, err = sortBackends(options.Backends); err != nil {
 		return nil, err
 	}
@@ -69,7 +72,7 @@ func newPlan(options Options, vocabulary *steps.Vocabulary) (*plan, error) {
 
 // selectCases returns those of the files that could be read, with the faults of the others.
 func selectCases(options Options, vocabulary *steps.Vocabulary) ([]*testCase, error) {
-	defaultAPI, err := cluster.ParseAPI(cmp.Or(options.OLM, string(cluster.V0)))
+	defaultAPI, err := cluster.ParseAPI(cmp.Or(options.OLM, string(vocabulary.DefaultAPI())))
 	if err != nil {
 		return nil, err
 	}

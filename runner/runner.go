@@ -11,7 +11,6 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/reports"
-	"github.com/olmspec/olmspec/steps"
 )
 
 // Options say what to run, and how. The zero value runs the folder "features" on the simulator.
@@ -23,6 +22,9 @@ type Options struct {
 	Backends []Backend
 	// OLM is the API of scenarios with no @olm: tag. The default is "v0".
 	OLM string
+	// Dialect names another project's vocabulary to use in place of olmspec's own: "operator-controller". It
+	// brings its own default for OLM.
+	Dialect string
 	// Variants are switched on for every scenario whose API has them.
 	Variants []string
 	// Prove also runs each scenario under its @catches: variants, where an assertion has to fail.
@@ -59,7 +61,10 @@ var ErrNoScenario = errors.New("no scenario was selected")
 // the back end are unusable; it comes with the results so far, if the run had begun.
 func Run(ctx context.Context, options Options) (*reports.Results, error) {
 	results := &reports.Results{Started: time.Now()}
-	p, err := newPlan(options, steps.Standard())
+	if options.Dialect != "" {
+		results.Flags = []string{"--dialect", options.Dialect}
+	}
+	p, err := newPlan(options)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ import (
 // differences to log, and why it left any table alone.
 func Update(ctx context.Context, options Options, log io.Writer) error {
 	options.Prove, options.FailFast = false, false
-	p, err := newPlan(options, steps.Standard())
+	p, err := newPlan(options)
 	if err != nil {
 		return err
 	}

@@ -48,6 +48,9 @@ func (v *verdict) firstTrials(ctx context.Context) ([]*trial, error) {
 		v.fault = faults[0]
 		return nil, nil
 	}
+	if v.skipReason = v.plan.unmetNeed(v.testCase); v.skipReason != "" {
+		return nil, nil
+	}
 	var trials []*trial
 	if sim := v.plan.sim; sim != nil {
 		trials = append(trials, v.newTrial(sim, "", nil))

@@ -31,6 +31,6 @@ duplicate names, all at once, as "file:line: cause". Exit 0: no fault. Exit 1: f
 			return nil
 		},
 	}
-	addOLMFlag(cmd, &options)
+	addLanguageFlags(cmd, &options)
 	return cmd
 }

@@ -40,7 +40,7 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 		},
 	}
 	flags := cmd.Flags()
-	addOLMFlag(cmd, &options)
+	addLanguageFlags(cmd, &options)
 	flags.BoolVar(&update, "update", false, "first rewrite the tables of failing assertions with what was found")
 	flags.StringSliceVar(&options.Variants, "variant", nil, "run under a named departure from upstream (simulator only)")
 	flags.BoolVar(&options.Prove, "prove", false, "also run each @catches: variant, where an assertion has to fail")
@@ -55,8 +55,13 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 	return cmd
 }
 
-func addOLMFlag(cmd *cobra.Command, options *runner.Options) {
+func addLanguageFlags(cmd *cobra.Command, options *runner.Options) {
 	cmd.Flags().StringVar(&options.OLM, "olm", "", "OLM API of scenarios with no @olm: tag: v0 (the default), v1, 2023-04 or 2023-10")
+	addDialectFlag(cmd, &options.Dialect)
+}
+
+func addDialectFlag(cmd *cobra.Command, dialect *string) {
+	cmd.Flags().StringVar(dialect, "dialect", "", "use another project's steps in place of olmspec's own: operator-controller")
 }
 
 // runOn has the back ends up for no longer than the run.

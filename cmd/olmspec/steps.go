@@ -14,17 +14,24 @@ import (
 
 func stepsCommand() *cobra.Command {
 	var markdown bool
+	var dialect string
 	cmd := &cobra.Command{
 		Use:   "steps [WORD...]",
 		Short: "List the steps, or those that mention a word",
 		RunE: func(cmd *cobra.Command, words []string) error {
+			vocabulary, err := steps.Dialect(dialect)
+			if err != nil {
+				return err
+			}
 			word := strings.ToLower(strings.Join(words, " "))
-			chosen := slices.DeleteFunc(slices.Clone(steps.Standard().Steps()), func(step *steps.Step) bool {
+			chosen := slices.DeleteFunc(slices.Clone(vocabulary.Steps()), func(step *steps.Step) bool {
 				return !strings.Contains(strings.ToLower(step.Topic+"\n"+step.Phrase+"\n"+step.Help), word)
 			})
 			switch {
 			case len(chosen) == 0:
 				return fmt.Errorf("no step mentions %q", word)
+			case dialect != "":
+				writePhrases(cmd.OutOrStdout(), chosen)
 			case markdown:
 				writeStepsPage(cmd.OutOrStdout(), chosen)
 			default:
@@ -34,7 +41,16 @@ func stepsCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&markdown, "markdown", false, "write the manual's page")
+	addDialectFlag(cmd, &dialect)
+	cmd.MarkFlagsMutuallyExclusive("markdown", "dialect")
 	return cmd
+}
+
+// writePhrases serves a dialect, whose examples are its own project's features.
+func writePhrases(w io.Writer, list []*steps.Step) {
+	for _, step := range list {
+		fmt.Fprintf(w, "%s\n    %s\n", step.Phrase, step.Help)
+	}
 }
 
 func writeSteps(w io.Writer, list []*steps.Step) {
