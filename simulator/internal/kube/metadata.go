@@ -3,8 +3,8 @@ package kube
 import (
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/api/validation/path"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/olmspec/olmspec/internal/object"
@@ -26,7 +26,7 @@ func nameRule(kind object.Kind) validation.ValidateNameFunc {
 	case kind == object.Service:
 		return validation.NameIsDNS1035Label
 	case strings.HasPrefix(kind.Group, "rbac."):
-		return path.ValidatePathSegmentName
+		return func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
 	default:
 		return validation.NameIsDNSSubdomain
 	}
