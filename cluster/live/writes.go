@@ -148,7 +148,7 @@ func (c *Cluster) own(ctx context.Context, ref object.Ref) (*unstructured.Unstru
 	if err != nil {
 		return nil, err
 	}
-	isNew := len(c.made) > 0 && !obj.GetCreationTimestamp().Time.Before(c.began.Time)
+	isNew := len(c.made) > 0 && !c.foreign.Has(obj.GetUID()) && !obj.GetCreationTimestamp().Time.Before(c.began.Time)
 	if !slices.Contains(c.made, ref) && (!isNew || !c.sees(obj)) {
 		return nil, &foreignError{ref}
 	}

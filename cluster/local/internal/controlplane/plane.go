@@ -6,12 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -39,6 +37,8 @@ type Plane struct {
 	programs []program
 	servers  []*http.Server
 	lastPort int
+	// audited is the audit log's size at the last Pulse.
+	audited int64
 }
 
 type program struct {
@@ -100,65 +100,13 @@ func (p *Plane) Pulse() (live.Pulse, error) {
 	if err != nil {
 		return live.Pulse{}, err
 	}
-	return live.Pulse{
-		Requests: audit.Size(),
-		Working:  slices.ContainsFunc(p.programs, func(program program) bool { return program.Runnable() }),
-	}, nil
-}
-
-// LogMark is the size of each log file at some time.
-type LogMark map[string]int64
-
-// MarkLogs notes where the logs end now.
-func (p *Plane) MarkLogs() LogMark {
-	mark := LogMark{}
-	for _, path := range p.logs() {
-		if info, err := os.Stat(path); err == nil {
-			mark[path] = info.Size()
-		}
-	}
-	return mark
-}
-
-// SaveLogs copies what was logged since the mark into dir.
-func (p *Plane) SaveLogs(since LogMark, dir string) error {
-	var errs []error
-	for _, path := range p.logs() {
-		text, err := readFrom(path, since[path])
-		if err == nil && len(text) > 0 {
-			err = os.WriteFile(filepath.Join(dir, filepath.Base(path)), text, 0o644)
-		}
-		errs = append(errs, err)
-	}
-	return errors.Join(errs...)
-}
-
-func readFrom(path string, offset int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if _, err := file.Seek(offset, io.SeekStart); err != nil {
-		return nil, err
-	}
-	return io.ReadAll(file)
+	// Looking at every thread costs more than the rest, and a new request is proof enough.
+	working := audit.Size() != p.audited || slices.ContainsFunc(p.programs, func(program program) bool { return program.Runnable() })
+	p.audited = audit.Size()
+	return live.Pulse{Requests: audit.Size(), Working: working}, nil
 }
 
 func (p *Plane) path(name string) string { return filepath.Join(p.box.Dir, name) }
-
-func (p *Plane) log(name string) string { return p.path(name + ".log") }
-
-func (p *Plane) logs() []string {
-	var paths []string
-	entries, _ := os.ReadDir(p.box.Dir) // a sandbox that is gone has none
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".log" {
-			paths = append(paths, p.path(entry.Name()))
-		}
-	}
-	return paths
-}
 
 // launch starts a program that is the plane's for life. It is named after its file.
 func (p *Plane) launch(spec sandbox.Program) error {
@@ -199,12 +147,6 @@ func (p *Plane) died(name string) error {
 	return fmt.Errorf("%s has stopped:\n%s", name, p.lastWords(name))
 }
 
-func (p *Plane) lastWords(name string) string {
-	text, _ := os.ReadFile(p.log(name))
-	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
-	return strings.Join(lines[max(0, len(lines)-8):], "\n")
-}
-
 // answers is ready once a URL gives 200 OK.
 func (p *Plane) answers(url string) func(context.Context) bool {
 	return func(ctx context.Context) bool {
@@ -219,12 +161,4 @@ func (p *Plane) answers(url string) func(context.Context) bool {
 		defer response.Body.Close()
 		return response.StatusCode == http.StatusOK
 	}
-}
-
-// awaitLog waits until a program has logged the words.
-func (p *Plane) awaitLog(ctx context.Context, name, words string) error {
-	return p.await(ctx, name, func(context.Context) bool {
-		text, _ := os.ReadFile(p.log(name))
-		return strings.Contains(string(text), words)
-	})
 }
