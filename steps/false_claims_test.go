@@ -1,0 +1,188 @@
+package steps_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/reports"
+	"github.com/olmspec/olmspec/runner"
+	"github.com/olmspec/olmspec/steps"
+)
+
+// falseClaims are assertions that must fail after the given steps.
+var falseClaims = []struct {
+	apis   []cluster.API
+	given  string
+	claims []string
+}{{
+	apis:  []cluster.API{cluster.V0, cluster.V1, cluster.October2023},
+	given: `When I follow "app" on channel "stable" starting at "1.0.0"`,
+	claims: []string{
+		"the installed bundles are:\n| package |",
+		"the installed bundles are:\n| package | version |\n| app | 1.0.0 |",
+		"the installed bundles are:\n| package |\n| app |\n| app |",
+		"the installed bundles are:\n| package |\n| app |\n| db |",
+		"the installed bundles are:\n| package | catalog |\n| app | |",
+		"the installed bundles are:\n| name |\n| app.v1.0.0 |",
+		`"app" is installed at "1.0.0"`,
+		`"app" is installed at "1.1.0" from catalog "other"`,
+		`"db" is installed at "1.0.0"`,
+		`"app" is at the head of channel "fast"`,
+		`"app" is at the head of channel "nightly"`,
+		`"db" is at the head of channel "stable"`,
+		`"app" is not installed`,
+		`nothing is installed`,
+		`the installed bundles are unchanged`,
+		`"app" went through "1.1.0"`,
+		`"app" went through "1.1.0, 1.0.0"`,
+		`"app" went through "1.0.0, 1.1.0, 2.0.0"`,
+		`"app" never went through "1.0.0"`,
+		`"app" loops through "1.0.0, 1.1.0"`,
+		`resolution fails`,
+		`it is rejected`,
+		`the last write warns "anything"`,
+		`Namespace "${NAMESPACE}" does not exist`,
+		`ConfigMap "app" exists`,
+	},
+}, {
+	apis:  cluster.APIs(),
+	given: `When I follow "app" on channel "nightly"`,
+	claims: []string{
+		`resolution succeeds`,
+		`resolution fails with "some other text"`,
+		"resolution fails\nAnd its message contains \"some other text\"",
+		"resolution fails\nAnd its message contains:\n\"\"\"\nsome other\ntext\n\"\"\"",
+	},
+}, {
+	apis:   cluster.APIs(),
+	claims: []string{`resolution succeeds`, `resolution fails`},
+}, {
+	apis:  []cluster.API{cluster.V0},
+	given: `When I subscribe to "app"`,
+	claims: []string{
+		"the subscriptions are:\n| name |",
+		"the subscriptions are:\n| name | channel |\n| app | fast |",
+		"the subscriptions are:\n| package | state |\n| app | UpgradePending |",
+		"the pending install plan contains:\n| package |\n| app |",
+		"the install plan of \"app\" contains:\n| package | version |\n| app | 1.0.0 |",
+		"the install plan of \"db\" contains:\n| package |\n| app |",
+		`the install plan of "app" has phase "Failed"`,
+		`the CSV of "app" at "1.1.0" has phase "Pending"`,
+		`the CSV of "app" at "1.1.0" has phase "Succeeded" with reason "Copied"`,
+		`the CSV of "app" at "1.0.0" has phase "Succeeded"`,
+		`subscription "app" has condition "ResolutionFailed" "False"`,
+		`subscription "app" has condition "CatalogSourcesUnhealthy" "True"`,
+		`subscription "app" has condition "CatalogSourcesUnhealthy" "False" with reason "Other"`,
+		`subscription "app" has no condition "CatalogSourcesUnhealthy"`,
+		`subscription "db" has no condition "ResolutionFailed"`,
+		`Subscription "db" has no condition "ResolutionFailed"`,
+		"Subscription \"db\" matches:\n\"\"\"\nspec: {name: db}\n\"\"\"",
+		"Subscription \"app\" matches:\n\"\"\"\nspec: {channel: fast}\n\"\"\"",
+		"Subscription \"app\" matches:\n\"\"\"\nspec: {chanel: stable}\n\"\"\"",
+		"Subscription \"app\" matches:\n\"\"\"\nspec: {channel: null}\n\"\"\"",
+		"Subscription \"app\" matches:\n\"\"\"\nspec: {}\n\"\"\"",
+		"Subscription \"app\" matches:\n\"\"\"\nstatus: {conditions: []}\n\"\"\"",
+		"Subscription \"app\" matches:\n\"\"\"\nstatus: {conditions: [{type: CatalogSourcesUnhealthy}, {type: CatalogSourcesUnhealthy}]}\n\"\"\"",
+		`CatalogSource "main" does not exist`,
+	},
+}, {
+	apis:  []cluster.API{cluster.V0},
+	given: `When I subscribe to "app" with manual approval`,
+	claims: []string{
+		`no install plan is pending`,
+		"the pending install plan contains:\n| package | version |\n| app | 1.0.0 |",
+		"the pending install plan contains:\n| package |",
+	},
+}, {
+	apis: []cluster.API{cluster.V0},
+	given: `Given a catalog "circle" with bundles:
+| package | version | replaces | skipRange |
+| wheel   | 1.0.0   |          | >1.0.0    |
+| wheel   | 1.1.0   | 1.0.0    |           |
+When I subscribe to "wheel"`,
+	claims: []string{`"wheel" loops through "1.0.0"`, `"wheel" loops through "1.0.0, 1.1.0, 1.2.0"`, `"app" loops through "1.0.0, 1.1.0"`},
+}, {
+	apis:   []cluster.API{cluster.V1},
+	given:  `When I install extension "app" at version "one"`,
+	claims: []string{`it is rejected with "some other text"`},
+}, {
+	apis:   []cluster.API{cluster.V1},
+	given:  `When I install extension "app"`,
+	claims: []string{`extension "app" has condition "Installed" "False"`, `extension "app" has no condition "Installed"`},
+}}
+
+func TestEveryAssertionFailsWhenItsClaimIsFalse(t *testing.T) {
+	shown := map[*steps.Step]bool{}
+	for _, group := range falseClaims {
+		for _, api := range group.apis {
+			for _, claim := range group.claims {
+				results := runtest.Run(t, scenario(t, api, group.given+"\nThen "+claim), runner.Options{})
+				result := results.Scenarios[0]
+				last := result.Steps[len(result.Steps)-1]
+				if result.Failure == nil || result.Failure.Cause != reports.FalseClaim || last.Status != reports.Failed {
+					t.Errorf("@olm:%s %s\ndid not fail as a false claim:\n%s", api, claim, runtest.Text(t, results))
+				}
+				shown[steps.Standard().Match(last.Text)] = true
+			}
+		}
+	}
+	for _, step := range steps.Standard().Steps() {
+		if step.Asserts() && !shown[step] {
+			t.Errorf("no false claim is tried for: %s", step.Phrase)
+		}
+	}
+}
+
+func TestABadStepFailsItsScenarioWithLineAndCause(t *testing.T) {
+	const table = "Given a catalog \"c\" with bundles:\n"
+	for _, test := range []struct {
+		api cluster.API
+		// The line at fault starts with a caret.
+		steps, want string
+	}{
+		{"v0", `^When I subscibe to "app"`, `undefined step; the nearest is: I subscribe to "P"`},
+		{"v0", `^When I subscribe to “app”`, "curly quotes"},
+		{"v0", table + "^| package | verison |\n| a | 1.0.0 |", `unknown column "verison"; did you mean "version"?`},
+		{"v0", table + "^| package |\n| a |", `needs a column "version"`},
+		{"v0", table + "^| package | version | Package |\n| a | 1.0.0 | a |", "comes twice"},
+		{"v0", table + "| package | version |\n| a | 1.0.0 |\n| | |\n^| a | 1.1 |", `"1.1"`},
+		{"v0", table + "| package | version | skipRange |\n^| a | 1.0.0 | ~1.2.3 |", "~1.2.3"},
+		{"v0", "^" + table, "needs a table"},
+		{"v0", table + "| package | version |\n| a | 1.0.0 |\n| a | 2.0.0 |\n^And catalog \"c\" has priority 1", "multiple channel heads"},
+		{"v0", `^Given a catalog "c" from "nowhere.yaml"`, "nowhere.yaml"},
+		{"v0", `^Given a catalog "main" from "wiki-catalog.yaml"`, "exists already"},
+		{"v0", `^Given catalog "mian" has priority 1`, `did you mean "main"?`},
+		{"v0", `^Given catalog "main" has priority high`, "not a whole number"},
+		{"v0", `^Then "app" is installed at "1.0"`, `bad version "1.0"`},
+		{"v0", `^Then "app" went through "1.0.0, two"`, `bad version "two"`},
+		{"v0", "Then the installed bundles are:\n| version |\n^| v1 |", `bad version "v1"`},
+		{"v0", `^Then Subscripton "app" does not exist`, `unknown Kind "Subscripton"; did you mean "Subscription"?`},
+		{"v0", `^Then ClusterExtension "app" does not exist`, "no meaning for @olm:v0"},
+		{"v0", `^Then extension "app" has no condition "Installed"`, "no meaning for @olm:v0"},
+		{"v0", `^When I install extension "app"`, "no meaning for @olm:v0"},
+		{"v1", `^Then no install plan is pending`, "no meaning for @olm:v1"},
+		{"2023-04", `^When I install extension "app" from catalog "main"`, "no meaning for @olm:2023-04"},
+		{"v0", "When I subscribe to \"app\" on channel \"x\"\nThen resolution fails\n^And its message contains \" \"", "the text is empty"},
+		{"v0", "When I subscribe to \"app\"\nThen resolution succeeds\n^And its message contains \"a\"", "there is no message"},
+		{"v0", "When I subscribe to \"app\"\n^Then subscription \"app\" has no condition \"ResolutionFaild\"", `did you mean "ResolutionFailed"?`},
+		{"v0", table + "| package | version |\n| widgets | 1.0.0 |\n^Then \"widgest\" is not installed", `did you mean "widgets"?`},
+		{"v0", `^Then subscription "app" has condition "Installed" "true"`, `did you mean "True"?`},
+		{"v0", `^Then the CSV of "app" at "1.0.0" has phase "Suceeded"`, `did you mean "Succeeded"?`},
+		{"v0", `^Then Namespace "${NAMESPCE}" does not exist`, `did you mean "NAMESPACE"?`},
+		{"v0", `^Then ConfigMap "${IMAGE:main/app/9.0.0}" does not exist`, "9.0.0"},
+		{"v0", "When I apply:\n\"\"\"\napiVersion: v1\nkind: ConfigMap\n^metadata: name: x\n\"\"\"", "bad YAML"},
+		{"v0", "When I apply:\n\"\"\"\n^{apiVersion: v1, kind: ConfigMap, metadata: {name: x}, dta: {}}\n\"\"\"", `unknown field "dta"`},
+		{"v0", `^When I approve the pending install plan`, "no install plan is pending"},
+		{"v1", `^When I install extension "app" at version "one"`, "invalid version expression"},
+		{"v0", table + "| package | version | replaces | skipRange |\n| w | 1.0.0 | | >1.0.0 |\n| w | 1.1.0 | 1.0.0 | |\n^When I subscribe to \"w\"", "upgrade loop"},
+	} {
+		feature := scenario(t, test.api, test.steps+"\nThen nothing is installed")
+		wantLine := 1 + strings.Count(feature[:strings.Index(feature, "\n^")+1], "\n")
+		failure := runtest.Run(t, strings.Replace(feature, "\n^", "\n", 1), runner.Options{}).Scenarios[0].Failure
+		if failure == nil || failure.Cause == reports.FalseClaim || failure.Line != wantLine || !strings.Contains(failure.Message, test.want) {
+			t.Errorf("%s\nfailure = %+v\nwant an error on line %d with %q", test.steps, failure, wantLine, test.want)
+		}
+	}
+}
