@@ -39,10 +39,11 @@ Then "app" never went through "1.0.0"`,
 		Help:   "The step before never settled, because these versions, in any order, upgrade to each other for ever.",
 		Example: `Given a catalog "circle" with bundles:
   | package | version | replaces | skipRange |
-  | wheel   | 1.0.0   |          | >1.0.0    |
+  | wheel   | 1.0.0   |          | >1.1.0    |
   | wheel   | 1.1.0   | 1.0.0    |           |
+  | wheel   | 1.2.0   | 1.1.0    |           |
 When I subscribe to "wheel"
-Then "wheel" loops through "1.0.0, 1.1.0"`,
+Then "wheel" loops through "1.0.0, 1.1.0, 1.2.0"`,
 		APIs: everyAPI, role: assertion, excuses: isLoop, run: expectLoop,
 	}}
 }

@@ -99,10 +99,11 @@ var falseClaims = []struct {
 	apis: []cluster.API{cluster.V0},
 	given: `Given a catalog "circle" with bundles:
 | package | version | replaces | skipRange |
-| wheel   | 1.0.0   |          | >1.0.0    |
+| wheel   | 1.0.0   |          | >1.1.0    |
 | wheel   | 1.1.0   | 1.0.0    |           |
+| wheel   | 1.2.0   | 1.1.0    |           |
 When I subscribe to "wheel"`,
-	claims: []string{`"wheel" loops through "1.0.0"`, `"wheel" loops through "1.0.0, 1.1.0, 1.2.0"`, `"app" loops through "1.0.0, 1.1.0"`},
+	claims: []string{`"wheel" loops through "1.0.0, 1.2.0"`, `"wheel" loops through "1.0.0, 1.1.0, 1.2.0, 1.3.0"`, `"app" loops through "1.0.0, 1.1.0, 1.2.0"`},
 }, {
 	apis:   []cluster.API{cluster.V1},
 	given:  `When I install extension "app" at version "one"`,
@@ -176,7 +177,7 @@ func TestABadStepFailsItsScenarioWithLineAndCause(t *testing.T) {
 		{"v0", "When I apply:\n\"\"\"\n^{apiVersion: v1, kind: ConfigMap, metadata: {name: x}, dta: {}}\n\"\"\"", `unknown field "dta"`},
 		{"v0", `^When I approve the pending install plan`, "no install plan is pending"},
 		{"v1", `^When I install extension "app" at version "one"`, "invalid version expression"},
-		{"v0", table + "| package | version | replaces | skipRange |\n| w | 1.0.0 | | >1.0.0 |\n| w | 1.1.0 | 1.0.0 | |\n^When I subscribe to \"w\"", "upgrade loop"},
+		{"v0", table + "| package | version | replaces | skipRange |\n| w | 1.0.0 | | >1.1.0 |\n| w | 1.1.0 | 1.0.0 | |\n| w | 1.2.0 | 1.1.0 | |\n^When I subscribe to \"w\"", "upgrade loop"},
 	} {
 		feature := scenario(t, test.api, test.steps+"\nThen nothing is installed")
 		wantLine := 1 + strings.Count(feature[:strings.Index(feature, "\n^")+1], "\n")

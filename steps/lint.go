@@ -34,6 +34,9 @@ func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) e
 var errUnknownContent = errors.New("the catalog's content is not known")
 
 func (c *call) lint(next *Step) error {
+	if err := c.checkKindSpelling(); err != nil {
+		return err
+	}
 	switch {
 	case c.step.check != nil:
 		return c.step.check(c)

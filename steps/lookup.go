@@ -51,6 +51,31 @@ func (c *call) unknownKind(name string) error {
 	return suggest.Unknown("Kind", name, known)
 }
 
+// checkKindSpelling finds a KIND that the API lacks, or that is a slip away from a built-in one. Any other may be
+// one that a CRD will define.
+func (c *call) checkKindSpelling() error {
+	name := c.arg("KIND")
+	if name == "" || name == "subscription" || name == "extension" {
+		return c.checkSubject()
+	}
+	kind, _, err := c.findKind(func(kind object.Kind) bool { return kind.Kind == name })
+	const shortestSlip = 8
+	slip := func(known object.Kind) bool {
+		return len(name) >= shortestSlip && suggest.Distance(name, known.Kind) <= 1
+	}
+	if kind.Kind == "" && slices.ContainsFunc(object.KnownKinds(), slip) {
+		return c.unknownKind(name)
+	}
+	return err
+}
+
+func (c *call) checkSubject() error {
+	if subject := c.arg("KIND"); (subject == "subscription" && c.API != cluster.V0) || (subject == "extension" && c.API == cluster.V0) {
+		return fmt.Errorf("%q has no meaning for @olm:%s", subject, c.API)
+	}
+	return nil
+}
+
 func (c *call) kindOfDocument(obj *unstructured.Unstructured) (object.Kind, error) {
 	written := obj.GroupVersionKind()
 	kind, served, err := c.findKind(func(kind object.Kind) bool { return kind.GroupKind() == written.GroupKind() })
@@ -99,10 +124,10 @@ func (w *World) placesOf(kind object.Kind, name string) []string {
 // onObject acts on the object that the step names, which must exist.
 func onObject(act func(*call, object.Object, object.Kind) error) func(*call) error {
 	return func(c *call) error {
-		switch subject := c.arg("KIND"); {
-		case subject == "subscription" && c.API != cluster.V0, subject == "extension" && c.API == cluster.V0:
-			return fmt.Errorf("%q has no meaning for @olm:%s", subject, c.API)
-		case subject == "subscription", subject == "extension":
+		if err := c.checkSubject(); err != nil {
+			return err
+		}
+		if subject := c.arg("KIND"); subject == "subscription" || subject == "extension" {
 			request, err := c.request(c.arg("NAME"))
 			if err != nil {
 				return err

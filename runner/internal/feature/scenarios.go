@@ -82,13 +82,20 @@ func (r *reader) readSteps(written []*messages.Step, background bool) []Step {
 			}
 		}
 		if doc := step.DocString; doc != nil {
-			list[i].DocString = &doc.Content
+			list[i].DocString = new(r.dedent(doc))
 			for offset := range strings.Count(doc.Content, "\n") + 1 {
 				list[i].ArgumentLines = append(list[i].ArgumentLines, lineOf(doc.Location)+1+offset)
 			}
 		}
 	}
 	return list
+}
+
+// dedent takes off the tabs that indent a doc string. The parser takes off only spaces, and YAML refuses tabs.
+func (r *reader) dedent(doc *messages.DocString) string {
+	indent, _, _ := strings.Cut(string(r.lines[lineOf(doc.Location)-1]), doc.Delimiter)
+	left := "\n" + strings.TrimLeft(indent, " ")
+	return strings.ReplaceAll("\n"+doc.Content, left, "\n")[1:]
 }
 
 func (r *reader) readRow(row *messages.TableRow) []string {

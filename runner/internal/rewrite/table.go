@@ -47,20 +47,29 @@ func (t Table) rewritten(file []string) []string {
 // plan gives each existing row its new cells, or nil to drop it, and returns the rows left to add.
 func (t Table) plan(header int) (planned, added [][]string) {
 	planned, added = make([][]string, len(t.Cells)), slices.Clone(t.Rows)
-	sameFirstCell := func(a, b []string) bool { return a[0] == b[0] }
-	anyRow := func(_, _ []string) bool { return true }
-	for _, fits := range []func(a, b []string) bool{slices.Equal[[]string], sameFirstCell, anyRow} {
+	// A row is replaced by the one that it has most in common with.
+	for allowed := range len(t.Cells[0]) + 1 {
 		for i, cells := range t.Cells {
 			if i == header || blank(cells) {
 				planned[i] = cells
 			}
-			if j := slices.IndexFunc(added, func(row []string) bool { return fits(cells, row) }); j >= 0 && planned[i] == nil {
+			if j := slices.IndexFunc(added, func(row []string) bool { return differences(cells, row) <= allowed }); j >= 0 && planned[i] == nil {
 				planned[i] = added[j]
 				added = slices.Delete(added, j, j+1)
 			}
 		}
 	}
 	return planned, added
+}
+
+func differences(a, b []string) int {
+	count := 0
+	for i := range a {
+		if a[i] != b[i] {
+			count++
+		}
+	}
+	return count
 }
 
 // widths are those of the header as written, widened where a new cell needs it.

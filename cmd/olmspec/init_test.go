@@ -1,0 +1,32 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/olmspec/olmspec/internal/testenv"
+)
+
+func TestInitGivesAFolderThatPassesAndOverwritesNothing(t *testing.T) {
+	inFolderWith(t, ".github/workflows/olmspec.yml", "mine")
+	olmspec(t, "init").expect(t, 0, "wrote features", "kept  .github")
+	olmspec(t, "lint").expect(t, 0)
+	olmspec(t, "run", "--format", "html:report.html").expect(t, 0, "3 passed")
+	if contentOf(t, ".github/workflows/olmspec.yml") != "mine" {
+		t.Error("the workflow was overwritten")
+	}
+}
+
+func TestInitWritesAboutARealCatalog(t *testing.T) {
+	catalog := testenv.Shared(t, "catalogs/community-slim.json.gz")
+	inFolderWith(t)
+	olmspec(t, "init", catalog, "--package", "kuadrant").expect(t, 2, `unknown package "kuadrant"`)
+	olmspec(t, "init", catalog, "--package", "kuadrant-operator,l5-operator,eclipse-che").expect(t, 0)
+	olmspec(t, "run").expect(t, 0, "4 passed")
+	feature := contentOf(t, "features/catalog.feature")
+	for _, name := range []string{"kuadrant-operator installs the head", "l5-operator cannot be resolved", "eclipse-che resolves, but"} {
+		if !strings.Contains(feature, "Scenario: "+name) {
+			t.Errorf("no scenario %q in:\n%s", name, feature)
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package runner_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/cucumber/godog"
+
+	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/runner"
+)
+
+func TestAnOwnStepThatDoesNotPassFailsItsScenario(t *testing.T) {
+	options := runner.Options{Steps: func(sc *godog.ScenarioContext) {
+		ownSteps(sc)
+		sc.Step(`^it panics$`, func() { panic("on purpose") })
+		sc.Step(`^it skips$`, func() error { return godog.ErrSkip })
+		sc.Step(`^it is pending$`, func() error { return godog.ErrPending })
+		sc.Step(`^resolution .*$`, func() {})
+	}}
+	for step, want := range map[string]string{
+		"there are 5 subscriptions": "there are 0",
+		"it panics":                 "on purpose",
+		"it skips":                  "skip",
+		"it is pending":             "pending",
+		"it is unheard of":          "undefined step",
+		"resolution succeeds":       "ambiguous",
+	} {
+		failure := runtest.Run(t, "Feature: f\nScenario: s\nThen "+step+"\nAnd nothing is installed", options).Scenarios[0].Failure
+		if failure == nil || failure.Line != 3 || !strings.Contains(failure.Message, want) {
+			t.Errorf("%s: failure = %+v, want %q", step, failure, want)
+		}
+	}
+}
+
+func TestOwnStepsGetArgumentsWithVariablesExpanded(t *testing.T) {
+	var got []string
+	runtest.MustPass(t, "Feature: f\nScenario: s\nThen I note \"${NAMESPACE}\":\n| ${NAMESPACE:other} |", runner.Options{Steps: func(sc *godog.ScenarioContext) {
+		sc.Step(`^I note "(.*)":$`, func(text string, table *godog.Table) { got = []string{text, table.Rows[0].Cells[0].Value} })
+	}})
+	if strings.Join(got, " ") != "olmspec-main olmspec-other" {
+		t.Errorf("the step got %v", got)
+	}
+}

@@ -1,0 +1,79 @@
+package runner_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/runner"
+)
+
+func update(t *testing.T, feature, selector string) (rewritten, log string) {
+	t.Helper()
+	path := runtest.Write(t, feature)
+	var out strings.Builder
+	if err := runner.Update(t.Context(), runner.Options{Paths: []string{path + selector}}, &out); err != nil {
+		t.Fatal(err)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text), out.String()
+}
+
+func TestUpdateRewritesRowsAndNothingElse(t *testing.T) {
+	const before = twoProviders + `Scenario: s
+	When I subscribe to "app"
+	Then the installed bundles are:
+		| Version | package |
+		# The dependency.
+		| 0.9.0   | first   | # stale
+		|1.0.0|app|
+		| 1.0.0   | surplus |
+	And the subscriptions are:
+		| name |
+		| app  |`
+	const after = twoProviders + `Scenario: s
+	When I subscribe to "app"
+	Then the installed bundles are:
+		| Version | package |
+		# The dependency.
+		| 1.0.0   | first   | # stale
+		|1.0.0|app|
+	And the subscriptions are:
+		| name                 |
+		| app                  |
+		| first-stable-one-olm |`
+	for _, saved := range []func(string) string{
+		func(text string) string { return text },
+		func(text string) string { return "\ufeff" + strings.ReplaceAll(text+"\n", "\n", "\r\n") },
+	} {
+		rewritten, log := update(t, saved(before), "")
+		if diff := cmp.Diff(saved(after), rewritten); diff != "" {
+			t.Error(diff)
+		}
+		if !strings.Contains(log, "-\t\t| 1.0.0   | surplus |\n") || !strings.Contains(log, "+\t\t| first-stable-one-olm |\n") {
+			t.Errorf("the log has no diff:\n%s", log)
+		}
+		runtest.MustPass(t, rewritten, runner.Options{})
+	}
+}
+
+func TestUpdateDeclinesWhereRunsDisagree(t *testing.T) {
+	const emptyTable = "Then the installed bundles are:\n| package |\n"
+	const outline = twoProviders + "Scenario Outline: s\nWhen I subscribe to \"<p>\"\n" + emptyTable + "Examples:\n| p |\n| first |\n| second |\n"
+	for _, test := range []struct{ feature, selector, want string }{
+		{twoProviders + "@variant:arbitrary-catalog-order\nScenario: s\nWhen I subscribe to \"app\"\n" + emptyTable, "", "disagree"},
+		{outline, "", "disagree"},
+		{outline, ":16", "line 17 shares the table"},
+		{twoProviders + "Scenario Outline: s\nWhen I subscribe to \"app\"\n" + emptyTable + "| <p> |\nExamples:\n| p |\n| app |\n", "", "placeholders"},
+	} {
+		if rewritten, log := update(t, test.feature, test.selector); rewritten != test.feature || !strings.Contains(log, test.want) {
+			t.Errorf("want no change because of %q, got:\n%s", test.want, log)
+		}
+	}
+}
