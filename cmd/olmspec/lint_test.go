@@ -26,7 +26,7 @@ Scenario: same
 @olm:v9
 Scenario: other
   Then nothing is installed
-`, "features/b.feature", "Feature: f\nScenario: s\n  Wen I subscribe to \"a\"\n")
+`, "features/b.feature", "Feature: f\nScenario: s\n  Wen I subscribe to \"a\"\n  Then nothing is installed")
 	result := olmspec(t, "lint")
 	want := []string{
 		`a.feature:5: column "version"`, "a.feature:7: ", `a.feature:8: the scenario has no catalog "e"`, "a.feature:9: undefined step",

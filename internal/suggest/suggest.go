@@ -20,7 +20,7 @@ func Distance(a, b string) int {
 // Nearest returns the known name that typed most resembles, if any is close.
 func Nearest[S ~string](typed string, known []S) (S, bool) {
 	var nearest S
-	best := max(2, len(typed)/3) + 1
+	best := min(max(2, len(typed)/3)+1, len(typed))
 	for _, name := range known {
 		if distance := Distance(typed, string(name)); distance < best {
 			nearest, best = name, distance
