@@ -70,25 +70,23 @@ func (r *resolution) generatedSubscription(n *node) *v1alpha1.Subscription {
 
 // choose settles on one of a part's outcomes. It asks only about those that a user could tell apart.
 func (r *resolution) choose(part solve.Part) []solve.Var {
-	if len(part) == 1 {
-		return part[0]
+	if len(part.Outcomes) == 1 {
+		return part.Outcomes[0]
 	}
-	var distinct solve.Part
+	var distinct [][]solve.Var
 	var options []string
 	seen := map[string]bool{}
-	for _, picks := range part {
+	for _, picks := range part.Outcomes {
 		if option := r.wordOutcome(picks); !seen[option] {
 			seen[option] = true
 			distinct, options = append(distinct, picks), append(options, option)
 		}
 	}
 	question := "what the resolver picks in namespace " + r.Namespace
-	for _, earlier := range r.Chooser.Answers() {
-		if earlier.Question == question && slices.Equal(earlier.Options, options) {
-			return distinct[earlier.Picked]
-		}
+	if part.Backtracks {
+		question += " after it backtracks"
 	}
-	return distinct[r.Chooser.Choose(question, options)]
+	return distinct[r.Chooser.ChooseOnce(question, options)]
 }
 
 func (r *resolution) wordOutcome(picks []solve.Var) string {

@@ -18,15 +18,20 @@ var (
 	ErrTooManyRuns   = errors.New("too many alternatives")
 )
 
-// Part is the outcomes of some anchors that nothing else affects. An outcome is the selected variables, in the
-// order picked. The first is the one of the anchors in their own order, with every tie going to the best candidate.
-type Part [][]Var
+// Part is what can become of some anchors that nothing else affects.
+type Part struct {
+	// Outcomes each list the selected variables, in the order picked. The first is that of the anchors in their own
+	// order, with each choice going to the best candidate.
+	Outcomes [][]Var
+	// Backtracks says that some outcomes are due to upstream's search losing its place.
+	Backtracks bool
+}
 
 // First returns the first outcome, as the only one of a single part.
 func (p *Problem) First() ([]Part, error) {
 	return p.solve(func(s *search) ([]Part, error) {
 		picks, err := s.run(p.anchors, nil, nil)
-		return []Part{{picks}}, err
+		return []Part{{Outcomes: [][]Var{picks}}}, err
 	})
 }
 
@@ -39,7 +44,7 @@ func (p *Problem) Outcomes() ([]Part, error) {
 			if err := e.explore(nil); err != nil {
 				return nil, err
 			}
-			parts = append(parts, e.outcomes)
+			parts = append(parts, Part{Outcomes: e.outcomes, Backtracks: s.lostPlace})
 		}
 		return parts, nil
 	})
@@ -68,7 +73,7 @@ type explorer struct {
 	anchors   []Var
 	contested []*big.Int
 	runs      int
-	outcomes  Part
+	outcomes  [][]Var
 	seen      map[string]bool
 }
 

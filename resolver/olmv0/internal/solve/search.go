@@ -15,9 +15,11 @@ var errDeadEnd = errors.New("dead end")
 type search struct {
 	*state
 	// exact is set once propagation has proved too weak for this problem.
-	exact  *formula
-	picks  []Var
-	picked []bool
+	exact *formula
+	// lostPlace is set once a loose choice has had several options.
+	lostPlace bool
+	picks     []Var
+	picked    []bool
 }
 
 // choice is a need that waits to be served.
@@ -66,9 +68,11 @@ func (s *search) serve(level []choice, dice *chance.Chooser, w *watch) ([]choice
 		if backtracked {
 			loosen(level[i+1:])
 			loosen(next)
+			w.backtracked(c)
 		}
 		v := options[0]
 		if len(options) > 1 {
+			s.lostPlace = s.lostPlace || c.loose
 			v = options[dice.Choose("", make([]string, len(options)))]
 		}
 		s.assume(v)

@@ -112,7 +112,7 @@ func combine(parts []Part) []uint {
 	for _, part := range parts {
 		var next []uint
 		for _, set := range sets {
-			for _, picks := range part {
+			for _, picks := range part.Outcomes {
 				next = append(next, set|bits(picks))
 			}
 		}

@@ -60,6 +60,13 @@ func (w *watch) claim(v Var) *big.Int {
 	return w.claims[v]
 }
 
+// backtracked notes that the order matters for a choice that upsets all those after it.
+func (w *watch) backtracked(c choice) {
+	for n := 0; w != nil && n < len(w.contested) && n <= c.turn; n++ {
+		w.contested[n].Or(w.contested[n], c.claimants)
+	}
+}
+
 func (w *watch) endLevel(s *search) {
 	if w == nil {
 		return
