@@ -12,7 +12,7 @@ import (
 // A drawing has the entries on one line, oldest first. An edge to the next entry is straight, and any other is an
 // arc above the line. Lengths are in CSS pixels, and the line is at y = 0.
 const (
-	narrowestColumn = 92
+	narrowestColumn = 104
 	letterWidth     = 8
 	longestLabel    = 24
 	nodeGap         = 11

@@ -28,8 +28,9 @@ func TestPageNeedsNoScriptToShowAFailure(t *testing.T) {
 
 func TestFindingsHaveTheirOwnWords(t *testing.T) {
 	finding := Scenario{File: "catalog", Name: "ant is stranded", Status: Failed, Failure: &Failure{Message: "no edge"}}
-	page := written(t, "html", &Results{Title: "olmspec audit", Noun: "finding", Scenarios: []Scenario{finding}}, Style{})
-	if !strings.Contains(page, "<title>olmspec audit: 1 finding") || strings.Contains(page, "scenario") || strings.Contains(page, "olmspec run") {
+	audit := &Results{Title: "olmspec audit", Noun: "finding", Summary: "1 finding in 9 channels", Scenarios: []Scenario{finding}}
+	page := written(t, "html", audit, Style{})
+	if !strings.Contains(page, "<title>olmspec audit: 1 finding in 9 channels") || strings.Contains(page, "scenario") || strings.Contains(page, "olmspec run") {
 		t.Errorf("got:\n%s", page)
 	}
 }

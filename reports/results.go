@@ -9,6 +9,8 @@ type Results struct {
 	Title string `json:"title,omitempty"`
 	// Noun is what one of Scenarios is called, in the singular. The default is "scenario".
 	Noun string `json:"noun,omitempty"`
+	// Summary, if set, takes the place of the counts of passed, failed and skipped.
+	Summary string `json:"summary,omitempty"`
 	// Flags are further arguments that "olmspec run" needs to repeat a scenario, such as its dialect.
 	Flags []string `json:"flags,omitempty"`
 	// Error is what kept the run from ending well, such as an interrupt or a back end that broke.

@@ -21,8 +21,16 @@ func (r *Results) title() string { return cmp.Or(r.Title, "olmspec run") }
 
 func (r *Results) noun() string { return cmp.Or(r.Noun, "scenario") }
 
-// summary is the line of counts that ends a report.
+// summary is the line that ends a report.
 func (r *Results) summary() string {
+	summary := cmp.Or(r.Summary, r.counts()) + " (" + rounded(r.Duration) + ")"
+	if r.Error != "" {
+		summary += "; ended with an error: " + splitLines(r.Error)[0]
+	}
+	return summary
+}
+
+func (r *Results) counts() string {
 	compared, caught := 0, map[string]bool{}
 	for i := range r.Scenarios {
 		if r.Scenarios[i].compared() {
@@ -43,19 +51,15 @@ func (r *Results) summary() string {
 	if r.Shard != nil {
 		summary += "; shard " + r.Shard.String()
 	}
-	summary += " (" + rounded(r.Duration) + ")"
-	if r.Error != "" {
-		summary += "; ended with an error: " + splitLines(r.Error)[0]
-	}
 	return summary
 }
 
-// status is the verdict on the whole. A run in which nothing passed is not a pass.
+// status is the verdict on the whole. A run in which all was skipped is not a pass; an audit with no finding is.
 func (r *Results) status() Status {
 	switch {
 	case r.Count(Failed) > 0 || r.Error != "":
 		return Failed
-	case r.Count(Passed) > 0:
+	case r.Count(Passed) > 0 || len(r.Scenarios) == 0:
 		return Passed
 	}
 	return Skipped
