@@ -7,8 +7,38 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
+
+func graphsOf(t *testing.T, feature string, options runner.Options) []reports.Graph {
+	t.Helper()
+	options.Paths = []string{filepath.Join(t.TempDir(), "a.feature")}
+	if err := os.WriteFile(options.Paths[0], []byte(feature), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	results, err := runner.Run(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return results.Scenarios[0].Graphs
+}
+
+func TestASkipRangeCoversAPrunedBundleOfAnyName(t *testing.T) {
+	graphs := graphsOf(t, `Feature: Graphs
+  Scenario: An upgrade is held back
+    Given a catalog "main" with bundles:
+      | package | version | name      |
+      | ant     | 1.0.0   | first-ant |
+    And I subscribe to "ant"
+    When catalog "main" is replaced with bundles:
+      | package | version | skipRange | requires    |
+      | ant     | 2.0.0   | <2.0.0    | bee >=1.0.0 |
+    Then "ant" is installed at "2.0.0"`, runner.Options{})
+	if len(graphs) != 1 || graphs[0].Installed != "first-ant" || graphs[0].Next != "ant.v2.0.0" {
+		t.Errorf("got %+v, want an edge from first-ant", graphs)
+	}
+}
 
 func TestGraphsShowTheWayTakenAndWhatWasNotReached(t *testing.T) {
 	const catalog = `Feature: Graphs
@@ -42,20 +72,12 @@ func TestGraphsShowTheWayTakenAndWhatWasNotReached(t *testing.T) {
 	} {
 		for _, api := range []string{"v0", "v1"} {
 			t.Run(name+"/"+api, func(t *testing.T) {
-				path := filepath.Join(t.TempDir(), "a.feature")
-				if err := os.WriteFile(path, []byte(catalog+test.steps), 0o666); err != nil {
-					t.Fatal(err)
-				}
-				results, err := runner.Run(t.Context(), runner.Options{Paths: []string{path}, OLM: api, Timelines: test.timelines})
-				if err != nil {
-					t.Fatal(err)
-				}
 				var got []string
-				for _, g := range results.Scenarios[0].Graphs {
+				for _, g := range graphsOf(t, catalog+test.steps, runner.Options{OLM: api, Timelines: test.timelines}) {
 					got = append(got, fmt.Sprintf("%s %v at %s, not %s", g.Channel, g.Path, g.Installed, g.Blocked))
 				}
 				if !slices.Equal(got, test.want) {
-					t.Errorf("got %q, want %q (failure: %+v)", got, test.want, results.Scenarios[0].Failure)
+					t.Errorf("got %q, want %q", got, test.want)
 				}
 			})
 		}
