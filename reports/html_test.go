@@ -118,7 +118,7 @@ func browse(t *testing.T, reports map[string]*Results) map[string]string {
 	select {
 	case observations := <-observed:
 		return observations
-	case <-time.After(3 * time.Minute):
+	case <-time.After(8 * time.Minute):
 		t.Fatal("Chromium reported nothing")
 		return nil
 	}

@@ -73,5 +73,8 @@ func Run(ctx context.Context, options Options) (*reports.Results, error) {
 	}
 	results.Scenarios, err = newSchedule(p).run(ctx)
 	results.Duration = time.Since(results.Started)
+	if err != nil {
+		results.Error = err.Error()
+	}
 	return results, err
 }
