@@ -32,10 +32,21 @@ jq --null-input --arg state "$state" --arg host "$DOCKER_HOST" --arg runtime "$h
 	"cgroup-parent": "/olmspec", "exec-opts": ["native.cgroupdriver=cgroupfs"],
 	"default-runtime": "olmspec", runtimes: {olmspec: {path: $runtime}}
 }' >/run/olmspec-docker.json
+# With cgroup v1 the containers would together get one process's share of a busy machine. A cluster is about ten.
+if [ -e /sys/fs/cgroup/cpu/cpu.shares ]; then
+	mkdir -p /sys/fs/cgroup/cpu/olmspec
+	echo 10240 >/sys/fs/cgroup/cpu/olmspec/cpu.shares
+fi
+
+stop_engine() {
+	if kill "$engine" 2>/dev/null; then wait "$engine" || true; fi
+	find /sys/fs/cgroup/{,*/}olmspec -depth -type d -delete 2>/dev/null || true
+}
+
 # A session of its own keeps Ctrl-C from the engine, which the command needs in order to delete its cluster.
 setsid dockerd --config-file /run/olmspec-docker.json >"$state/log" 2>&1 </dev/null &
 engine=$!
-trap 'kill "$engine" 2>/dev/null && wait "$engine"' EXIT
+trap stop_engine EXIT
 trap : INT TERM
 
 until docker version >/dev/null 2>&1; do

@@ -9,7 +9,9 @@ need_root
 node_packages=(systemd dbus containerd runc containernetworking-plugins iptables nftables conntrack iproute2 ethtool
 	kmod mount util-linux libseccomp2 pigz ca-certificates curl jq procps busybox-static catatonit)
 conda_packages=("kubernetes-server=$kubernetes_version" "kubernetes-node=$kubernetes_version"
-	"kubernetes-client=$kubernetes_version" coredns=1.8.4)
+	"kubernetes-client=$kubernetes_version" coredns=1.8.4 kubernetes-helm=4.2.0)
+olm=github.com/operator-framework/operator-lifecycle-manager
+olmv0_tools=$repository/hack/tools/olmv0
 
 install_programs() {
 	local pair missing=()
@@ -33,13 +35,22 @@ make_debian() {
 make_kubernetes() {
 	command -v micromamba >/dev/null || die "micromamba is needed to fetch Kubernetes: https://mamba.readthedocs.io"
 	micromamba create --quiet --yes --no-deps --prefix "$1/conda" --override-channels --channel conda-forge "${conda_packages[@]}"
-	cp "$1"/conda/bin/{kubeadm,kubelet,kubectl,kube-{apiserver,controller-manager,scheduler,proxy},coredns} "$1"
+	cp "$1"/conda/bin/{kubeadm,kubelet,kubectl,kube-{apiserver,controller-manager,scheduler,proxy},coredns,helm} "$1"
 	rm -rf "$1/conda"
 }
 
 make_kind() {
 	go -C "$repository" mod download sigs.k8s.io/kind
 	cp -R --no-preserve=mode "$(go -C "$repository" list -m -f '{{.Dir}}' sigs.k8s.io/kind)/images/base/files" "$1"
+}
+
+# The manifest in OLM v0's module is years old. A release renders the chart, and so does this.
+make_olmv0() {
+	local source
+	go -C "$olmv0_tools" mod download "$olm"
+	source=$(go -C "$olmv0_tools" list -m -f '{{.Dir}}' "$olm")
+	"$parts/kubernetes/helm" template --namespace olm --include-crds --values "$source/deploy/upstream/values.yaml" \
+		"$source/deploy/chart" >"$1/manifest.yaml"
 }
 
 # part NAME INPUT...
@@ -59,4 +70,5 @@ install_programs
 part debian "${node_packages[@]}"
 part kubernetes "${conda_packages[@]}"
 part kind "$(go -C "$repository" list -m sigs.k8s.io/kind)"
+part olmv0 "$(go -C "$olmv0_tools" list -m "$olm")"
 "$repository/hack/local-tools.sh" olmv0 olmv1 images

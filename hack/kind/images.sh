@@ -4,7 +4,7 @@
 #
 #   hack/kind/engine.sh hack/kind/images.sh [COMMAND [ARGUMENT...]]
 #
-# An image's tag is a hash of its inputs, so it is built again only when they change.
+# An image's name holds a hash of its inputs, so it is built again only when they change.
 set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=hack/kind/common.sh
@@ -77,7 +77,7 @@ make_control_plane_image() {
 
 make_node() {
 	local names name base=$image_prefix/node-base:draft container=olmspec-node-draft
-	mapfile -t names < <("$kubernetes/kubeadm" config images list --kubernetes-version "v$kubernetes_version")
+	mapfile -t names < <("$kubernetes/kubeadm" config images list --kubernetes-version "v$kubernetes_version" 2>/dev/null)
 	for name in "${names[@]}"; do make_control_plane_image "$name"; done
 
 	cp -a "$debian" "$root"
@@ -118,26 +118,30 @@ make_operator_controller() {
 	seal "$1" 'USER 65532:65532'
 }
 
-# image NAME INPUT... prints the image's reference, having built it if need be.
+# image NAME TAG INPUT... prints the image's reference, having built it if need be.
 image() {
 	local reference
-	reference=$image_prefix/$1:$({ cat "${@:2}" && declare -f add add_busybox seal "make_${1//-/_}"; } | digest)
+	reference=$image_prefix/$({ cat "${@:3}" && declare -f add add_busybox seal "make_${1//-/_}"; } | digest)/$1:$2
 	if ! docker image inspect "$reference" >/dev/null 2>&1; then
 		echo "making $reference" >&2
-		docker images --quiet "$image_prefix/$1" | xargs --no-run-if-empty docker rmi --force >/dev/null
+		docker images --quiet "$image_prefix/*/$1" | xargs --no-run-if-empty docker rmi --force >/dev/null
 		"make_${1//-/_}" "$reference" >&2
 	fi
 	echo "$reference"
 }
 
+# olmspec takes the version of OLM from the tag.
+v0=$(<"$tools/olmv0/version")
+v1=$(<"$tools/olmv1/version")
 declare -f make_control_plane_image add_debian >"$work/recipes"
-OLMSPEC_NODE_IMAGE=$(image node "$parts"/*/.stamp "$tools/images/.stamp" "$here"/node/* "$work/recipes")
-OLMSPEC_OLM_IMAGE=$(image olm "$tools"/{olmv0,images}/.stamp)
-OLMSPEC_OPM_IMAGE=$(image opm "$tools"/{olmv0,images}/.stamp)
-OLMSPEC_CATALOGD_IMAGE=$(image catalogd "$tools/olmv1/.stamp")
-OLMSPEC_OPERATOR_CONTROLLER_IMAGE=$(image operator-controller "$tools/olmv1/.stamp")
+OLMSPEC_NODE_IMAGE=$(image node "v$kubernetes_version" "$parts"/{debian,kubernetes,kind}/.stamp "$tools/images/.stamp" \
+	"$here"/node/* "$work/recipes")
+OLMSPEC_OLM_IMAGE=$(image olm "$v0" "$tools"/{olmv0,images}/.stamp)
+OLMSPEC_OPM_IMAGE=$(image opm "olm-$v0" "$tools"/{olmv0,images}/.stamp)
+OLMSPEC_CATALOGD_IMAGE=$(image catalogd "$v1" "$tools/olmv1/.stamp")
+OLMSPEC_OPERATOR_CONTROLLER_IMAGE=$(image operator-controller "$v1" "$tools/olmv1/.stamp")
 export OLMSPEC_NODE_IMAGE OLMSPEC_OLM_IMAGE OLMSPEC_OPM_IMAGE OLMSPEC_CATALOGD_IMAGE OLMSPEC_OPERATOR_CONTROLLER_IMAGE
-export OLMSPEC_V0_MANIFESTS=$tools/olmv0/crds,$tools/olmv0/manifest.yaml
+export OLMSPEC_V0_MANIFESTS=$parts/olmv0/manifest.yaml
 export OLMSPEC_V1_MANIFESTS=$tools/olmv1/manifest.yaml
 
 rm -rf "$work"

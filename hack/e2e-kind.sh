@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Runs the founding scenarios on OLM v0 and v1 as pods in kind, compares them with the simulator, and writes
+# e2e-kind.xml.
+#
+#   hack/e2e-kind.sh [--published] [FLAG...]
+#
+# It needs no image registry: as root, it builds the images and runs a private engine (see docs/kind.md). With
+# --published it uses your Docker or Podman and the published images instead. Flags go to `olmspec run`.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+rm -f e2e-kind.xml
+if [ "${1:-}" = --published ]; then
+	shift
+	surroundings=(env)
+else
+	hack/kind/fetch.sh
+	surroundings=(hack/kind/engine.sh hack/kind/images.sh)
+fi
+
+go build -buildvcs=false -o bin/olmspec ./cmd/olmspec
+exec "${surroundings[@]}" bin/olmspec run --backend sim,kind --jobs 3 --format junit:e2e-kind.xml "$@" \
+	features/founding/{channel-switch-downgrade,ambiguous-catalogs,blank-csv-apiversion,from-bundle-folders}.feature \
+	features/founding/{duplicate-bundle-deployment,version-pinning}.feature
