@@ -11,15 +11,20 @@ import (
 
 // backendFlags choose the back ends and set them up.
 type backendFlags struct {
-	names []string
+	names    []string
+	clusters clusterFlags
 }
 
 func (f *backendFlags) addTo(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&f.names, "backend", []string{"sim"}, `sim, local, kind or kubeconfig; "sim,NAME" runs both and compares them`)
+	f.clusters.addTo(flags)
 }
 
 // open makes the back ends. None starts anything before a scenario needs it.
 func (f *backendFlags) open(cmd *cobra.Command, jobs int) ([]runner.Backend, error) {
+	if err := f.clusters.refuseUnused(cmd.Flags(), f.names); err != nil {
+		return nil, err
+	}
 	var backends []runner.Backend
 	for _, name := range f.names {
 		backend, err := f.named(cmd, name, max(jobs, 1))
@@ -31,12 +36,17 @@ func (f *backendFlags) open(cmd *cobra.Command, jobs int) ([]runner.Backend, err
 	return backends, nil
 }
 
-func (f *backendFlags) named(_ *cobra.Command, name string, _ int) (runner.Backend, error) {
+func (f *backendFlags) named(cmd *cobra.Command, name string, _ int) (runner.Backend, error) {
 	switch name {
 	case "sim":
 		return runner.Simulator(), nil
 	case "local":
 		return runner.Backend{Name: name, Backend: &local.Backend{}}, nil
+	case "kind":
+		return runner.Backend{Name: name, Backend: f.clusters.openKind(cmd)}, nil
+	case "kubeconfig":
+		backend, err := f.clusters.openKubeconfig()
+		return runner.Backend{Name: name, Backend: backend}, err
 	default:
 		return runner.Backend{}, suggest.Unknown("back end", name, []string{"sim", "local", "kind", "kubeconfig"})
 	}

@@ -38,6 +38,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}
 	root.AddCommand(
 		runCommand(),
+		doctorCommand(),
 		initCommand(),
 		stepsCommand(),
 		lintCommand(),

@@ -1,0 +1,75 @@
+package release
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/util/cert"
+
+	"github.com/olmspec/olmspec/internal/object"
+)
+
+const certManagerGroup = "cert-manager.io"
+
+// issueCertificates replaces cert-manager's objects by the Secrets that it would make, and fills in the webhooks'
+// authorities. OLM v1 pulls images with the authorities in its own Secrets, so each Secret trusts the registry too.
+func issueCertificates(objects []*unstructured.Unstructured, registry []byte) ([]*unstructured.Unstructured, error) {
+	trusted := slices.Clone(registry)
+	var secrets []*corev1.Secret
+	var others []*unstructured.Unstructured
+	for _, obj := range objects {
+		if obj.GroupVersionKind().Group != certManagerGroup {
+			others = append(others, obj)
+		} else if names, _, _ := unstructured.NestedStringSlice(obj.Object, "spec", "dnsNames"); len(names) > 0 {
+			secret, err := secretFor(obj, names)
+			if err != nil {
+				return nil, fmt.Errorf("issuing certificate %q: %w", obj.GetName(), err)
+			}
+			secrets, trusted = append(secrets, secret), append(trusted, secret.Data[corev1.TLSCertKey]...)
+		}
+	}
+	for _, obj := range others {
+		injectAuthorities(obj, trusted)
+	}
+
+	// A pod that starts before its Secret is there waits out a back-off.
+	at := slices.IndexFunc(others, func(obj *unstructured.Unstructured) bool { return obj.GetKind() == object.Deployment.Kind })
+	for _, secret := range secrets {
+		secret.Data["ca.crt"] = trusted
+		obj, err := object.Unstructured(secret)
+		if err != nil {
+			return nil, err
+		}
+		others = slices.Insert(others, max(at, 0), obj)
+	}
+	return others, nil
+}
+
+func secretFor(certificate *unstructured.Unstructured, names []string) (*corev1.Secret, error) {
+	chain, key, err := cert.GenerateSelfSignedCertKey(names[0], nil, names[1:])
+	name, _, _ := unstructured.NestedString(certificate.Object, "spec", "secretName")
+	return &corev1.Secret{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: certificate.GetNamespace(), Name: name},
+		Type:       corev1.SecretTypeTLS,
+		Data:       map[string][]byte{corev1.TLSCertKey: chain, corev1.TLSPrivateKeyKey: key},
+	}, err
+}
+
+func injectAuthorities(obj *unstructured.Unstructured, trusted []byte) {
+	annotations := obj.GetAnnotations()
+	if annotations[certManagerGroup+"/inject-ca-from"] == "" && annotations[certManagerGroup+"/inject-ca-from-secret"] == "" {
+		return
+	}
+	webhooks, _ := obj.Object["webhooks"].([]any)
+	for _, webhook := range webhooks {
+		if webhook, ok := webhook.(map[string]any); ok {
+			// The API server has the better words for a malformed webhook.
+			_ = unstructured.SetNestedField(webhook, base64.StdEncoding.EncodeToString(trusted), "clientConfig", "caBundle")
+		}
+	}
+}

@@ -1,0 +1,173 @@
+package kind
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/e2e-framework/klient"
+	"sigs.k8s.io/kind/pkg/cluster/nodes"
+	"sigs.k8s.io/kind/pkg/cluster/nodeutils"
+
+	"github.com/olmspec/olmspec/catalogs/images"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/internal/pods"
+	"github.com/olmspec/olmspec/cluster/kind/internal/release"
+	"github.com/olmspec/olmspec/cluster/live"
+)
+
+// node is a running cluster, which has just the one. It is for one goroutine at a time.
+type node struct {
+	config    Config
+	engine    engine
+	claim     *claim
+	container nodes.Node
+	rest      *rest.Config
+	client    client.Client
+
+	registryHost string
+	server       *http.Server
+	registry     images.Registry
+	opm          v1.Image
+	olm          map[cluster.API]*pods.Installation
+}
+
+// connect takes up the claim's cluster, and puts the registry within its reach.
+func (n *node) connect(ctx context.Context) error {
+	containers, err := n.engine.provider().ListInternalNodes(n.claim.name())
+	if err != nil {
+		return withOutput(err)
+	} else if len(containers) != 1 {
+		return errors.New("its node is gone")
+	}
+	n.container = containers[0]
+	address, _, err := n.container.IP()
+	if err != nil {
+		return withOutput(err)
+	} else if address == "" {
+		return errors.New("its node is stopped")
+	}
+	n.registryHost = net.JoinHostPort(address, registryPort)
+	if n.claim.read(certificateFile) == nil {
+		if err := n.trustRegistry(); err != nil {
+			return err
+		}
+	}
+
+	if n.rest, err = clientcmd.RESTConfigFromKubeConfig(n.claim.read(kubeconfigFile)); err != nil {
+		return err
+	}
+	n.rest.QPS, n.rest.WarningHandler = -1, rest.NoWarnings{}
+	framework, err := klient.New(n.rest)
+	if err != nil {
+		return err
+	}
+	n.client = framework.Resources().GetControllerRuntimeClient()
+	return n.serve(ctx, &n.registry)
+}
+
+func (n *node) disconnect() {
+	if n.server != nil {
+		_ = n.server.Close()
+	}
+}
+
+// open starts a scenario.
+func (n *node) open(ctx context.Context, api cluster.API) (*live.Cluster, error) {
+	olm, err := n.provide(ctx, api)
+	if err != nil {
+		return nil, err
+	}
+	if api == cluster.V0 && n.opm == nil {
+		if n.opm, err = n.opmBase(ctx, olm); err != nil {
+			return nil, fmt.Errorf("reading the opm image: %w", err)
+		}
+	}
+	return olm.Open(ctx, pods.Supply{Repository: n.registryHost, OPM: n.opm, Deliver: func(_ context.Context, all []images.Image) error {
+		n.registry.Add(all...)
+		return nil
+	}})
+}
+
+func (n *node) opmBase(ctx context.Context, olm *pods.Installation) (v1.Image, error) {
+	image, path := n.config.opmImage(), n.claim.path("opm.tar")
+	if !n.engine.holds(ctx, image) {
+		return olm.PullOPM(ctx, image)
+	}
+	if err := n.engine.save(ctx, image, path); err != nil {
+		return nil, err
+	}
+	return tarball.ImageFromPath(path, nil)
+}
+
+// provide returns the cluster's OLM for an API, and installs it first if need be.
+func (n *node) provide(ctx context.Context, api cluster.API) (*pods.Installation, error) {
+	if found := n.olm[api]; found != nil {
+		return found, nil
+	}
+	installedFile := "installed-" + string(api)
+	if n.claim.read(installedFile) == nil {
+		if err := n.install(ctx, api); err != nil {
+			return nil, fmt.Errorf("installing OLM %s: %w", api, err)
+		}
+	}
+	if err := release.AwaitDeployments(ctx, n.client); err != nil {
+		return nil, fmt.Errorf("starting OLM %s: %w", api, err)
+	}
+	found, err := pods.Find(ctx, n.rest, api)
+	if err != nil {
+		return nil, err
+	}
+	n.olm[api] = found
+	return found, n.claim.write(installedFile, []byte(found.Version+"\n"))
+}
+
+func (n *node) install(ctx context.Context, api cluster.API) error {
+	olm, err := n.config.olm(api)
+	if err != nil {
+		return err
+	}
+	n.config.logf("installing OLM %s in %s", api, n.claim.name())
+	objects, err := release.Read(ctx, olm.manifests)
+	if err != nil {
+		return err
+	}
+	objects, err = release.Adapt(objects, release.Edits{
+		OLMImage: n.config.OLMImage, OPMImage: n.config.opmImage(),
+		CatalogdImage: n.config.CatalogdImage, OperatorControllerImage: n.config.OperatorControllerImage,
+		RegistryCertificate: n.claim.read(certificateFile),
+	})
+	if err != nil {
+		return err
+	}
+	for _, image := range olm.images {
+		if n.engine.holds(ctx, image) {
+			if err := n.load(ctx, image); err != nil {
+				return fmt.Errorf("copying %s into the node: %w", image, err)
+			}
+		}
+	}
+	return release.Apply(ctx, n.client, objects)
+}
+
+func (n *node) load(ctx context.Context, image string) error {
+	path := n.claim.path("image.tar")
+	defer os.Remove(path)
+	if err := n.engine.save(ctx, image, path); err != nil {
+		return err
+	}
+	archive, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	return withOutput(nodeutils.LoadImageArchive(n.container, archive))
+}
