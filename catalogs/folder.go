@@ -105,7 +105,7 @@ func (t tree) readMetadata(dir string, budget *documents.Budget) (*bundleMetadat
 		if err := d.Decode(&one); err != nil {
 			return err
 		}
-		if all.Annotations.Package == "" && one.Annotations != all.Annotations {
+		if all.Annotations.Package == "" && (one.Annotations.Package != "" || one.Annotations.Channels != "") {
 			all.Annotations, annotations = one.Annotations, at
 		}
 		for _, property := range one.Properties {

@@ -66,6 +66,7 @@ func TestABadFileNamesItsLineAndCause(t *testing.T) {
 	for want, text := range map[string]string{
 		`c:3: "defaultChannel" must be text, not a number: put it in quotes`: strings.Replace(kilnYAML, "stable", "4.10", 1),
 		`c:11: "entries/1/skips" must be a list, not text`:                   strings.Replace(kilnYAML, "replaces:", "skips:", 1),
+		`near "\tname: kiln"`:                    strings.Replace(kilnYAML, "name:", "\tname:", 1),
 		"c:15: invalid YAML":                     strings.Replace(kilnYAML, "\nname: kiln.v1", "\nname: a: b", 1),
 		`c:4: "schema" is written twice`:         strings.Replace(kilnYAML, "---\n", "", 1),
 		`c:5: this document has no "schema"`:     strings.Replace(kilnYAML, "schema: olm.channel", "kind: olm.channel", 1),

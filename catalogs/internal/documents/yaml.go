@@ -137,6 +137,13 @@ func (d Document) syntaxError(err error) error {
 			line, cause = d.yamlLine-1+n, rest
 		}
 	}
+	// Quoted, a tab or a no-break space can be seen.
+	number := d.yamlLine
+	for text := range bytes.Lines(d.yaml) {
+		if number++; number == line+1 {
+			cause += fmt.Sprintf(", near %.60q", bytes.TrimRight(text, "\r\n"))
+		}
+	}
 	return at(line, errors.New("invalid YAML: "+cause))
 }
 
