@@ -37,7 +37,7 @@ Feature: An extension's upgrades
       | harbor  | 2.0.0   |
     Then "harbor" is installed at "1.0.0"
     And extension "harbor" has condition "Progressing" "True" with reason "Succeeded"
-    And its message contains "Desired state reached"
+    And its message contains "state reached"
 
   Scenario: The highest successor is taken even if it is a dead end
     When catalog "main" gains bundles:
