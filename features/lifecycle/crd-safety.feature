@@ -68,3 +68,13 @@ Feature: An upgrade must not strand existing custom resources
         requirementStatus: [{message: "CRD installed alongside other CSV(s): ledger.v1.0.0"}]
       """
     And resolution fails
+
+  Scenario: A CRD that Kubernetes refuses fails the plan
+    Given "ledger" at "1.1.0" in catalog "main" has its CRD "books.ledger.example.com" patched with:
+      """
+      spec:
+        versions: [{name: v1, served: true, storage: true}]
+      """
+    When I switch subscription "ledger" to channel "strict"
+    Then the install plan of "ledger" has phase "Failed"
+    And its message contains "spec.versions[0].schema.openAPIV3Schema: Required value"

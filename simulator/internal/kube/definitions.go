@@ -29,7 +29,10 @@ func (s *Server) admitDefinition(crd *definition) field.ErrorList {
 		}
 	}
 	storageVersions := 0
-	for _, version := range crd.Spec.Versions {
+	for i, version := range crd.Spec.Versions {
+		if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
+			faults = append(faults, field.Required(field.NewPath("spec", "versions").Index(i).Child("schema", "openAPIV3Schema"), ""))
+		}
 		if !version.Storage {
 			continue
 		}
