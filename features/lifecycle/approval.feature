@@ -69,7 +69,12 @@ Feature: Install plans wait for approval
       | package |
       | ledger  |
 
-  Scenario: Deleting a waiting plan brings a fresh one
+  Scenario: A waiting plan cannot be declined by deleting it
+    Given I subscribe to "ledger" with manual approval
+    When I delete the install plan of "ledger"
+    Then the install plan of "ledger" has phase "RequiresApproval"
+
+  Scenario: The plan that follows a deleted one has the newest version
     Given I subscribe to "ledger" with manual approval
     And catalog "main" gains bundles:
       | package | version | replaces |

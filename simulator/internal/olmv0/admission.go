@@ -2,9 +2,11 @@ package olmv0
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
@@ -111,16 +113,16 @@ func missing(value any, at *field.Path, path []string) field.ErrorList {
 	return faults
 }
 
-const reasonPattern = `^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`
+var reasonPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`) })
 
 func conditionFaults(at *field.Path, conditions []metav1.Condition) field.ErrorList {
 	var faults field.ErrorList
 	for i, condition := range conditions {
 		faults = append(faults, oneOf(at.Index(i).Child("status"), condition.Status,
 			metav1.ConditionTrue, metav1.ConditionFalse, metav1.ConditionUnknown)...)
-		if valid, _ := regexp.MatchString(reasonPattern, condition.Reason); !valid {
+		if !reasonPattern().MatchString(condition.Reason) {
 			reason := at.Index(i).Child("reason")
-			faults = append(faults, field.Invalid(reason, condition.Reason, reason.String()+" in body should match '"+reasonPattern+"'"))
+			faults = append(faults, field.Invalid(reason, condition.Reason, fmt.Sprintf("%s in body should match '%s'", reason, reasonPattern())))
 		}
 	}
 	return faults

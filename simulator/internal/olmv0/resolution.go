@@ -24,10 +24,15 @@ func (o *OLM) resolveNamespaces() error {
 		if input.equal(o.resolved[group.Namespace]) {
 			continue
 		}
+		plans := o.plans
 		if err := o.resolve(o.problemOf(group, subs)); err != nil {
 			return err
 		}
 		o.resolved[group.Namespace] = input
+		if o.plans != plans {
+			// Deleting the plan brings the same input back, and then another plan is due.
+			delete(o.resolved, group.Namespace)
+		}
 	}
 	return nil
 }
