@@ -99,13 +99,26 @@ Feature: A CSV runs once its requirements are met
     Then the CSV of "ledger" at "1.0.0" has phase "Failed" with reason "InvalidWebhookDescription"
     And its message contains "webhook rules cannot include all groups"
 
-  Scenario: A CSV applied by hand waits until somebody grants its permissions
-    When I apply:
+  Scenario Outline: A CSV applied by hand runs only if somebody has granted its permissions
+    Given I apply:
       """
       apiVersion: v1
       kind: ServiceAccount
       metadata: {name: handmade}
       ---
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: reader}
+      rules: [{apiGroups: [""], resources: ["<granted>"], verbs: [get, list]}]
+      ---
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: reader}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: reader}
+      subjects: [{kind: ServiceAccount, name: handmade, namespace: "${NAMESPACE}"}]
+      """
+    When I apply:
+      """
       apiVersion: operators.coreos.com/v1alpha1
       kind: ClusterServiceVersion
       metadata: {name: handmade.v1.0.0}
@@ -121,18 +134,9 @@ Feature: A CSV runs once its requirements are met
               - serviceAccountName: handmade
                 rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]
       """
-    Then the CSV of "handmade" at "1.0.0" has phase "Pending" with reason "RequirementsNotMet"
-    When I apply:
-      """
-      apiVersion: rbac.authorization.k8s.io/v1
-      kind: Role
-      metadata: {name: reader, labels: {olm.managed: "true"}}
-      rules: [{apiGroups: [""], resources: ["*"], verbs: [get, list]}]
-      ---
-      apiVersion: rbac.authorization.k8s.io/v1
-      kind: RoleBinding
-      metadata: {name: reader, labels: {olm.managed: "true"}}
-      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: reader}
-      subjects: [{kind: ServiceAccount, name: handmade, namespace: "${NAMESPACE}"}]
-      """
-    Then "handmade" is installed at "1.0.0"
+    Then the CSV of "handmade" at "1.0.0" has phase "<phase>"
+
+    Examples:
+      | granted  | phase     |
+      | *        | Succeeded |
+      | services | Pending   |

@@ -35,13 +35,7 @@ Feature: Install plans apply a bundle, or fail
     When I approve the pending install plan
     Then the install plan of "ledger" has phase "RequiresApproval"
     And its message contains "no operator group found that is managing this namespace"
-    When I apply:
-      """
-      apiVersion: operators.coreos.com/v1
-      kind: OperatorGroup
-      metadata: {name: fresh}
-      """
-    Then "ledger" is installed at "1.0.0"
+    And nothing is installed
 
   Scenario: A failed step fails the plan, and what came before it stays
     Given "ledger" at "1.0.0" in catalog "main" has its CSV patched with:

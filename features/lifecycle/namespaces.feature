@@ -25,7 +25,7 @@ Feature: Operators in different namespaces
     And I work in namespace "other"
     Then "archive" is installed at "1.0.0"
 
-  Scenario: A CSV is copied into the namespaces that it targets, for as long as it does
+  Scenario: A CSV is copied into the namespaces that it targets, for as long as it exists
     Given I subscribe to "ledger"
     When I work in namespace "other"
     Then ClusterServiceVersion "ledger.v1.0.0" matches:
@@ -34,9 +34,26 @@ Feature: Operators in different namespaces
       """
     And nothing is installed
     When I work in namespace "main"
-    And the operator group targets its own namespace
+    And I uninstall "ledger"
     And I work in namespace "other"
     Then ClusterServiceVersion "ledger.v1.0.0" does not exist
+
+  Scenario: A copy goes when the group's targets move elsewhere
+    Given I subscribe to "ledger"
+    And I work in namespace "other"
+    And I work in namespace "third"
+    And I work in namespace "main"
+    When the operator group targets namespaces "third"
+    And I work in namespace "other"
+    Then ClusterServiceVersion "ledger.v1.0.0" does not exist
+
+  Scenario: A copy lingers when the group narrows to its own namespace
+    Given I subscribe to "ledger"
+    And I work in namespace "other"
+    And I work in namespace "main"
+    When the operator group targets its own namespace
+    And I work in namespace "other"
+    Then ClusterServiceVersion "ledger.v1.0.0" exists
 
   Scenario: A Subscription takes a copy for the real thing
     Given I subscribe to "ledger"

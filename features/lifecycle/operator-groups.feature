@@ -96,6 +96,8 @@ Feature: A CSV must fit its OperatorGroup
     When I subscribe to "ledger"
     Then the install plan of "ledger" has phase "Installing"
     And its message contains "no operator group found that is managing this namespace"
+    When the operator group targets all namespaces
+    Then "ledger" is installed at "1.0.0"
 
   Scenario: A group with static APIs takes no new ones
     Given I patch OperatorGroup "olmspec" with:

@@ -2,6 +2,7 @@ package olmv0
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
@@ -40,10 +41,16 @@ func (o *OLM) syncCopies() error {
 	return nil
 }
 
+// isDangling reports a copy that OLM deletes at once. It looks for stale copies only while it makes new ones, and
+// otherwise leaves them to a resync some minutes later.
 func (o *OLM) isDangling(copied *serviceVersion) bool {
 	original := o.activeCSV(copied.Annotations[operatorsv1.OperatorGroupNamespaceAnnotationKey], copied.Name)
-	return original == nil || original.Status.Reason == v1alpha1.CSVReasonInterOperatorGroupOwnerConflict ||
-		!covers(targetsOfCSV(original), copied.Namespace)
+	if original == nil {
+		return true
+	}
+	targets := targetsOfCSV(original)
+	copying := !original.IsUncopiable() && !slices.Equal(targets, []string{original.Namespace})
+	return copying && !covers(targets, copied.Namespace)
 }
 
 func (o *OLM) copyTo(namespace string, csv *serviceVersion) {

@@ -9,6 +9,7 @@ import (
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -75,15 +76,19 @@ func (o *OLM) apply(s step) (v1alpha1.StepStatus, error) {
 			inheritAccount(obj, old)
 		}
 	}
-	verb, status := "creating", v1alpha1.StepStatusCreated
-	if old != nil {
-		verb, status = "updating", v1alpha1.StepStatusPresent
-	}
 	if err := o.Server.Write(obj); err != nil {
+		// Upstream first tries to create the object, so only a fault that needs the old one is an update's.
+		verb := "creating"
+		if strings.Contains(err.Error(), validation.FieldImmutableErrorMsg) {
+			verb = "updating"
+		}
 		return v1alpha1.StepStatusUnknown, stepError(verb, obj, err)
 	}
 	o.madeUp[obj.GetUID()] = s.bundle.manifests.Synthesized
-	return status, nil
+	if old != nil {
+		return v1alpha1.StepStatusPresent, nil
+	}
+	return v1alpha1.StepStatusCreated, nil
 }
 
 // instantiate copies a step's template for the plan's namespace, and ties it to the CSV that now exists.

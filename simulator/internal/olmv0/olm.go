@@ -32,6 +32,8 @@ type OLM struct {
 	// work is what each unfinished plan has to apply. Upstream keeps this in ConfigMaps.
 	work  map[types.UID][]step
 	plans int
+	// waiting is each unapproved plan as it was last seen.
+	waiting map[types.UID]*v1alpha1.InstallPlan
 	// prunedUnapproved counts the waiting plans that were pruned since the cluster last came to rest.
 	prunedUnapproved int
 	// madeUp marks the objects of bundles whose catalog had no manifests.
@@ -63,6 +65,7 @@ func New(w *world.World) *OLM {
 		resolved:   map[string]resolutionInput{},
 		unpacked:   sets.Set[bundleImage]{},
 		work:       map[types.UID][]step{},
+		waiting:    map[types.UID]*v1alpha1.InstallPlan{},
 		madeUp:     map[types.UID]bool{},
 		deployed:   map[types.UID]recipe{},
 		contests:   map[types.UID][]contest{},
@@ -111,7 +114,8 @@ func (o *OLM) Reconcile() error {
 	return nil
 }
 
-// Nudge lets the retry time of plans run out. No trigger is ever missed here, so there is nothing else to force.
+// Nudge lets the retry time of plans run out. The other controllers have already seen all that a forced
+// reconcile would show them.
 func (o *OLM) Nudge() error {
 	o.prunedUnapproved = 0
 	return o.advancePlans(outOfTime)

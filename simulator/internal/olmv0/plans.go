@@ -33,8 +33,15 @@ func (o *OLM) advancePlans(retry retryTime) error {
 			delete(o.work, plan.UID)
 			continue
 		}
+		// Upstream does not look at a waiting plan again until it is written, unless its last look failed.
+		if o.waiting[plan.UID] == plan {
+			continue
+		}
 		if err := o.advancePlan(object.ShallowCopy(plan), retry); err != nil {
 			return err
+		}
+		if plan.Status.Phase == v1alpha1.InstallPlanPhaseRequiresApproval && len(plan.Status.Conditions) == 0 {
+			o.waiting[plan.UID] = plan
 		}
 	}
 	return nil
