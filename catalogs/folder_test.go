@@ -40,12 +40,12 @@ func TestEachModeMakesItsOwnGraph(t *testing.T) {
 		bundleFolder("1.1.10", "fast,stable", "replaces: kiln.v1.1.2"),
 		files{"ci.yaml": "reviewers: []", "1.0.0/manifests/README.md": "Not a manifest."},
 	).write(t)
-	requireGraph(t, load(t, dir, ""), "kiln", "default fast",
+	requireGraph(t, load(t, dir, ""), "default fast",
 		"fast: 1.1.0", "fast: 1.0.0 <0.9.0", "fast: 1.1.2 <1.0.0 ~1.1.0", "fast: 1.1.10 <1.1.2",
 		"stable: 1.1.0", "stable: 1.0.0 <0.9.0", "stable: 1.1.2 <1.0.0 ~1.1.0", "stable: 1.1.10 <1.1.2")
-	requireGraph(t, load(t, dir, catalogs.ModeSemver), "kiln", "default fast",
+	requireGraph(t, load(t, dir, catalogs.ModeSemver), "default fast",
 		"fast: 1.1.10", "stable: 1.0.0", "stable: 1.1.0 <1.0.0", "stable: 1.1.2 <1.1.0", "stable: 1.1.10 <1.1.2")
-	requireGraph(t, load(t, dir, catalogs.ModeSemverSkipPatch), "kiln", "default fast",
+	requireGraph(t, load(t, dir, catalogs.ModeSemverSkipPatch), "default fast",
 		"fast: 1.1.10", "stable: 1.0.0", "stable: 1.1.0", "stable: 1.1.2", "stable: 1.1.10 <1.0.0 ~1.1.0,1.1.2")
 	_, err := new(catalogs.Library).Load(dir, "semvar")
 	requireError(t, err, `did you mean "semver"?`)
@@ -53,7 +53,7 @@ func TestEachModeMakesItsOwnGraph(t *testing.T) {
 
 func TestAnUnpushedBundleJoinsTheCatalogThatItReplacesABundleOf(t *testing.T) {
 	dir := filepath.Join(bundleFolder("2.0.0", "fast,stable", "replaces: kiln.v1.0.0").write(t), "2.0.0")
-	requireGraph(t, must(new(catalogs.Library).LoadOver(kiln(), dir)), "kiln", "default stable",
+	requireGraph(t, must(new(catalogs.Library).LoadOver(kiln(), dir)), "default stable",
 		"fast: 1.0.0", "fast: 2.0.0 <1.0.0", "stable: 1.0.0", "stable: 2.0.0 <1.0.0")
 }
 

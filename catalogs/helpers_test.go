@@ -47,10 +47,11 @@ func graph(p *catalogs.Package) string {
 	return strings.Join(lines, "\n")
 }
 
-func requireGraph(t *testing.T, c *catalogs.Catalog, pkg string, want ...string) {
+// requireGraph checks the package "kiln", and that the catalog is valid.
+func requireGraph(t *testing.T, c *catalogs.Catalog, want ...string) {
 	t.Helper()
-	if diff := cmp.Diff(strings.Join(want, "\n"), graph(c.Package(pkg))); diff != "" {
-		t.Errorf("the graph of %s (-want +got):\n%s", pkg, diff)
+	if diff := cmp.Diff(strings.Join(want, "\n"), graph(c.Package("kiln"))); diff != "" {
+		t.Errorf("the graph (-want +got):\n%s", diff)
 	}
 	if err := c.Validate(); err != nil {
 		t.Error(err)

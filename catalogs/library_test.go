@@ -116,7 +116,7 @@ func TestATreeLeavesOutWhatIndexignoreNames(t *testing.T) {
 		"kiln/stable.yaml":     blobs[1],
 		"kiln/bundles/all.yml": blobs[2] + "---\n" + blobs[3],
 	}
-	requireGraph(t, load(t, tree.write(t), ""), "kiln", "default stable", "stable: 1", "stable: 2 <1")
+	requireGraph(t, load(t, tree.write(t), ""), "default stable", "stable: 1", "stable: 2 <1")
 
 	tree["kiln/stable.yaml"] = "\n" + strings.Replace(blobs[1], "replaces", "skipRange", 1)
 	requireError(t, load(t, tree.write(t), "").Validate(), filepath.Join("kiln", "stable.yaml")+`:2: invalid package "kiln": invalid channel "stable"`)

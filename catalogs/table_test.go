@@ -18,7 +18,7 @@ func TestRowsBecomeChannelsWithEdgesByName(t *testing.T) {
 		{Package: "kiln", Version: "1.0.0", Name: "first-kiln", Default: "Yes"},
 		{Package: "kiln", Version: "1.1.0+b", Channel: "edge"},
 	}))
-	requireGraph(t, c, "kiln", "default stable",
+	requireGraph(t, c, "default stable",
 		"edge: 1.1.0-b",
 		"fast: 1.1.0-b <first-kiln ~1.0.1,old-kiln @<1.1.0",
 		"stable: 1.1.0-b <first-kiln ~1.0.1,old-kiln @<1.1.0",
@@ -28,8 +28,8 @@ func TestRowsBecomeChannelsWithEdgesByName(t *testing.T) {
 func TestGainedRowsLeaveTheOldCatalogAndOtherPackagesAlone(t *testing.T) {
 	before := must(catalogs.FromRows(rows{{Package: "kiln", Version: "1.0.0", Name: "first"}, {Package: "wheel", Version: "1.0.0"}}))
 	after := must(before.WithRows(rows{{Package: "kiln", Version: "2.0.0", Channel: "fast,stable", Replaces: "1.0.0"}, {Package: "kiln", Version: "1.0.0", Channel: "fast"}}))
-	requireGraph(t, before, "kiln", "default stable", "stable: first")
-	requireGraph(t, after, "kiln", "default stable", "fast: 2.0.0 <first", "fast: first", "stable: first", "stable: 2.0.0 <first")
+	requireGraph(t, before, "default stable", "stable: first")
+	requireGraph(t, after, "default stable", "fast: 2.0.0 <first", "fast: first", "stable: first", "stable: 2.0.0 <first")
 	if before.Package("wheel") != after.Package("wheel") {
 		t.Error("an untouched package was copied")
 	}

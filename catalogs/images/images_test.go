@@ -163,9 +163,9 @@ func TestACatalogImageOnABaseServesWithOpm(t *testing.T) {
 }
 
 func TestACSVIsAdaptedToTheCluster(t *testing.T) {
-	const real = `spec: {install: {spec: {deployments: [{name: kiln, spec: {selector: {}, template: {spec: {containers: [
+	const trueOperator = `spec: {install: {spec: {deployments: [{name: kiln, spec: {selector: {}, template: {spec: {containers: [
   {name: manager, image: example.test/kiln:v1, command: [/manager], livenessProbe: {httpGet: {port: 8081}}}]}}}}]}}}`
-	c := must(must(sample().WithCSVPatch("kiln", "1.0.0", []byte(real))).WithNeverReady("kiln", "1.0.0"))
+	c := must(must(sample().WithCSVPatch("kiln", "1.0.0", []byte(trueOperator))).WithNeverReady("kiln", "1.0.0"))
 	csvWith := func(b images.Builder) (csv v1alpha1.ClusterServiceVersion) {
 		r, all := serve(t, &b, c)
 		must(0, json.Unmarshal(must(r.Manifests(all[0].Reference))["000-kiln.v1.0.0.clusterserviceversion.json"], &csv))
@@ -231,7 +231,10 @@ func TestTheRegistrySpeaksTLS(t *testing.T) {
 	defer func() { _ = stop() }()
 	operator := images.Builder{Repository: host}.Operator()
 	r.Add(operator)
-	must(0, validate.Index(must(remote.Index(must(name.ParseReference(operator.Reference)), remote.WithTransport(authority.Client().Transport)))))
+	index := must(remote.Index(must(name.ParseReference(operator.Reference)), remote.WithTransport(authority.Client().Transport)))
+	if err := validate.Index(index); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestPushAndLoadUseDockerCredentials(t *testing.T) {
