@@ -18,7 +18,9 @@ func note(t *testing.T, j *journal, obj object.Object) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	j.enter(obj, stateOf(fields), false)
+	if loop := j.enter(obj, stateOf(fields), false); loop != nil {
+		t.Fatal(loop)
+	}
 }
 
 // passThrough takes one CSV through the phases, with new times at each write.

@@ -38,10 +38,11 @@ func lull() quiet { return quiet{idle: 250 * time.Millisecond, still: time.Secon
 
 // repose is long enough to be sure that nothing more will come.
 func (c *Cluster) repose() quiet {
-	q := quiet{idle: 450 * time.Millisecond, still: 4 * time.Second}
 	if c.config.API == cluster.V1 {
-		q.still = 6 * time.Second
+		return quiet{idle: 450 * time.Millisecond, still: 6 * time.Second}
 	}
+	// OLM v0 makes its last retry after 640 ms, and that must not fall into the next step.
+	q := quiet{idle: 750 * time.Millisecond, still: 4 * time.Second}
 	for _, e := range c.journal.entries {
 		if csv, ok := e.obj.(*v1alpha1.ClusterServiceVersion); ok && csv.Status.Phase != v1alpha1.CSVPhaseSucceeded {
 			q.still = 10 * time.Second

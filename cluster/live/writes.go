@@ -106,11 +106,12 @@ func (c *Cluster) awaitDefinition(ctx context.Context, ref object.Ref) error {
 			return "", err
 		}
 		if kind := object.Defined(crd); kind.Version != "" {
-			if _, err := c.client.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version); err != nil {
-				return err.Error(), nil
-			}
+			_, err = c.client.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
 		}
-		return "", nil
+		if meta.IsNoMatchError(err) {
+			return "its kind is not served yet", nil
+		}
+		return "", err
 	})
 }
 

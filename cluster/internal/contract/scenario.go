@@ -117,7 +117,7 @@ func (s *scenario) settle() []cluster.Change {
 	changes, err := s.cluster.Settle(s.Context())
 	s.must(err)
 	for _, change := range changes {
-		s.history.Record(change)
+		_ = s.history.Record(change) // Settle reports loops
 	}
 	return changes
 }
