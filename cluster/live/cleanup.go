@@ -57,7 +57,7 @@ func (c *Cluster) disposable(ref object.Ref) bool {
 }
 
 func (c *Cluster) removeInstalled(ctx context.Context) (removed bool, _ error) {
-	if err := c.absorbAll(); err != nil {
+	if err := c.absorbAll(ctx); err != nil {
 		return false, err
 	}
 	refs, err := c.olm.installed(ctx)
@@ -82,9 +82,9 @@ func (c *Cluster) awaitRemovals(ctx context.Context) error {
 	return err
 }
 
-func (c *Cluster) absorbAll() error {
+func (c *Cluster) absorbAll(ctx context.Context) error {
 	for {
-		if loop, err := c.absorb(); loop == nil {
+		if loop, err := c.absorb(ctx); loop == nil {
 			return err
 		}
 	}

@@ -61,6 +61,8 @@ type generation interface {
 	adapt(ctx context.Context, obj *unstructured.Unstructured) error
 	// annotate adds what the harness knows to an object that was read.
 	annotate(obj object.Object)
+	// unreported returns the states that an object went through, between two that it showed. Before may be nil.
+	unreported(ctx context.Context, before, after object.Object) ([]object.Object, error)
 	// awaited says what OLM has yet to do with an object, if that is sure to come.
 	awaited(obj object.Object) string
 	// nudge forces a reconcile. While hurrying, it does no more than one of OLM's own timers is about to.
@@ -87,7 +89,7 @@ func Open(ctx context.Context, config Config) (*Cluster, error) {
 	case cluster.V0:
 		c.olm = &olmV0{Cluster: c}
 	case cluster.V1:
-		c.olm = &olmV1{Cluster: c}
+		c.olm = &olmV1{Cluster: c, reported: map[types.UID]int{}}
 	default:
 		return nil, fmt.Errorf("OLM API %q runs on the simulator only", config.API)
 	}

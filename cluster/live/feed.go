@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -92,7 +93,7 @@ func (c *Cluster) watchKind(ctx, watching context.Context, kind object.Kind) err
 }
 
 // absorb enters the events so far in the journal. It stops at the one that closes an upgrade loop.
-func (c *Cluster) absorb() (*cluster.LoopError, error) {
+func (c *Cluster) absorb(ctx context.Context) (*cluster.LoopError, error) {
 	for event, ok := c.feed.next(); ok; event, ok = c.feed.next() {
 		item, isObject := event.Object.(*unstructured.Unstructured)
 		if event.Type == watch.Error || !isObject {
@@ -105,7 +106,15 @@ func (c *Cluster) absorb() (*cluster.LoopError, error) {
 		if err != nil {
 			return nil, err
 		}
-		if loop := c.journal.enter(obj, stateOf(item), event.Type == watch.Deleted); loop != nil {
+		skipped, err := c.olm.unreported(ctx, c.journal.last(obj.GetUID()), obj)
+		if err != nil {
+			return nil, err
+		}
+		var loop *cluster.LoopError
+		for i, state := range skipped {
+			loop = cmp.Or(loop, c.journal.enter(state, fmt.Sprint(i, " before ", obj.GetResourceVersion()), false))
+		}
+		if loop = cmp.Or(loop, c.journal.enter(obj, stateOf(item), event.Type == watch.Deleted)); loop != nil {
 			return loop, nil
 		}
 	}

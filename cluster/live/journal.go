@@ -106,6 +106,14 @@ func (e *entry) retrying() bool {
 	return e.failed != nil && e.visits[e.failedState] >= laps && e.visits[e.state] >= laps-1
 }
 
+// last returns an object as it was last seen, or nil.
+func (j *journal) last(uid types.UID) object.Object {
+	if e := j.entries[uid]; e != nil {
+		return e.obj
+	}
+	return nil
+}
+
 // knows reports whether the object is in the given state, or keeps passing through it.
 func (j *journal) knows(uid types.UID, state string) bool {
 	e := j.entries[uid]

@@ -44,7 +44,7 @@ func (m *meter) sample() error {
 func (m *meter) reached(wanted quiet) bool {
 	// Programs that are at work with nothing to show may be short of CPU, unless they are seen to go in circles.
 	if m.pulse != nil && m.churned < m.still/2 {
-		wanted.still *= 5
+		wanted.still = time.Minute
 	}
 	return m.idle >= wanted.idle || m.still >= wanted.still
 }

@@ -99,7 +99,7 @@ func (c *Cluster) awaitQuiet(ctx context.Context, wanted quiet, untilProgress bo
 			return false, ctx.Err()
 		case <-ticker.C:
 		}
-		if loop, err := c.absorb(); loop != nil && !c.closing {
+		if loop, err := c.absorb(ctx); loop != nil && !c.closing {
 			return false, loop
 		} else if err != nil {
 			return false, err

@@ -30,6 +30,10 @@ func (*olmV0) kinds() []object.Kind {
 
 func (*olmV0) adapt(context.Context, *unstructured.Unstructured) error { return nil }
 
+func (*olmV0) unreported(context.Context, object.Object, object.Object) ([]object.Object, error) {
+	return nil, nil
+}
+
 // annotate has nothing to add, since published CSVs say where they came from. It notes what plans create.
 func (o *olmV0) annotate(obj object.Object) {
 	plan, ok := obj.(*v1alpha1.InstallPlan)

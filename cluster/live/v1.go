@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -29,6 +30,8 @@ type olmV1 struct {
 	needsInstaller *bool
 	// republished says that no extension has been nudged since a catalog was published.
 	republished bool
+	// reported is the revision of each extension's release that the journal has reached.
+	reported map[types.UID]int
 }
 
 func (*olmV1) kinds() []object.Kind {

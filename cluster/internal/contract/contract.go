@@ -20,6 +20,7 @@ func Run(t *testing.T, backend cluster.Backend, api cluster.API) {
 		{name: "lists are ordered and scoped", run: lists},
 		{name: "a custom resource can follow its definition at once", run: customResources},
 		{name: "settling shows every upgrade, once", run: upgrades},
+		{name: "an upgrade is seen even if an edit keeps it out of the status", only: cluster.V1, run: upgradesUnderEdits},
 		{name: "a new priority counts at once", run: priorities},
 		{name: "an outage counts at once, and ends at once", run: outages},
 		{name: "dependents go with their owner", run: dependents},

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
@@ -27,15 +28,34 @@ func (s *scenario) installKiln() {
 
 func upgrades(s *scenario) {
 	s.installKiln()
-	s.publish(s.source("main", kiln("1.0.0", ""), kiln("1.1.0", "1.0.0"), kiln("1.2.0", "1.1.0")))
-	s.wantInstalled("main/kiln.v1.2.0")
+	s.publish(s.twoUpgrades())
+	s.wantTwoUpgrades()
+	expect(s, "changes when nothing was done", len(s.settle()), 0)
+}
 
+func upgradesUnderEdits(s *scenario) {
+	s.installKiln()
+	s.must(s.cluster.Publish(s.Context(), s.twoUpgrades()))
+	for i := range 300 {
+		_, err := s.cluster.Patch(s.Context(), object.ClusterExtension.Ref("", "kiln"), fmt.Appendf(nil, `{"metadata": {"labels": {"edit": "%d"}}}`, i))
+		s.must(err)
+	}
+	s.settle()
+	s.wantTwoUpgrades()
+}
+
+func (s *scenario) twoUpgrades() cluster.Source {
+	return s.source("main", kiln("1.0.0", ""), kiln("1.1.0", "1.0.0"), kiln("1.2.0", "1.1.0"))
+}
+
+func (s *scenario) wantTwoUpgrades() {
+	s.Helper()
+	s.wantInstalled("main/kiln.v1.2.0")
 	var way []string
 	for _, bundle := range s.history.Installs {
 		way = append(way, bundle.Catalog+"/"+bundle.Package+"/"+bundle.Version)
 	}
 	expect(s, "history", way, []string{"main/kiln/1.0.0", "main/kiln/1.1.0", "main/kiln/1.2.0"})
-	expect(s, "changes when nothing was done", len(s.settle()), 0)
 }
 
 // priorities lets OLM read the catalogs before their priorities change.
