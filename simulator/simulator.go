@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -27,21 +26,21 @@ type Backend struct{}
 func (Backend) Open(_ context.Context, options cluster.Options) (cluster.Cluster, error) {
 	objects := &store.Store{}
 	w := &world.World{
-		API:      options.API,
-		Store:    objects,
-		Server:   kube.NewServer(options.API, objects),
-		Variants: options.Variants,
-		Chooser:  options.Chooser,
+		API:              options.API,
+		CatalogNamespace: world.CatalogNamespace,
+		Store:            objects,
+		Server:           kube.NewServer(options.API, objects),
+		Variants:         options.Variants,
+		Chooser:          options.Chooser,
 	}
-	for _, name := range []string{metav1.NamespaceDefault, world.CatalogNamespace} {
-		objects.Put(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelMetadataName: name}}})
-	}
-	objects.Drain()
-	olm := newOLM(w)
-	if olm == nil {
+	s := &simulation{world: w, olm: newOLM(w), lastApplied: map[object.Ref]object.Object{}}
+	if s.olm == nil {
 		return nil, fmt.Errorf("OLM API %q is not simulated", options.API)
 	}
-	return &simulation{world: w, olm: olm, lastApplied: map[object.Ref]object.Object{}}, nil
+	s.ensureNamespace(metav1.NamespaceDefault)
+	s.ensureNamespace(w.CatalogNamespace)
+	objects.Drain()
+	return s, nil
 }
 
 // OLMVersion implements cluster.Backend.
@@ -85,14 +84,14 @@ func (s *simulation) List(_ context.Context, kind object.Kind, namespace string)
 	return s.world.Store.List(kind, kind.Ref(namespace, "").Namespace), nil
 }
 
-func (s *simulation) Site() cluster.Site { return site{} }
+func (s *simulation) Site() cluster.Site { return site{s.world.CatalogNamespace} }
 
 func (s *simulation) Close(context.Context) error { return nil }
 
-type site struct{}
+type site struct{ catalogNamespace string }
 
 func (site) Namespace(name string) string { return "olmspec-" + name }
 
-func (site) CatalogNamespace() string { return world.CatalogNamespace }
+func (s site) CatalogNamespace() string { return s.catalogNamespace }
 
 func (site) BundleImage(_ string, bundle *catalogs.Bundle) string { return bundle.Image }

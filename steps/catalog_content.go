@@ -37,7 +37,7 @@ Then "db" is installed at "1.0.0" from catalog "main"`,
 When I subscribe to "wiki"
 Then "wiki" is installed at "1.0.0"`,
 		APIs: everyAPI, role: catalogEdit, takes: aDocString,
-		run: newCatalog(func(c *call) (*catalogs.Catalog, error) { return catalogs.FromContent([]byte(c.doc)) }),
+		run: newCatalog(fromContent),
 	}, {
 		Phrase: `a catalog "C" from "PATH" [in mode "MODE"]`,
 		Help:   "A file-based catalog (a file, a folder or a .gz), or bundle folders. For those, MODE is replaces, semver or semver-skippatch.",
@@ -74,6 +74,19 @@ When catalog "main" is replaced with bundles:
   | app     | 1.2.0   | 1.1.0    |
 Then "app" is installed at "1.2.0"`,
 		APIs: everyAPI, role: catalogEdit, takes: aTable, run: replaceContent(fromTable),
+	}, {
+		Phrase: `catalog "C" is replaced with content:`,
+		Help:   "Swaps a catalog's whole content for a file-based catalog that is written out.",
+		Example: `Given I subscribe to "app"
+When catalog "main" is replaced with content:
+  """
+  {"schema": "olm.package", "name": "app", "defaultChannel": "stable"}
+  {"schema": "olm.channel", "package": "app", "name": "stable", "entries": [{"name": "app.v1.2.0", "replaces": "app.v1.1.0"}]}
+  {"schema": "olm.bundle", "package": "app", "name": "app.v1.2.0", "image": "registry.example.com/app-bundle:1.2.0",
+   "properties": [{"type": "olm.package", "value": {"packageName": "app", "version": "1.2.0"}}]}
+  """
+Then "app" is installed at "1.2.0"`,
+		APIs: everyAPI, role: catalogEdit, takes: aDocString, run: replaceContent(fromContent),
 	}, {
 		Phrase: `catalog "C" is replaced from "PATH" [in mode "MODE"]`,
 		Help:   "Swaps a catalog's whole content for files.",
@@ -136,6 +149,8 @@ func fromPath(c *call) (*catalogs.Catalog, error) {
 	}
 	return c.Library.Load(c.path(c.arg("PATH")), mode)
 }
+
+func fromContent(c *call) (*catalogs.Catalog, error) { return catalogs.FromContent([]byte(c.doc)) }
 
 func fromTable(c *call) (*catalogs.Catalog, error) { return c.withRows(catalogs.FromRows) }
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/olmspec/olmspec/internal/scenariotext"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
@@ -141,28 +141,10 @@ func compareRows(claim string, header []string, expected, found [][]string) *Mis
 	if slices.EqualFunc(expected, found, slices.Equal) {
 		return nil
 	}
-	lines := layOut(slices.Concat([][]string{header}, expected, found))
+	lines := scenariotext.Table(slices.Concat([][]string{header}, expected, found))
 	return &Mismatch{
 		Message:  claim,
 		Expected: slices.Clip(lines[:1+len(expected)]),
 		Found:    append([]string{lines[0]}, lines[1+len(expected):]...),
 	}
-}
-
-// layOut writes rows as an aligned Gherkin table.
-func layOut(rows [][]string) []string {
-	widths := make([]int, len(rows[0]))
-	for _, cells := range rows {
-		for i, cell := range cells {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
-		}
-	}
-	lines := make([]string, len(rows))
-	for i, cells := range rows {
-		lines[i] = "|"
-		for j, cell := range cells {
-			lines[i] += fmt.Sprintf(" %-*s |", widths[j], cell)
-		}
-	}
-	return lines
 }

@@ -15,6 +15,9 @@ import (
 // PropertiesAnnotation holds, on a CSV that OLM created, the properties of the bundle that it came from.
 const PropertiesAnnotation = "operatorframework.io/properties"
 
+// ExcludeGlobalAnnotation, set to "true" on an OperatorGroup, hides the global catalogs from its namespace.
+const ExcludeGlobalAnnotation = "olm.operatorframework.io/exclude-global-namespace-resolution"
+
 // Problem is all that one resolution sees. The order of its lists does not matter.
 type Problem struct {
 	Namespace string

@@ -2,13 +2,12 @@ package rewrite
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
-)
 
-var escapeCell = strings.NewReplacer(`\`, `\\`, `|`, `\|`, "\n", `\n`)
+	"github.com/olmspec/olmspec/internal/scenariotext"
+)
 
 // rewritten returns the lines from the table's first to its last. Rows that are still true keep their place, and
 // their bytes too unless a column has to widen.
@@ -78,7 +77,7 @@ func (t Table) widths(headerLine string) (widths []int, widened bool) {
 	for i := range t.Cells[0] {
 		width := utf8.RuneCountInString(written[i+1]) - 2
 		for _, row := range t.Rows {
-			if needed := utf8.RuneCountInString(escapeCell.Replace(row[i])); needed > width {
+			if needed := scenariotext.Width(row[i]); needed > width {
 				width, widened = needed, true
 			}
 		}
@@ -89,11 +88,7 @@ func (t Table) widths(headerLine string) (widths []int, widened bool) {
 
 // render writes cells with the indentation of another row.
 func render(like string, cells []string, widths []int) string {
-	line := like[:strings.IndexByte(like, '|')+1]
-	for i, cell := range cells {
-		line += fmt.Sprintf(" %-*s |", widths[i], escapeCell.Replace(cell))
-	}
-	return line
+	return like[:strings.IndexByte(like, '|')] + scenariotext.Row(cells, widths)
 }
 
 func endOf(line string) string { return line[len(strings.TrimRight(line, "\r\n")):] }

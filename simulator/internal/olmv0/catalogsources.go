@@ -13,7 +13,6 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/store"
-	"github.com/olmspec/olmspec/simulator/internal/world"
 )
 
 // Publish implements world.OLM. Each publication has a new address, as it must on a real cluster for OLM to drop
@@ -115,8 +114,8 @@ func (o *OLM) contentOf(catalog *v1alpha1.CatalogSource) (*catalogs.Catalog, err
 // catalogsNear lists a namespace's own CatalogSources, then the global ones.
 func (o *OLM) catalogsNear(namespace string) []*v1alpha1.CatalogSource {
 	near := store.List[*v1alpha1.CatalogSource](o.Store, namespace)
-	if namespace != world.CatalogNamespace {
-		near = append(near, store.List[*v1alpha1.CatalogSource](o.Store, world.CatalogNamespace)...)
+	if namespace != o.CatalogNamespace {
+		near = append(near, store.List[*v1alpha1.CatalogSource](o.Store, o.CatalogNamespace)...)
 	}
 	return near
 }

@@ -11,8 +11,6 @@ import (
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
-const excludeGlobalAnnotation = "olm.operatorframework.io/exclude-global-namespace-resolution"
-
 // resolveNamespaces is the second half of upstream's pass over a namespace: from resolution to a plan.
 func (o *OLM) resolveNamespaces() error {
 	for _, subs := range byNamespace(store.List[*v1alpha1.Subscription](o.Store, "")) {
@@ -62,7 +60,7 @@ func (o *OLM) problemOf(group *operatorsv1.OperatorGroup, subs []*v1alpha1.Subsc
 }
 
 func excludesGlobalCatalogs(group *operatorsv1.OperatorGroup) bool {
-	return group.Annotations[excludeGlobalAnnotation] == "true"
+	return group.Annotations[resolver.ExcludeGlobalAnnotation] == "true"
 }
 
 func (o *OLM) resolve(problem resolver.Problem) error {

@@ -10,12 +10,14 @@ import (
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
-// CatalogNamespace holds the global CatalogSources.
+// CatalogNamespace holds the global CatalogSources, unless a world is seeded with another.
 const CatalogNamespace = "olm"
 
 // World is one scenario's simulated cluster, without OLM.
 type World struct {
 	API cluster.API
+	// CatalogNamespace holds the global CatalogSources.
+	CatalogNamespace string
 	// Store is for reading, and for writes that no API server would refuse, such as status.
 	Store *store.Store
 	// Server is for creating, updating and deleting objects with Kubernetes' checks and side effects.

@@ -1,0 +1,51 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/catalogs"
+)
+
+// channelNames takes a nil package as one with no channels.
+func channelNames(p *catalogs.Package) []string {
+	if p == nil {
+		return nil
+	}
+	names := make([]string, len(p.Channels))
+	for i, channel := range p.Channels {
+		names[i] = channel.Name
+	}
+	return names
+}
+
+// versionsOf lists the versions in a channel, or with no channel all of them.
+func versionsOf(p *catalogs.Package, channel string) []string {
+	if p == nil {
+		return nil
+	}
+	var versions []string
+	for _, bundle := range p.Bundles {
+		if channel == "" || slices.Contains(channelsWith(p, bundle.Name), channel) {
+			versions = append(versions, bundle.Version)
+		}
+	}
+	return inOrder(versions)
+}
+
+func channelsWith(p *catalogs.Package, bundle string) []string {
+	var names []string
+	for _, channel := range p.Channels {
+		if slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool { return e.Name == bundle }) {
+			names = append(names, channel.Name)
+		}
+	}
+	return names
+}
+
+// inRange reads the range as OLM v0 does. One that does not parse holds nothing.
+func inRange(version, versions string) bool {
+	parsed, err := semver.Parse(version)
+	return err == nil && catalogs.Entry{SkipRange: versions}.SkippedVersions()(parsed)
+}

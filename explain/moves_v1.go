@@ -1,0 +1,95 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/resolver/olmv1"
+)
+
+const filterPath = "spec.source.catalog."
+
+// mostOlderVersions bounds those that are tried in place of one that cannot be installed.
+const mostOlderVersions = 3
+
+func (s State) extensionMoves(e Explanation) []move {
+	ext := s.extensionFor(e.Package)
+	if ext == nil {
+		return nil
+	}
+	ref, culprit := object.RefTo(ext), e.Culprit()
+	var actions []Action
+	switch culprit.Kind {
+	case NoEdge:
+		policy := string(ocv1.UpgradeConstraintPolicySelfCertified)
+		actions = append(actions, patch(fmt.Sprintf("set the policy of %s to %s", ref, policy), Unsupported, ref, filterPath+"upgradeConstraintPolicy", policy).
+			saying("I set the policy of extension %s to %s", ref.Name, policy))
+		fallthrough
+	case NoChannel, OutsideChannel:
+		actions = append(actions, s.channelSwitches(ext, culprit)...)
+	case Tie, LostOnPriority, OutsideCatalog, CatalogDown:
+		for _, source := range s.Sources {
+			if source.Content != nil && source.Content.Package(e.Package) != nil {
+				actions = append(actions, selection(ref, source.Name))
+			}
+		}
+	case HasDependency, InstallFailed:
+		for _, version := range s.olderVersions(ext, culprit.Bundle.Version) {
+			actions = append(actions, pin(ref, version))
+		}
+	}
+	if e.Version != "" && e.Version != ext.Spec.Source.Catalog.Version {
+		actions = append(actions, pin(ref, e.Version))
+	} else if e.Version == "" && ext.Spec.Source.Catalog.Version != "" {
+		actions = append(actions, patch("unset the version of "+ref.String(), Reconfigures, ref, filterPath+"version", (*string)(nil)).
+			saying("I unset the version of extension %s", ref.Name))
+	}
+	moves := make([]move, len(actions))
+	for i, action := range actions {
+		moves[i] = move{action}
+	}
+	return moves
+}
+
+func (s State) channelSwitches(ext *ocv1.ClusterExtension, culprit Cause) []Action {
+	ref, following := object.RefTo(ext), ext.Spec.Source.Catalog.Channels
+	if len(following) == 0 {
+		return nil
+	}
+	var actions []Action
+	for _, channel := range culprit.Others[max(0, len(culprit.Others)-mostChannels):] {
+		actions = append(actions, patch(fmt.Sprintf("switch %s to channel %q", ref, channel), Reconfigures, ref, filterPath+"channels", []string{channel}).
+			saying("I switch extension %s to channel %s", ref.Name, channel))
+	}
+	return append(actions, patch("let "+ref.String()+" follow every channel", Reconfigures, ref, filterPath+"channels", []string(nil)))
+}
+
+// olderVersions lists, from the newest, those below a version that the resolver would accept.
+func (s State) olderVersions(ext *ocv1.ClusterExtension, below string) []string {
+	problem := s.problemOf(ext)
+	verdicts, _ := olmv1.Explain(problem) // The failure is the one being remedied.
+	var versions []string
+	for _, version := range slices.Backward(resolutionV1{problem, verdicts}.versions()) {
+		if len(versions) < mostOlderVersions && compareVersions(version, below) < 0 {
+			problem.Request.Version = version
+			if _, err := olmv1.Resolve(problem); err == nil {
+				versions = append(versions, version)
+			}
+		}
+	}
+	return versions
+}
+
+func pin(ext object.Ref, version string) Action {
+	return patch(fmt.Sprintf("pin %s to %s", ext, version), Reconfigures, ext, filterPath+"version", version).
+		saying("I set the version of extension %s to %s", ext.Name, version)
+}
+
+func selection(ext object.Ref, catalog string) Action {
+	selector := metav1.LabelSelector{MatchLabels: map[string]string{ocv1.MetadataNameLabel: catalog}}
+	return patch(fmt.Sprintf("make %s select only catalog %q", ext, catalog), Reconfigures, ext, filterPath+"selector", selector)
+}

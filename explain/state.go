@@ -1,0 +1,136 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/variant"
+	"github.com/olmspec/olmspec/simulator"
+)
+
+// State is a cluster with OLM v0 or v1, as it was found. Its objects have their Go types, as from object.Typed,
+// and every catalog is among its Sources.
+type State struct {
+	API      cluster.API
+	Variants variant.Set
+	cluster.Found
+}
+
+// Explain answers a question from the objects as they are. It runs the resolver, and no simulator.
+func (s State) Explain(q Question) Explanation {
+	if s.API == cluster.V1 {
+		return s.explainExtension(q)
+	}
+	return s.namespace(q.Namespace).explain(q)
+}
+
+// Diagnose explains every package of a namespace that is stuck, or on OLM v1 every extension that is. Of those
+// that are stuck for one reason, it keeps the one that has most to do with it.
+func (s State) Diagnose(namespace string) []Explanation {
+	explain := s.explainExtension
+	if s.API != cluster.V1 {
+		explain = s.namespace(namespace).explain
+	}
+	var found []Explanation
+	for _, pkg := range s.Requested(namespace) {
+		e := explain(Question{Namespace: namespace, Package: pkg})
+		if !e.Stuck {
+			continue
+		}
+		culprit := e.Culprit()
+		at := slices.IndexFunc(found, func(other Explanation) bool { return reflect.DeepEqual(other.Culprit(), culprit) })
+		if at < 0 {
+			found = append(found, e)
+		} else if culprit.Bundle.Package == pkg || found[at].Causes[len(found[at].Causes)-1].Kind == Bystander && e.Causes[len(e.Causes)-1].Kind != Bystander {
+			found[at] = e
+		}
+	}
+	return found
+}
+
+// Requested names, in order, the packages that a namespace's Subscriptions ask for, or that extensions do.
+func (s State) Requested(namespace string) []string {
+	var packages []string
+	for _, obj := range s.Objects {
+		if kind := object.KindOf(obj); kind == s.API.RequestKind() && (!kind.Namespaced || obj.GetNamespace() == namespace) {
+			packages = append(packages, cluster.RequestedPackage(obj))
+		}
+	}
+	slices.Sort(packages)
+	return slices.Compact(packages)
+}
+
+// Load puts the state into a fresh simulator, which carries on from there when it is settled. The chooser may be nil.
+func (s State) Load(ctx context.Context, chooser *chance.Chooser) (cluster.Cluster, error) {
+	c, err := simulator.Backend{}.Open(ctx, cluster.Options{API: s.API, Variants: s.Variants, Chooser: chooser})
+	if err != nil {
+		return nil, err
+	}
+	found := s.Found
+	found.Sources = s.withKnownFailures()
+	return c, c.(cluster.Seedable).Seed(ctx, found)
+}
+
+// withKnownFailures marks the bundles whose operators did not become ready, so that trying again is no remedy.
+func (s State) withKnownFailures() []cluster.Source {
+	sources := slices.Clone(s.Sources)
+	for _, csv := range objectsOf[*v1alpha1.ClusterServiceVersion](s, "") {
+		if csv.Status.Reason != v1alpha1.CSVReasonInstallCheckFailed {
+			continue
+		}
+		failed := cluster.BundleOf(csv)
+		for i, source := range sources {
+			if source.Content == nil {
+				continue
+			}
+			// An error says that this catalog does not have the bundle.
+			if marked, err := source.Content.WithNeverReady(failed.Package, failed.Version); err == nil {
+				sources[i].Content = marked
+			}
+		}
+	}
+	return sources
+}
+
+// Read returns the state with the objects that a cluster has now: OLM's own, the CRDs, and those of further kinds.
+// It reads the given namespaces, or with none all of them.
+func (s State) Read(ctx context.Context, c cluster.Cluster, namespaces []string, further ...object.Kind) (State, error) {
+	s.Objects, s.CatalogNamespace = nil, c.Site().CatalogNamespace()
+	kinds := []object.Kind{object.ClusterExtension}
+	if s.API != cluster.V1 {
+		kinds = []object.Kind{
+			object.Namespace, object.CustomResourceDefinition, object.OperatorGroup, object.Subscription,
+			object.InstallPlan, object.ClusterServiceVersion, object.OperatorCondition,
+		}
+	}
+	for _, kind := range append(kinds, further...) {
+		objects, err := c.List(ctx, kind, "")
+		if err != nil {
+			return s, fmt.Errorf("listing %s: %w", kind.Plural, err)
+		}
+		for _, obj := range objects {
+			if !kind.Namespaced || len(namespaces) == 0 || slices.Contains(namespaces, obj.GetNamespace()) {
+				s.Objects = append(s.Objects, obj)
+			}
+		}
+	}
+	return s, nil
+}
+
+// objectsOf lists those of Go type T. An empty namespace stands for all.
+func objectsOf[T object.Object](s State, namespace string) []T {
+	var typed []T
+	for _, obj := range s.Objects {
+		if t, ok := obj.(T); ok && (namespace == "" || obj.GetNamespace() == namespace) {
+			typed = append(typed, t)
+		}
+	}
+	return typed
+}

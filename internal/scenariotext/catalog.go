@@ -1,0 +1,82 @@
+package scenariotext
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/resolver/olmv0"
+)
+
+// Cut leaves in each catalog only the given packages, and those that their requirements reach in any of the
+// catalogs. A catalog that would be left empty keeps its smallest package, since OLM tells the two apart.
+func Cut(sources []cluster.Source, packages ...string) []cluster.Source {
+	contents := make([]*catalogs.Catalog, len(sources))
+	for i, source := range sources {
+		contents[i] = source.Content
+	}
+	reached, cut := olmv0.Reach(contents, packages...), slices.Clone(sources)
+	for i, content := range contents {
+		if content == nil || len(content.Packages()) == 0 {
+			continue
+		}
+		if cut[i].Content = content.Only(reached...); len(cut[i].Content.Packages()) == 0 {
+			smallest := slices.MinFunc(content.Packages(), func(a, b *catalogs.Package) int { return cmp.Compare(len(a.Bundles), len(b.Bundles)) })
+			cut[i].Content = content.Only(smallest.Name)
+		}
+	}
+	return cut
+}
+
+// Catalogs adds the steps that state catalogs and their settings, each as a table where a table can state it.
+// They keep all that resolution reads, and no manifests, so every bundle installs. Whether one is local to a
+// namespace is the caller's to say.
+func (s *Scenario) Catalogs(sources ...cluster.Source) {
+	// A rule in one catalog may read any property in another.
+	ruled := slices.ContainsFunc(sources, func(source cluster.Source) bool { return hasRule(source.Content) })
+	for _, source := range sources {
+		s.content(s.And, "a catalog %s with", source.Name, source.Content, ruled)
+		if source.Priority != 0 {
+			s.And("catalog %s has priority "+strconv.Itoa(source.Priority), source.Name)
+		}
+		for _, key := range slices.Sorted(maps.Keys(source.Labels)) {
+			s.And("catalog %s has label %s set to %s", source.Name, key, source.Labels[key])
+		}
+		if source.Unavailable {
+			s.And("catalog %s has availability %s", source.Name, "Unavailable")
+		}
+		if source.Reach == cluster.Unreachable {
+			s.And("catalog %s is unreachable", source.Name)
+		}
+	}
+}
+
+// ReplaceCatalog adds a When step that swaps a catalog's content.
+func (s *Scenario) ReplaceCatalog(name string, content *catalogs.Catalog) {
+	s.content(s.When, "catalog %s is replaced with", name, content, false)
+}
+
+func (s *Scenario) content(step func(string, ...string), phrase, name string, content *catalogs.Catalog, inFull bool) {
+	if content == nil || len(content.Packages()) == 0 {
+		step(phrase+" bundles:", name)
+		s.Table([][]string{{"package", "version"}})
+	} else if rows, ok := Rows(content); ok && !inFull {
+		step(phrase+" bundles:", name)
+		s.Bundles(rows)
+	} else {
+		step(phrase+" content:", name)
+		s.DocString(Content(content))
+	}
+}
+
+// Bundles puts a bundle table under the last step, with only the columns that it uses.
+func (s *Scenario) Bundles(rows []catalogs.Row) {
+	table := [][]string{{"package", "version", "name", "channel", "default", "replaces", "skips", "skipRange", "provides", "requires"}}
+	for _, r := range rows {
+		table = append(table, []string{r.Package, r.Version, r.Name, r.Channel, r.Default, r.Replaces, r.Skips, r.SkipRange, r.Provides, r.Requires})
+	}
+	s.Table(withoutEmptyColumns(table))
+}

@@ -1,0 +1,81 @@
+package olmv1
+
+import (
+	"fmt"
+
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+)
+
+// Adopt takes over objects that were found on another cluster. An extension gets the release that its status
+// speaks of.
+func (o *olm) Adopt(seeded []object.Ref) error {
+	objects := o.catalogd.world.Store
+	for _, ref := range seeded {
+		if catalog, ok := objects.Find(ref).(*ocv1.ClusterCatalog); ok && catalog.Spec.Source.Image == nil {
+			return fmt.Errorf("%s has no spec.source.image", ref)
+		}
+	}
+	o.catalogd.reconcile()
+	for _, ref := range seeded {
+		ext, ok := objects.Find(ref).(*ocv1.ClusterExtension)
+		if !ok {
+			continue
+		}
+		if objects.Find(object.Namespace.Ref("", ext.Spec.Namespace)) == nil {
+			objects.Put(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: ext.Spec.Namespace}})
+		}
+		if installed, ok := cluster.InstalledBy(ext); ok {
+			if err := o.adoptRelease(ext, installed); err != nil {
+				return fmt.Errorf("%s: %w", ref, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (o *olm) adoptRelease(ext *ocv1.ClusterExtension, installed cluster.Bundle) error {
+	bundle, err := o.bundleFor(installed)
+	if err != nil {
+		return err
+	}
+	p := &pass{world: o.catalogd.world, ext: ext, memory: o.extensions.memoryOf(ext), resolved: bundle}
+	p.memory.installed = bundle
+	content, err := p.unpack()
+	if err != nil {
+		return err
+	}
+	// Whatever stands in the way here, the first pass meets too, and reports.
+	if content.refusal == nil {
+		if revision, refusal := p.memory.release.DryRun(content.manifest); refusal == nil {
+			_ = p.memory.release.Apply(revision)
+		}
+	}
+	return nil
+}
+
+// bundleFor finds an installed bundle, or makes up one that no catalog has any more.
+func (o *olm) bundleFor(installed cluster.Bundle) (*choice, error) {
+	var found *choice
+	for _, catalog := range o.catalogd.view {
+		if catalog.Content == nil || catalog.Content.Package(installed.Package) == nil {
+			continue
+		}
+		if bundle := catalog.Content.Package(installed.Package).Bundle(installed.Name); bundle != nil && (found == nil || catalog.Name == installed.Catalog) {
+			found = &choice{Catalog: catalog.Name, Bundle: bundle}
+		}
+	}
+	if found != nil {
+		return found, nil
+	}
+	madeUp, err := catalogs.FromRows([]catalogs.Row{{Package: installed.Package, Version: installed.Version, Name: installed.Name}})
+	if err != nil {
+		return nil, fmt.Errorf("its installed bundle: %w", err)
+	}
+	return &choice{Catalog: installed.Catalog, Bundle: madeUp.Packages()[0].Bundles[0]}, nil
+}
