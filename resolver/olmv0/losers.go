@@ -9,6 +9,10 @@ import (
 // judgeCandidate says why a candidate for a demand was not picked.
 func (r *resolution) judgeCandidate(v *Verdict, n *node, d demand) {
 	winner, candidates := r.winner(d.offer), r.model.Candidates(d.offer)
+	if winner == nil {
+		v.Reason = Overlooked
+		return
+	}
 	if slices.Index(candidates, n.id) > slices.Index(candidates, winner.id) {
 		v.Reason, v.By = r.whyOutranked(n, winner, d), winner.ref()
 		return

@@ -135,6 +135,7 @@ func (r *resolution) addInstalled() error {
 			continue
 		}
 		csv.node = r.node(located{r.existing, csv.Entry})
+		r.model.MarkPresent(csv.node.id)
 		if csv.owner == nil {
 			r.model.Anchor(csv.node.id)
 		}

@@ -54,6 +54,8 @@ const (
 	LostOnChannelOrder    Reason = "lost-on-channel-order"
 	// Preempted is for a better candidate: By had been picked for another need, or by chance.
 	Preempted Reason = "preempted"
+	// Overlooked is for a candidate where none was picked, as can happen after OLM backtracks. There is no By.
+	Overlooked Reason = "overlooked"
 )
 
 // The reasons for a candidate that ranks above the winner but cannot be part of a solution.
@@ -141,7 +143,11 @@ func (r *resolution) demandsOn(l located) []demand {
 		all, _ := from.entry.Requirements()
 		for _, requirement := range all {
 			o, known := r.offers[offerKey{requirement.Key, from.source}]
-			if known && from.expanded && (r.winner(o.id).entry.Package == l.entry.Package || index.NewJudge(requirement).Passes(l.entry.Operator)) {
+			if !known || !from.expanded {
+				continue
+			}
+			winner := r.winner(o.id)
+			if winner != nil && winner.entry.Package == l.entry.Package || index.NewJudge(requirement).Passes(l.entry.Operator) {
 				requirements = append(requirements, demand{from, requirement, o.id})
 			}
 		}
@@ -152,9 +158,12 @@ func (r *resolution) demandsOn(l located) []demand {
 	return requirements
 }
 
-// winner is the first of an offer's candidates to have been picked. Something picked must need the offer.
+// winner is the first of an offer's candidates to have been picked, or nil.
 func (r *resolution) winner(o solve.Offer) *node {
 	at := slices.IndexFunc(r.picks, func(v solve.Var) bool { return slices.Contains(r.model.OfferedIn(v), o) })
+	if at < 0 {
+		return nil
+	}
 	return r.nodes[r.picks[at]]
 }
 

@@ -56,7 +56,7 @@ func (p *Problem) solve(attempt func(*search) ([]Part, error)) ([]Part, error) {
 	if !ok {
 		return nil, ErrUnsatisfiable
 	}
-	s := &search{state: root, picked: make([]bool, len(p.vars))}
+	s := newSearch(root)
 	parts, err := attempt(s)
 	if !errors.Is(err, errDeadEnd) {
 		return parts, err

@@ -29,6 +29,7 @@ type variable struct {
 	needs     []Offer
 	offeredIn []Offer
 	groups    []Group
+	present   bool
 }
 
 type offer struct {
@@ -74,6 +75,9 @@ func (p *Problem) Anchor(v Var) { p.anchors = append(p.anchors, v) }
 
 // Forbid keeps v out of every solution.
 func (p *Problem) Forbid(v Var) { p.forbidden = append(p.forbidden, v) }
+
+// MarkPresent says that nothing would show if v alone went missing from a result.
+func (p *Problem) MarkPresent(v Var) { p.vars[v].present = true }
 
 // Candidates lists an offer's candidates, best first.
 func (p *Problem) Candidates(o Offer) []Var { return p.offers[o].candidates }

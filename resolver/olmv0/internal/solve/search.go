@@ -20,6 +20,18 @@ type search struct {
 	lostPlace bool
 	picks     []Var
 	picked    []bool
+	// certain lists, by variable, whether it is in every solution.
+	certain []bool
+	// unserved holds the needs that this run has passed over.
+	unserved []Offer
+}
+
+func newSearch(root *state) *search {
+	s := &search{state: root, picked: make([]bool, len(root.vars)), certain: make([]bool, len(root.vars))}
+	for _, v := range root.trail {
+		s.certain[v] = root.value[v] == selected
+	}
+	return s
 }
 
 // choice is a need that waits to be served.
@@ -29,8 +41,7 @@ type choice struct {
 	turn int
 	// claimants are the anchors that it stems from in some order, by their index. Only a watched run has them.
 	claimants *big.Int
-	// loose says that upstream has lost its place in the candidates. When it takes back a pick after making later
-	// ones, it does not rewind the later choices: they resume further down, or are left to the SAT solver.
+	// loose says that upstream may have lost its place in the candidates. See backtrack.go.
 	loose bool
 }
 
@@ -39,6 +50,7 @@ type choice struct {
 func (s *search) run(order []Var, dice *chance.Chooser, w *watch) ([]Var, error) {
 	defer s.forget(len(s.trail))
 	var level []choice
+	s.unserved = s.unserved[:0]
 	for turn, anchor := range order {
 		level = s.pick(anchor, choice{turn: turn, claimants: w.claimantAt(turn)}, level)
 	}
@@ -48,7 +60,7 @@ func (s *search) run(order []Var, dice *chance.Chooser, w *watch) ([]Var, error)
 			return nil, err
 		}
 	}
-	return slices.Clone(s.picks), nil
+	return append(slices.Clone(s.picks), s.recovered()...), nil
 }
 
 // serve makes one level's choices, and returns the needs of what it picked.
@@ -70,13 +82,21 @@ func (s *search) serve(level []choice, dice *chance.Chooser, w *watch) ([]choice
 			loosen(next)
 			w.backtracked(c)
 		}
+		if c.loose && dice != nil && !s.safe(c.offer) {
+			options = append(options, noVar)
+		}
 		v := options[0]
 		if len(options) > 1 {
 			s.lostPlace = s.lostPlace || c.loose
 			v = options[dice.Choose("", make([]string, len(options)))]
 		}
+		if v == noVar {
+			s.unserved = append(s.unserved, c.offer)
+			continue
+		}
 		s.assume(v)
-		c.claimants = w.claim(v)
+		// A pick's needs start afresh, unless it is safe: then it stands in for having been passed over, needs and all.
+		c.claimants, c.loose = w.claim(v), c.loose && s.safe(c.offer)
 		next = s.pick(v, c, next)
 	}
 	w.endLevel(s)
@@ -122,10 +142,4 @@ func (s *search) forget(trail int) {
 		s.picked[v] = false
 	}
 	s.picks = s.picks[:0]
-}
-
-func loosen(choices []choice) {
-	for i := range choices {
-		choices[i].loose = true
-	}
 }

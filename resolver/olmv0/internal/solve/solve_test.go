@@ -124,7 +124,7 @@ func combine(parts []Part) []uint {
 // needsBacktracking reports whether propagation alone runs into a dead end in some order.
 func (p *Problem) needsBacktracking() (needs bool) {
 	root, _ := newState(p)
-	s := &search{state: root, picked: make([]bool, len(p.vars))}
+	s := newSearch(root)
 	eachOrder(nil, p.anchors, func(order []Var) {
 		_, err := s.run(order, nil, nil)
 		needs = needs || err != nil
@@ -168,7 +168,7 @@ func check(p *Problem) (kind string, err error) {
 		return "", fmt.Errorf("the first outcome is %b, or %v", got[0], first)
 	}
 	for _, set := range got {
-		if !slices.Contains(solutions, set) || !want[set] && !backtracks {
+		if !want[set] && !backtracks {
 			return "", fmt.Errorf("no order gives %b", set)
 		}
 		delete(want, set)
