@@ -1,0 +1,103 @@
+package conformance
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/olmspec/olmspec/conformance/internal/oracle"
+	"github.com/olmspec/olmspec/conformance/internal/world"
+	"github.com/olmspec/olmspec/resolver/olmv0"
+)
+
+// mostDisagreements is how many are shrunk before the test gives up.
+const mostDisagreements = 3
+
+const (
+	disagreeing     = "worlds: disagreeing"
+	unsoundUpstream = "worlds: upstream breaks its own constraints in a way that we do not offer"
+)
+
+// eachWorld visits the worlds that the flags ask for. A world's seed alone decides what is in it.
+func eachWorld(t *testing.T, visit func(seed int, w world.World, p olmv0.Problem)) {
+	t.Helper()
+	generator := world.Generator()
+	for seed := *firstSeed; seed < *firstSeed+*worlds; seed++ {
+		w := generator.Example(seed)
+		p, err := w.Problem()
+		if err != nil {
+			t.Fatalf("world %d: %v", seed, err)
+		}
+		visit(seed, w, p)
+	}
+}
+
+func TestGeneratedWorlds(t *testing.T) {
+	upstream, counts := oracle.New(), tally{}
+	eachWorld(t, func(seed int, w world.World, p olmv0.Problem) {
+		upstream.Publish(p.Catalogs, nil)
+		c, err := compare(upstream, p, 1)
+		counts.note("worlds", true)
+		counts.note(disagreeing, err != nil)
+		if err != nil {
+			t.Errorf("world %d: %v\nThe smallest world like it is in %s", seed, err, writeSmallest(t, upstream, seed, w))
+		}
+		if counts[disagreeing] == mostDisagreements {
+			t.FailNow()
+		}
+		for trait, has := range w.Traits() {
+			counts.note(trait, has)
+		}
+		noteOutcome(counts, c)
+	})
+	t.Log(counts)
+	for what, count := range counts {
+		if count == 0 && *worlds >= sampleWorlds && what != disagreeing && what != unsoundUpstream {
+			t.Errorf("the generator is idle: no world has %q", what)
+		}
+	}
+}
+
+func writeSmallest(t *testing.T, upstream *oracle.Oracle, seed int, w world.World) string {
+	var shown oracle.Outcome
+	disagrees := func(w world.World) bool {
+		p, _ := w.Problem()
+		upstream.Publish(p.Catalogs, nil)
+		c, err := compare(upstream, p, 20)
+		if err != nil {
+			shown = c.upstream
+		}
+		return err != nil
+	}
+	disagrees(w)
+	w = w.Shrink(disagrees)
+	file := fmt.Sprintf("disagreement-%d.feature", seed)
+	if err := os.WriteFile(file, []byte(w.Feature(shown)), 0o644); err != nil {
+		t.Error(err)
+	}
+	return file
+}
+
+func noteOutcome(counts tally, c comparison) {
+	first := c.outcomes[0]
+	install := func(has func(oracle.Install) bool) bool { return slices.ContainsFunc(first.Installs, has) }
+	counts.note("outcome: nothing new", first.Failure == "" && len(first.Installs) == 0)
+	counts.note("outcome: a Subscription moves", install(func(i oracle.Install) bool { return len(i.Moves) > 0 }))
+	counts.note("outcome: a Subscription is generated", install(func(i oracle.Install) bool { return i.Generated != nil }))
+	counts.note("outcome: bundles of several catalogs", install(func(i oracle.Install) bool { return i.Catalog != first.Installs[0].Catalog }))
+	counts.note("outcome: alternatives by order", len(c.outcomes) > 1 && !c.backtracks)
+	counts.note("outcome: alternatives by backtracking", c.backtracks)
+	counts.note("outcome: alternatives by backtracking, all seen upstream", c.backtracks && c.unseen == 0)
+	counts.note(unsoundUpstream, c.unsound)
+	for _, failure := range []oracle.Failure{oracle.Unsatisfiable, oracle.Prevented} {
+		counts.note("outcome: "+string(failure), first.Failure == failure)
+		counts.note("outcome: "+string(failure)+", in upstream's very words", first.Failure == failure && c.sameMessage)
+	}
+	if unsatisfiable, ok := errors.AsType[*olmv0.UnsatisfiableError](c.err); ok {
+		for _, constraint := range unsatisfiable.Constraints {
+			counts.note("cited: "+string(constraint.Kind), true)
+		}
+	}
+}
