@@ -19,6 +19,12 @@ docs:
 fuzz:
 	hack/fuzz.sh
 
+conformance:
+	go -C conformance test . -timeout 0 -v -all
+
+bench:
+	go -C conformance run ./cmd/bench
+
 local-tools:
 	hack/local-tools.sh
 

@@ -20,11 +20,11 @@ const (
 	unsoundUpstream = "worlds: upstream breaks its own constraints in a way that we do not offer"
 )
 
-// eachWorld visits the worlds that the flags ask for. A world's seed alone decides what is in it.
-func eachWorld(t *testing.T, visit func(seed int, w world.World, p olmv0.Problem)) {
+// eachWorld visits worlds from the first seed on. A world's seed alone decides what is in it.
+func eachWorld(t *testing.T, count int, visit func(seed int, w world.World, p olmv0.Problem)) {
 	t.Helper()
 	generator := world.Generator()
-	for seed := *firstSeed; seed < *firstSeed+*worlds; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		w := generator.Example(seed)
 		p, err := w.Problem()
 		if err != nil {
@@ -36,7 +36,7 @@ func eachWorld(t *testing.T, visit func(seed int, w world.World, p olmv0.Problem
 
 func TestGeneratedWorlds(t *testing.T) {
 	upstream, counts := oracle.New(), tally{}
-	eachWorld(t, func(seed int, w world.World, p olmv0.Problem) {
+	eachWorld(t, *worlds, func(seed int, w world.World, p olmv0.Problem) {
 		upstream.Publish(p.Catalogs, nil)
 		c, err := compare(upstream, p, 1)
 		counts.note("worlds", true)
@@ -89,7 +89,10 @@ func noteOutcome(counts tally, c comparison) {
 	counts.note("outcome: bundles of several catalogs", install(func(i oracle.Install) bool { return i.Catalog != first.Installs[0].Catalog }))
 	counts.note("outcome: alternatives by order", len(c.outcomes) > 1 && !c.backtracks)
 	counts.note("outcome: alternatives by backtracking", c.backtracks)
-	counts.note("outcome: alternatives by backtracking, all seen upstream", c.backtracks && c.unseen == 0)
+	if c.backtracks {
+		counts["backtracking: alternatives offered"] += len(c.outcomes)
+		counts["backtracking: alternatives seen upstream"] += len(c.outcomes) - c.unseen
+	}
 	counts.note(unsoundUpstream, c.unsound)
 	for _, failure := range []oracle.Failure{oracle.Unsatisfiable, oracle.Prevented} {
 		counts.note("outcome: "+string(failure), first.Failure == failure)

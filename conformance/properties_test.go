@@ -27,7 +27,7 @@ func transcript(p olmv0.Problem) string {
 // The properties share one pass, since making the worlds costs more than resolving them.
 func TestProperties(t *testing.T) {
 	counts := tally{}
-	eachWorld(t, func(seed int, w world.World, p olmv0.Problem) {
+	eachWorld(t, *worlds, func(seed int, w world.World, p olmv0.Problem) {
 		first := transcript(p)
 		if again := transcript(p); again != first {
 			t.Fatalf("world %d gave\n%sand then\n%s", seed, first, again)

@@ -88,6 +88,27 @@ func TestAQuestionIsAskedOnce(t *testing.T) {
 	}
 }
 
+// No version of db fits both requirements of app 2.0.0, which upstream finds out only after it has picked for
+// "bystander".
+func TestBacktrackingUpsetsABystander(t *testing.T) {
+	p := problem(table(t,
+		row{Package: "app", Version: "1.0.0"},
+		row{Package: "app", Version: "2.0.0", Replaces: "1.0.0", Requires: "db <3.0.0; db >=3.0.0"},
+		row{Package: "db", Version: "1.0.0"},
+		row{Package: "db", Version: "2.0.0", Replaces: "1.0.0"},
+		row{Package: "db", Version: "3.0.0", Replaces: "2.0.0"},
+		row{Package: "db", Version: "4.0.0", Replaces: "3.0.0"},
+		row{Package: "bystander", Version: "1.0.0"},
+		row{Package: "bystander", Version: "2.0.0", Replaces: "1.0.0"},
+	), "app", "bystander")
+	want := []string{"app.v1.0.0", "app.v1.0.0 bystander.v1.0.0", "app.v1.0.0 bystander.v2.0.0"}
+	if diff := cmp.Diff(want, alternatives(p)); diff != "" {
+		t.Error(diff)
+	}
+	p.Chooser = chance.Replay(chance.Script{2})
+	checkVerdicts(t, p, "bystander", "main/stable/bystander.v1.0.0 overlooked", "main/stable/bystander.v2.0.0 overlooked")
+}
+
 func TestCatalogOrderVariants(t *testing.T) {
 	const task = "example.com/v1/Task"
 	p := problem(table(t, row{Package: "app", Version: "1.0.0", Requires: task}, row{Package: "own", Version: "1.0.0", Provides: task}), "app")
