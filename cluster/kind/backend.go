@@ -6,16 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/cluster/kind/internal/release"
-	"github.com/olmspec/olmspec/cluster/live"
 )
-
-// cleaningLimit is when a new cluster becomes cheaper than going on with cleaning the old one.
-const cleaningLimit = 3 * time.Minute
 
 // Backend gives each open scenario a cluster to itself, and keeps it for the next one. It creates as many as are
 // asked for at once.
@@ -57,7 +52,7 @@ func (b *Backend) Open(ctx context.Context, options cluster.Options) (cluster.Cl
 	if err != nil {
 		return nil, errors.Join(err, b.discard(n))
 	}
-	return &scenario{Cluster: opened, backend: b, node: n}, nil
+	return &scenario{Scenario: opened, backend: b, node: n}, nil
 }
 
 // OLMVersion implements cluster.Backend.
@@ -109,7 +104,7 @@ func (b *Backend) acquire(ctx context.Context, api cluster.API) (*node, error) {
 		return nil, err
 	}
 	for {
-		n, kept, err := b.take(ctx)
+		n, kept, err := b.take(ctx, api)
 		if err != nil || n.server != nil {
 			return n, err
 		}
@@ -131,8 +126,8 @@ func (b *Backend) acquire(ctx context.Context, api cluster.API) (*node, error) {
 	}
 }
 
-// take marks a node busy: an idle one, else one that was kept, else one that is yet to be created.
-func (b *Backend) take(ctx context.Context) (n *node, kept bool, err error) {
+// take marks a node busy: an idle one, with the API if possible, else one that was kept, else one that is yet to be created.
+func (b *Backend) take(ctx context.Context, api cluster.API) (n *node, kept bool, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.closed {
@@ -146,7 +141,9 @@ func (b *Backend) take(ctx context.Context) (n *node, kept bool, err error) {
 	n = &node{config: b.config, engine: b.engine, olm: map[cluster.API]*pods.Installation{}}
 	switch {
 	case len(b.idle) > 0:
-		n, b.idle = b.idle[0], b.idle[1:]
+		i := max(0, slices.IndexFunc(b.idle, func(n *node) bool { return n.olm[api] != nil }))
+		n = b.idle[i]
+		b.idle = slices.Delete(b.idle, i, i+1)
 	case len(b.kept) > 0:
 		n.claim, b.kept, kept = b.kept[0], b.kept[1:], true
 		b.config.logf("reusing cluster %s", n.claim.name())
@@ -192,25 +189,4 @@ func (b *Backend) discard(n *node) error {
 func (b *Backend) destroy(c *claim) error {
 	b.config.logf("deleting cluster %s", c.name())
 	return c.destroy(b.engine)
-}
-
-// scenario is a cluster on loan.
-type scenario struct {
-	*live.Cluster
-	backend *Backend
-	node    *node
-}
-
-// Close hands the cluster back. One that cannot be cleaned is deleted instead, which leaves nothing either.
-func (s *scenario) Close(ctx context.Context) error {
-	limited, cancel := context.WithTimeout(ctx, cleaningLimit)
-	defer cancel()
-	if err := s.Cluster.Close(limited); err != nil {
-		if ctx.Err() == nil {
-			s.backend.config.logf("%v", err)
-		}
-		return s.backend.discard(s.node)
-	}
-	s.backend.release(s.node)
-	return nil
 }

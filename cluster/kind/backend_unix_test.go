@@ -103,7 +103,7 @@ func TestOnlyOurOwnIdleClustersAreTakenOrDeleted(t *testing.T) {
 	t.Setenv("DOCKER_CONTEXT", "")
 	t.Setenv("CLUSTERS", strings.Join(clusters, " "))
 
-	n, reused, err := backend.take(t.Context())
+	n, reused, err := backend.take(t.Context(), cluster.V0)
 	if err != nil || !reused || n.claim.name() != kept.name() {
 		t.Fatalf("took %+v, %v, %v; want %s", n, reused, err, kept.name())
 	}
@@ -119,8 +119,8 @@ func TestOnlyOurOwnIdleClustersAreTakenOrDeleted(t *testing.T) {
 func TestKeepSparesOnlyCleanClusters(t *testing.T) {
 	calls := useFakeEngine(t, docker)
 	first := New(Config{Keep: true})
-	clean, _, _ := first.take(t.Context())
-	soiled, _, _ := first.take(t.Context())
+	clean, _, _ := first.take(t.Context(), cluster.V0)
+	soiled, _, _ := first.take(t.Context(), cluster.V0)
 	first.release(clean)
 	if err := first.Close(t.Context()); err != nil {
 		t.Fatal(err)
@@ -129,7 +129,7 @@ func TestKeepSparesOnlyCleanClusters(t *testing.T) {
 		t.Error(diff)
 	}
 	t.Setenv("CLUSTERS", clean.claim.name())
-	if n, reused, err := New(Config{}).take(t.Context()); err != nil || !reused || n.claim.name() != clean.claim.name() {
+	if n, reused, err := New(Config{}).take(t.Context(), cluster.V0); err != nil || !reused || n.claim.name() != clean.claim.name() {
 		t.Errorf("the next run took %+v, %v, %v", n, reused, err)
 	}
 }

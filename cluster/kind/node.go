@@ -21,7 +21,6 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/cluster/kind/internal/release"
-	"github.com/olmspec/olmspec/cluster/live"
 )
 
 // node is a running cluster, which has just the one. It is for one goroutine at a time.
@@ -81,7 +80,7 @@ func (n *node) disconnect() {
 }
 
 // open starts a scenario.
-func (n *node) open(ctx context.Context, api cluster.API) (*live.Cluster, error) {
+func (n *node) open(ctx context.Context, api cluster.API) (*pods.Scenario, error) {
 	olm, err := n.provide(ctx, api)
 	if err != nil {
 		return nil, err

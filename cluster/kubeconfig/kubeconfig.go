@@ -20,7 +20,6 @@ import (
 	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
-	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -107,10 +106,10 @@ func (b *Backend) Open(ctx context.Context, options cluster.Options) (cluster.Cl
 		<-b.turn
 		return nil, err
 	}
-	return &scenario{Cluster: opened, backend: b}, nil
+	return &scenario{Scenario: opened, backend: b}, nil
 }
 
-func (b *Backend) open(ctx context.Context, api cluster.API) (*live.Cluster, error) {
+func (b *Backend) open(ctx context.Context, api cluster.API) (*pods.Scenario, error) {
 	if b.soiled != nil {
 		return nil, fmt.Errorf("the cluster still holds objects of an earlier scenario: %w", b.soiled)
 	}
@@ -149,13 +148,13 @@ func (b *Backend) OLMVersion(ctx context.Context, api cluster.API) (string, erro
 func (*Backend) Close(context.Context) error { return nil }
 
 type scenario struct {
-	*live.Cluster
+	*pods.Scenario
 	backend *Backend
 }
 
 // Close cleans up even when the run has been interrupted.
 func (s *scenario) Close(ctx context.Context) error {
 	defer func() { <-s.backend.turn }()
-	s.backend.soiled = s.Cluster.Close(context.WithoutCancel(ctx))
+	s.backend.soiled = s.Scenario.Close(context.WithoutCancel(ctx))
 	return s.backend.soiled
 }

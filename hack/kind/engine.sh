@@ -11,6 +11,7 @@ set -euo pipefail
 need_root
 [ $# -gt 0 ] || die "usage: $0 COMMAND [ARGUMENT...]"
 state=$cache/kind-engine
+cgroup=olmspec-$(digest <<<"$state")
 
 if [ "$1" != --inside ] || [ $$ != 1 ]; then
 	mkdir -p "$state"
@@ -27,20 +28,20 @@ export DOCKER_HOST=unix:///run/olmspec-docker.sock DOCKER_CONFIG=/run/olmspec-do
 export KIND_EXPERIMENTAL_PROVIDER=docker
 unset DOCKER_CONTEXT DOCKER_TLS_VERIFY DOCKER_CERT_PATH {HTTP,HTTPS}_PROXY {http,https}_proxy
 
-jq --null-input --arg state "$state" --arg host "$DOCKER_HOST" --arg runtime "$here/runc.sh" '{
+jq --null-input --arg state "$state" --arg host "$DOCKER_HOST" --arg cgroup "$cgroup" --arg runtime "$here/runc.sh" '{
 	"data-root": "\($state)/data", hosts: [$host], dns: ["127.0.0.1"],
-	"cgroup-parent": "/olmspec", "exec-opts": ["native.cgroupdriver=cgroupfs"],
+	"cgroup-parent": "/\($cgroup)", "exec-opts": ["native.cgroupdriver=cgroupfs"],
 	"default-runtime": "olmspec", runtimes: {olmspec: {path: $runtime}}
 }' >/run/olmspec-docker.json
 # With cgroup v1 the containers would together get one process's share of a busy machine. A cluster is about ten.
 if [ -e /sys/fs/cgroup/cpu/cpu.shares ]; then
-	mkdir -p /sys/fs/cgroup/cpu/olmspec
-	echo 10240 >/sys/fs/cgroup/cpu/olmspec/cpu.shares
+	mkdir -p "/sys/fs/cgroup/cpu/$cgroup"
+	echo 10240 >"/sys/fs/cgroup/cpu/$cgroup/cpu.shares"
 fi
 
 stop_engine() {
 	if kill "$engine" 2>/dev/null; then wait "$engine" || true; fi
-	find /sys/fs/cgroup/{,*/}olmspec -depth -type d -delete 2>/dev/null || true
+	find /sys/fs/cgroup/{,*/}"$cgroup" -depth -type d -delete 2>/dev/null || true
 }
 
 # A session of its own keeps Ctrl-C from the engine, which the command needs in order to delete its cluster.

@@ -30,12 +30,16 @@ type Supply struct {
 }
 
 // Open starts a scenario.
-func (o *Installation) Open(ctx context.Context, supply Supply) (*live.Cluster, error) {
+func (o *Installation) Open(ctx context.Context, supply Supply) (*Scenario, error) {
 	h := &host{olm: o, builder: images.Builder{Repository: supply.Repository}, deliver: supply.Deliver, began: time.Now()}
 	if o.api == cluster.V0 {
 		h.builder.Base, h.builder.CSVAnnotations = supply.OPM, live.OriginAnnotations
 	}
-	return live.Open(ctx, live.Config{API: o.api, REST: o.rest, CatalogNamespace: o.CatalogNamespace, Host: h})
+	opened, err := live.Open(ctx, live.Config{API: o.api, REST: o.rest, CatalogNamespace: o.CatalogNamespace, Host: h})
+	if err != nil {
+		return nil, err
+	}
+	return &Scenario{Cluster: opened, olm: o}, nil
 }
 
 // PullOPM returns the opm image for the cluster's processors.
