@@ -54,7 +54,8 @@ func (f *feed) close() {
 }
 
 func (c *Cluster) watchedKinds() []object.Kind {
-	return slices.Concat(c.olm.kinds(), []object.Kind{object.Deployment, object.CustomResourceDefinition, object.Namespace})
+	// An unpack Job may be the only sign that OLM v0 has moved on: the conditions that would say so can be stale.
+	return slices.Concat(c.olm.kinds(), []object.Kind{object.Job, object.Deployment, object.CustomResourceDefinition, object.Namespace})
 }
 
 // watch notes what is there already, and follows every change from then on, until Close.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -17,6 +18,9 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 )
+
+// UnpackLabel is on OLM v0's unpack Jobs, and names the ConfigMap that is to hold the bundle.
+const UnpackLabel = "operatorframework.io/bundle-unpack-ref"
 
 type olmV0 struct {
 	*Cluster
@@ -66,6 +70,10 @@ func (o *olmV0) awaited(obj object.Object) string {
 			return fmt.Sprintf("is in phase %q", phase)
 		default:
 		}
+	case *batchv1.Job:
+		if obj.Labels[UnpackLabel] != "" && !finished(obj) {
+			return "is unpacking a bundle"
+		}
 	case *appsv1.Deployment:
 		if obj.Labels["olm.owner"] != "" && rollingOut(obj) {
 			return "is neither available nor past its progress deadline"
@@ -109,6 +117,12 @@ func executing(plan *v1alpha1.InstallPlan) bool {
 	default:
 		return false
 	}
+}
+
+func finished(job *batchv1.Job) bool {
+	return slices.ContainsFunc(job.Status.Conditions, func(c batchv1.JobCondition) bool {
+		return (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed) && c.Status == corev1.ConditionTrue
+	})
 }
 
 func rollingOut(deployment *appsv1.Deployment) bool {

@@ -39,7 +39,7 @@ Feature: Work in progress is laid over a published catalog
   @olm:v1
   Scenario: A deprecation in a fragment steers OLM v1 away from the bundle
     Given catalog "main" gains "../../fixtures/catalogs/kiln-deprecations.yaml"
-    When I install extension "kiln"
+    When I install extension "kiln" on channel "stable"
     Then "kiln" is installed at "1.0.0"
 
   Scenario: Replacing a catalog, unlike an overlay, removes what it had

@@ -10,6 +10,7 @@ import (
 	operatorsv2 "github.com/operator-framework/api/pkg/operators/v2"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -50,6 +51,7 @@ var (
 	ConfigMap                = namespaced("v1", "ConfigMap")
 	Service                  = namespaced("v1", "Service")
 	Deployment               = namespaced("apps/v1", "Deployment")
+	Job                      = namespaced("batch/v1", "Job")
 	Role                     = namespaced("rbac.authorization.k8s.io/v1", "Role")
 	RoleBinding              = namespaced("rbac.authorization.k8s.io/v1", "RoleBinding")
 	ClusterRole              = clusterScoped("rbac.authorization.k8s.io/v1", "ClusterRole")
@@ -101,7 +103,7 @@ var registry = sync.OnceValue(func() *kindRegistry {
 		{kind: namespaced("v1", "LimitRange")},
 		{kind: namespaced("apps/v1", "DaemonSet")},
 		{kind: namespaced("apps/v1", "StatefulSet")},
-		{kind: namespaced("batch/v1", "Job")},
+		{Job, &batchv1.Job{}},
 		{kind: namespaced("batch/v1", "CronJob")},
 		{kind: namespaced("policy/v1", "PodDisruptionBudget")},
 		{kind: namespaced("networking.k8s.io/v1", "NetworkPolicy")},

@@ -14,21 +14,20 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
-)
 
-// unpackLabel is on OLM's unpack Jobs, and names the ConfigMap that is to hold the bundle.
-const unpackLabel = "operatorframework.io/bundle-unpack-ref"
+	"github.com/olmspec/olmspec/cluster/live"
+)
 
 // unpack does what the Job's pod would: it copies the bundle image's manifests into the ConfigMap.
 func (n *Node) unpack(ctx context.Context, job *batchv1.Job) error {
 	containers := job.Spec.Template.Spec.InitContainers
 	puller := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == "pull" })
-	if job.Labels[unpackLabel] == "" || puller < 0 || job.Status.StartTime != nil {
+	if job.Labels[live.UnpackLabel] == "" || puller < 0 || job.Status.StartTime != nil {
 		return nil
 	}
 	manifests, failure := n.pull(containers[puller].Image)
 	if failure == nil {
-		failure = n.fill(ctx, job.Namespace, job.Labels[unpackLabel], manifests)
+		failure = n.fill(ctx, job.Namespace, job.Labels[live.UnpackLabel], manifests)
 		// A bundle can be too large for a ConfigMap. Any other error is not the Job's.
 		if failure != nil && !apierrors.IsInvalid(failure) && !apierrors.IsRequestEntityTooLargeError(failure) {
 			return failure
