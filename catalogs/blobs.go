@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/olmspec/olmspec/catalogs/internal/documents"
+	"github.com/olmspec/olmspec/internal/documents"
 )
 
 const schemaDeprecations = "olm.deprecations"

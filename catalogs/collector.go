@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/olmspec/olmspec/catalogs/internal/documents"
+	"github.com/olmspec/olmspec/internal/documents"
 )
 
 // These limits bound the memory that one catalog keeps.

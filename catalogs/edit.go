@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	strictjson "sigs.k8s.io/json"
 
-	"github.com/olmspec/olmspec/catalogs/internal/documents"
+	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/usertext"
 )

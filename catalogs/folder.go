@@ -13,7 +13,7 @@ import (
 
 	"github.com/blang/semver/v4"
 
-	"github.com/olmspec/olmspec/catalogs/internal/documents"
+	"github.com/olmspec/olmspec/internal/documents"
 )
 
 // The layout of a registry+v1 bundle.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
-	"github.com/olmspec/olmspec/catalogs/internal/documents"
+	"github.com/olmspec/olmspec/internal/documents"
 )
 
 // bundleSummary is what opm reads of a bundle's manifests to make its properties and edges.

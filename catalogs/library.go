@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/olmspec/olmspec/catalogs/internal/documents"
+	"github.com/olmspec/olmspec/internal/documents"
 )
 
 // FromContent reads a file-based catalog, YAML or JSON. An error is a *usertext.Error with a line and no file.

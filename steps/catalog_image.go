@@ -14,7 +14,7 @@ When I subscribe to "wiki"
 Then "wiki" is installed at "1.0.0"`,
 		APIs: everyAPI, role: catalogEdit,
 		check: newCatalog(func(*call) (*catalogs.Catalog, error) { return nil, errUnknownContent }),
-		run:   newCatalog(func(c *call) (*catalogs.Catalog, error) {
+		run: newCatalog(func(c *call) (*catalogs.Catalog, error) {
 			return c.Library.Fetch(c.arg("REF"), func() (*catalogs.Catalog, error) { return images.Load(c.ctx, c.arg("REF")) })
 		}),
 	}}

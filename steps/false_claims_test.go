@@ -138,6 +138,7 @@ func TestEveryAssertionFailsWhenItsClaimIsFalse(t *testing.T) {
 
 func TestABadStepFailsItsScenarioWithLineAndCause(t *testing.T) {
 	const table = "Given a catalog \"c\" with bundles:\n"
+	const matches = "When I subscribe to \"app\"\nThen Subscription \"app\" matches:\n\"\"\"\n"
 	for _, test := range []struct {
 		api cluster.API
 		// The line at fault starts with a caret.
@@ -173,7 +174,10 @@ func TestABadStepFailsItsScenarioWithLineAndCause(t *testing.T) {
 		{"v0", `^Then the CSV of "app" at "1.0.0" has phase "Suceeded"`, `did you mean "Succeeded"?`},
 		{"v0", `^Then Namespace "${NAMESPCE}" does not exist`, `did you mean "NAMESPACE"?`},
 		{"v0", `^Then ConfigMap "${IMAGE:main/app/9.0.0}" does not exist`, "9.0.0"},
-		{"v0", "When I apply:\n\"\"\"\napiVersion: v1\nkind: ConfigMap\n^metadata: name: x\n\"\"\"", "bad YAML"},
+		{"v0", "When I apply:\n\"\"\"\napiVersion: v1\nkind: ConfigMap\n^metadata: name: x\n\"\"\"", "invalid YAML"},
+		{"v0", matches + "spec: {name: app}\n^---\nspec: {name: db}\n\"\"\"", "a further document starts here"},
+		{"v0", matches + "^  spec: {name: app}\nstatus: {state: Other}\n\"\"\"", "invalid YAML"},
+		{"v0", matches + "spec:\n  name: db\n^  name: app\n\"\"\"", `key "name" already set`},
 		{"v0", "When I apply:\n\"\"\"\n^{apiVersion: v1, kind: ConfigMap, metadata: {name: x}, dta: {}}\n\"\"\"", `unknown field "dta"`},
 		{"v0", `^When I approve the pending install plan`, "no install plan is pending"},
 		{"v1", `^When I install extension "app" at version "one"`, "invalid version expression"},

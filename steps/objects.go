@@ -3,8 +3,7 @@ package steps
 import (
 	"errors"
 
-	"sigs.k8s.io/yaml"
-
+	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/manifest"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/usertext"
@@ -65,10 +64,14 @@ Then nothing is installed`,
 
 // mapping returns the doc string, a YAML mapping, as JSON.
 func (c *call) mapping() ([]byte, error) {
-	encoded, err := yaml.YAMLToJSONStrict([]byte(c.doc))
-	if err != nil {
-		return nil, manifest.Locate("", 0, err)
+	document, err := documents.FromYAML([]byte(c.doc), 1)
+	if err == nil {
+		err = document.RefuseRepeatedKeys()
 	}
+	if err != nil {
+		return nil, err
+	}
+	encoded := document.JSON
 	if encoded[0] != '{' || string(encoded) == "{}" {
 		return nil, errors.New("the doc string must be a YAML mapping with at least one field")
 	}
@@ -80,8 +83,8 @@ func checkMapping(c *call) error {
 	return err
 }
 
-// documents reads the step's file, or else its doc string.
-func (c *call) documents() (file string, documents []manifest.Document, err error) {
+// manifests reads the step's file, or else its doc string.
+func (c *call) manifests() (file string, manifests []manifest.Document, err error) {
 	text := c.doc
 	if path, named := c.optional("PATH"); named {
 		file = c.path(path)
@@ -93,21 +96,21 @@ func (c *call) documents() (file string, documents []manifest.Document, err erro
 			return file, nil, &usertext.Error{File: file, Err: err}
 		}
 	}
-	documents, err = manifest.Parse(file, []byte(text))
-	return file, documents, err
+	manifests, err = manifest.Parse(file, []byte(text))
+	return file, manifests, err
 }
 
 func checkDocuments(c *call) error {
-	_, _, err := c.documents()
+	_, _, err := c.manifests()
 	return err
 }
 
 func applyDocuments(c *call) error {
-	file, documents, err := c.documents()
+	file, manifests, err := c.manifests()
 	if err != nil {
 		return err
 	}
-	for _, document := range documents {
+	for _, document := range manifests {
 		obj := document.Object
 		kind, err := c.kindOfDocument(obj)
 		if err == nil {

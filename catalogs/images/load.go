@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/catalogs/internal/documents"
+	"github.com/olmspec/olmspec/internal/documents"
 )
 
 const (

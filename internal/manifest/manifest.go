@@ -4,13 +4,11 @@ package manifest
 import (
 	"bytes"
 	"errors"
-	"regexp"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
-	"sigs.k8s.io/yaml"
 
+	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -23,35 +21,33 @@ type Document struct {
 	Object *unstructured.Unstructured
 }
 
-var separator = regexp.MustCompile(`(?m)^---(?:[ \t\r]|$)`)
-
 // Parse returns the objects of a text with one or more documents, the items of a List among them. Its errors
 // are a *usertext.Error in file.
 func Parse(file string, text []byte) ([]Document, error) {
-	var documents []Document
-	start, linesBefore := 0, 0
-	for _, span := range append(separator.FindAllIndex(text, -1), []int{len(text)}) {
-		chunk := text[start:span[0]]
-		objects, err := parseDocument(chunk)
+	var found []Document
+	err := documents.Each(bytes.NewReader(text), new(documents.Budget), func(d documents.Document) error {
+		if err := d.RefuseRepeatedKeys(); err != nil {
+			return err
+		}
+		objects, err := objectsIn(d.JSON)
 		if err != nil {
-			return nil, Locate(file, linesBefore, err)
+			return &usertext.Error{Line: d.Line, Err: err}
 		}
 		for _, obj := range objects {
-			documents = append(documents, Document{Line: linesBefore + 1, Object: obj})
+			found = append(found, Document{Line: d.Line, Object: obj})
 		}
-		start, linesBefore = span[0], linesBefore+bytes.Count(chunk, []byte("\n"))
+		return nil
+	})
+	if at, ok := errors.AsType[*usertext.Error](err); ok {
+		return nil, &usertext.Error{File: file, Line: at.Line, Err: at.Err}
 	}
-	if len(documents) == 0 {
-		return nil, &usertext.Error{File: file, Line: 1, Err: errors.New("there is no object in it")}
+	if err == nil && len(found) == 0 {
+		err = &usertext.Error{File: file, Line: 1, Err: errors.New("there is no object in it")}
 	}
-	return documents, nil
+	return found, err
 }
 
-func parseDocument(text []byte) ([]*unstructured.Unstructured, error) {
-	encoded, err := yaml.YAMLToJSONStrict(text)
-	if err != nil || string(encoded) == "null" {
-		return nil, err
-	}
+func objectsIn(encoded []byte) ([]*unstructured.Unstructured, error) {
 	obj := &unstructured.Unstructured{}
 	if json.Unmarshal(encoded, &obj.Object) != nil {
 		return nil, errors.New("the document is not a mapping")
@@ -73,16 +69,4 @@ func parseDocument(text []byte) ([]*unstructured.Unstructured, error) {
 		}
 	}
 	return objects, nil
-}
-
-var yamlPlace = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s+)?line (\d+): (.*)`)
-
-// Locate places an error of the YAML library in a file, of which it read the part after linesBefore.
-func Locate(file string, linesBefore int, err error) error {
-	parts := yamlPlace.FindStringSubmatch(err.Error())
-	if parts == nil {
-		return &usertext.Error{File: file, Line: linesBefore + 1, Err: err}
-	}
-	line, _ := strconv.Atoi(parts[1])
-	return &usertext.Error{File: file, Line: linesBefore + line, Err: errors.New("bad YAML: " + parts[2])}
 }

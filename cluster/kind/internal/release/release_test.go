@@ -169,7 +169,7 @@ func TestReadNamesTheFault(t *testing.T) {
 	for text, want := range map[string]string{
 		"# nothing\n":                  "olm.yaml:1: there is no object",
 		"<html>Not Found</html>":       "olm.yaml:1: the document is not a mapping",
-		first + "kind: Namespace\n":    "olm.yaml:4: an object needs",
+		first + "kind: Namespace\n":    "olm.yaml:5: an object needs",
 		first + "kind: a\n\tname: b\n": "olm.yaml:6: ",
 	} {
 		if err := Check(t.Context(), saved(t, text)); err == nil || !strings.Contains(err.Error(), want) {

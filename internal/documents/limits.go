@@ -19,7 +19,7 @@ var (
 	// ErrTooLarge is the fault of a catalog that is past MostBytes.
 	ErrTooLarge = errors.New("the catalog is larger than the limit of 1 GiB, uncompressed")
 
-	errTooManyDocuments = errors.New("the catalog has more than the limit of 200,000 documents")
+	errTooManyDocuments = errors.New("there are more than the limit of 200,000 documents")
 	errDocumentTooLarge = errors.New("a document is larger than the limit of 32 MiB")
 	errTooManyValues    = errors.New("a document has more than the limit of 1,000,000 values")
 )

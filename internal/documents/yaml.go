@@ -47,6 +47,21 @@ func FromYAML(text []byte, line int) (Document, error) {
 	return d, nil
 }
 
+// RefuseRepeatedKeys is for a document that is read as kubectl does, not as opm does, which takes a key's last value.
+func (d Document) RefuseRepeatedKeys() error {
+	if d.yaml == nil {
+		_, err := jsontext.NewDecoder(bytes.NewReader(d.JSON)).ReadValue()
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			return at(d.Line+newlines(d.JSON[:syntax.ByteOffset]), fmt.Errorf("invalid JSON at %q: %w", syntax.JSONPointer, syntax.Err))
+		}
+		return nil
+	}
+	if _, err := yaml.YAMLToJSONStrict(d.yaml); err != nil {
+		return d.syntaxError(err)
+	}
+	return nil
+}
+
 func skipComments(text []byte) (lines int, rest []byte) {
 	for line := range bytes.Lines(text) {
 		if trimmed := bytes.TrimSpace(line); len(trimmed) > 0 && (trimmed[0] != '#' || bytes.ContainsRune(trimmed, '\r')) {
@@ -88,9 +103,12 @@ func (d Document) inspect() error {
 	} else if err != nil {
 		return d.syntaxError(err)
 	}
-	if err := decoder.Decode(&extra); err == nil {
+	switch err := decoder.Decode(&extra); {
+	case err == nil && bytes.Contains(d.yaml, []byte("\r---")):
+		return at(d.yamlLine, errors.New("lines end in a bare carriage return; save the file with LF or CRLF line ends"))
+	case err == nil:
 		return at(d.yamlLine-1+extra.Line, errors.New("a further document starts here"))
-	} else if !errors.Is(err, io.EOF) {
+	case !errors.Is(err, io.EOF):
 		return d.syntaxError(err)
 	}
 	if expandedSize(&root, map[*yamlnodes.Node]int{}) > MostDocumentBytes {
@@ -132,6 +150,7 @@ func expandedSize(node *yamlnodes.Node, anchored map[*yamlnodes.Node]int) int {
 // syntaxError moves the line, which the libraries give only as text, from the document to the file.
 func (d Document) syntaxError(err error) error {
 	line, cause := d.Line, strings.TrimPrefix(err.Error(), "yaml: ")
+	cause = strings.TrimSpace(strings.TrimPrefix(cause, "unmarshal errors:"))
 	if place, rest, found := strings.Cut(cause, ": "); found {
 		if n, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
 			line, cause = d.yamlLine-1+n, rest
