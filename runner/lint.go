@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,7 +77,7 @@ func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, error
 	if err != nil {
 		return nil, err
 	}
-	world, err := steps.NewWorld(ctx, idle, steps.Setting{API: c.api, Dir: filepath.Dir(c.File), Library: p.library})
+	world, err := steps.NewWorld(ctx, idle, p.settingOf(c))
 	if err != nil {
 		return nil, err
 	}

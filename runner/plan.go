@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -34,6 +35,14 @@ func (p *plan) stepAfter(c *testCase, i int) *steps.Step {
 		return nil
 	}
 	return p.vocabulary.Match(c.Steps[i+1].Text)
+}
+
+func (p *plan) settingOf(c *testCase) steps.Setting {
+	script := make([]steps.Input, len(c.Steps))
+	for i, step := range c.Steps {
+		script[i] = step.Input
+	}
+	return steps.Setting{API: c.api, Dir: filepath.Dir(c.File), Library: p.library, Script: script}
 }
 
 // testCase is one scenario or Examples row under one API. It gives one result.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"time"
 
 	"github.com/cucumber/godog"
@@ -54,8 +53,7 @@ func (t *trial) open(ctx context.Context) (err error) {
 	if t.cluster, err = t.backend.Open(ctx, options); err != nil {
 		return err
 	}
-	setting := steps.Setting{API: t.api, Dir: filepath.Dir(t.File), Library: t.verdict.plan.library}
-	if t.world, err = steps.NewWorld(ctx, t.cluster, setting); err != nil {
+	if t.world, err = steps.NewWorld(ctx, t.cluster, t.verdict.plan.settingOf(t.testCase)); err != nil {
 		return errors.Join(err, t.cluster.Close(context.WithoutCancel(ctx)))
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 func conditionAssertions() []Step {
@@ -107,21 +106,5 @@ func expectNoCondition(c *call, obj object.Object, kind object.Kind) error {
 	if found, ok := cluster.ConditionsOf(obj).Find(conditionType); ok {
 		return mismatchf("%s %q has condition %s", kind.Kind, obj.GetName(), conditionType).sides("(none)", found.String(), found.Message)
 	}
-	if kind == object.ClusterServiceVersion {
-		return fmt.Errorf("a %s has a phase and no conditions, so this could not fail", kind.Kind)
-	}
-	known := conditionTypes()
-	if nearest, _ := suggest.Nearest(conditionType, known); !slices.Contains(known, conditionType) && nearest != "" && suggest.Distance(conditionType, nearest) <= 2 {
-		return fmt.Errorf("OLM has no condition %q, so this could not fail; did you mean %q?", conditionType, nearest)
-	}
-	return nil
-}
-
-// conditionTypes are those that some generation of OLM sets.
-func conditionTypes() []string {
-	return []string{
-		"ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed", "InstallPlanPending", "InstallPlanFailed", "InstallPlanMissing",
-		"CatalogSourcesUnhealthy", "Deprecated", "PackageDeprecated", "ChannelDeprecated", "BundleDeprecated",
-		"Installed", "Resolved", "Progressing", "Serving", "Available", "Ready", "HasValidBundle", "Upgradeable",
-	}
+	return checkConditionType(kind, conditionType)
 }

@@ -32,7 +32,7 @@ Then "app" never went through "1.0.0"`,
 			if way := c.wayOf(c.arg("P")); slices.Contains(way, c.arg("V")) {
 				return mismatchf("%q went through %s: its way was %s", c.arg("P"), c.arg("V"), strings.Join(way, ", "))
 			}
-			return c.checkSpelling(c.arg("P"))
+			return c.checkPackageName(c.arg("P"))
 		},
 	}, {
 		Phrase: `"P" loops through "V, V, ..."`,

@@ -9,7 +9,6 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 func installedAssertions() []Step {
@@ -51,7 +50,7 @@ Then "db" is not installed`,
 			if found := ofPackage(installed, c.arg("P")); len(found) > 0 {
 				return mismatchf("%q is installed", c.arg("P")).sides("(none)", describeBundles(found)...)
 			}
-			return c.checkSpelling(c.arg("P"))
+			return c.checkPackageName(c.arg("P"))
 		}),
 	}, {
 		Phrase: `nothing is installed`,
@@ -197,24 +196,6 @@ func expectUnchanged(c *call, installed []cluster.Bundle) error {
 		return mismatch
 	}
 	return nil
-}
-
-// checkSpelling guards a claim about absence, which a misspelt package would satisfy.
-func (c *call) checkSpelling(pkg string) error {
-	for _, content := range c.shelf.contents {
-		if content.Package(pkg) != nil {
-			return nil
-		}
-	}
-	const shortestTypo = 5
-	nearest, _ := suggest.Nearest(pkg, c.shelf.packageNames())
-	if len(pkg) < shortestTypo || nearest == "" || suggest.Distance(pkg, nearest) > 2 {
-		return nil
-	}
-	if request, _ := c.request(pkg); request != nil || c.shelf.mentions(pkg) {
-		return nil
-	}
-	return fmt.Errorf("no catalog has had a package %q, so this could not fail; did you mean %q?", pkg, nearest)
 }
 
 func describeBundle(bundle cluster.Bundle) string {

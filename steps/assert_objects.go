@@ -28,7 +28,7 @@ Then CustomResourceDefinition "clusters.db.example.com" exists`,
 		APIs: everyAPI, role: assertion, run: onObject(func(*call, object.Object, object.Kind) error { return nil }),
 	}, {
 		Phrase: `KIND "NAME" does not exist`,
-		Help:   "An unknown Kind is an error.",
+		Help:   "It goes by name alone, and a generated Subscription is not named after its package. An unknown Kind is an error.",
 		Example: `When I subscribe to "app"
 Then ClusterServiceVersion "app.v1.0.0" does not exist`,
 		APIs: everyAPI, role: assertion,
@@ -36,6 +36,9 @@ Then ClusterServiceVersion "app.v1.0.0" does not exist`,
 			obj, kind, err := c.lookUp()
 			if obj != nil {
 				return mismatchf("%s %q exists", kind.Kind, obj.GetName())
+			}
+			if err == nil && kind == object.ClusterServiceVersion {
+				return c.checkCSVName(c.arg("NAME"))
 			}
 			return err
 		},

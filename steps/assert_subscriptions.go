@@ -101,10 +101,8 @@ func (w *World) plannedBundle(plan *v1alpha1.InstallPlan, name string) cluster.B
 			return cluster.Bundle{Name: name, Package: pkg, Version: version}
 		}
 	}
-	for bundle := range w.shelf.bundles() {
-		if bundle.Name == name {
-			return cluster.Bundle{Name: name, Package: bundle.Package, Version: bundle.Version}
-		}
+	if bundle := w.shelf.bundleNamed(name); bundle != nil {
+		return cluster.Bundle{Name: name, Package: bundle.Package, Version: bundle.Version}
 	}
 	return cluster.Bundle{Name: name}
 }

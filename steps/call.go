@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -125,9 +126,14 @@ func (s *Step) checkArgument(name, value string) error {
 		if strings.TrimSpace(value) == "" {
 			return fmt.Errorf("%q is empty in: %s", name, s.Phrase)
 		}
+		if unfilled := placeholder.FindString(value); unfilled != "" {
+			return fmt.Errorf("%s is a placeholder that no Examples table fills in", unfilled)
+		}
 	}
 	return nil
 }
+
+var placeholder = regexp.MustCompile(`<\pL[^<>]*>`)
 
 // checkChoice checks the argument of a phrase's "A|B" or "V, V, ...".
 func (s *Step) checkChoice(value string) error {

@@ -138,6 +138,15 @@ func (s *catalogShelf) mentions(text string) bool {
 	return false
 }
 
+func (s *catalogShelf) bundleNamed(name string) *catalogs.Bundle {
+	for bundle := range s.bundles() {
+		if bundle.Name == name {
+			return bundle
+		}
+	}
+	return nil
+}
+
 // bundles yields every bundle that a catalog has had, from the latest content back.
 func (s *catalogShelf) bundles() iter.Seq[*catalogs.Bundle] {
 	return func(yield func(*catalogs.Bundle) bool) {

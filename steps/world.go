@@ -16,6 +16,8 @@ type Setting struct {
 	// Dir is the feature file's folder, where relative paths start.
 	Dir     string
 	Library *catalogs.Library
+	// Script is all the steps of the scenario, if they are known. A name that several use is not taken for a slip.
+	Script []Input
 }
 
 // World is the state of one run of one scenario.

@@ -1,0 +1,84 @@
+package steps
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+// A claim of absence holds for any wrong name. These checks refuse a name that is plainly meant for something else.
+
+func (c *call) checkPackageName(name string) error {
+	for _, content := range c.shelf.contents {
+		if content.Package(name) != nil {
+			return nil
+		}
+	}
+	if strings.ContainsAny(name, " ,;*") {
+		return fmt.Errorf("%q is not the name of one package, so this could not fail", name)
+	}
+	if meant := c.packageMeantBy(name); meant != "" && meant != name {
+		return fmt.Errorf("no catalog has had a package %q, so this could not fail; did you mean %q?", name, meant)
+	}
+	return nil
+}
+
+// packageMeantBy takes a name that no catalog has had as a package.
+func (c *call) packageMeantBy(name string) string {
+	if request, _ := c.request(name); request != nil {
+		return cluster.RequestedPackage(request)
+	}
+	if bundle := c.shelf.bundleNamed(name); bundle != nil {
+		return bundle.Package
+	}
+	for _, known := range c.shelf.packageNames() {
+		if suggest.IsSlip(name, known) && !c.shelf.mentions(name) && !c.isNamedElsewhere(name) {
+			return known
+		}
+	}
+	return ""
+}
+
+// isNamedElsewhere finds a package that a later step brings in.
+func (c *call) isNamedElsewhere(name string) bool {
+	return slices.ContainsFunc(c.Script, func(input Input) bool {
+		return (input.Text != c.text && strings.Contains(input.Text, `"`+name+`"`)) ||
+			slices.Contains(slices.Concat(input.Table...), name) ||
+			(input.DocString != nil && strings.Contains(*input.DocString, name))
+	})
+}
+
+func (c *call) checkCSVName(name string) error {
+	csvs, err := c.csvsOf(name)
+	if err != nil || len(csvs) == 0 || c.shelf.bundleNamed(name) != nil {
+		return err
+	}
+	return fmt.Errorf("%q is a package and no CSV's name, so this could not fail; did you mean %q?", name, csvs[0].Name)
+}
+
+func checkConditionType(kind object.Kind, conditionType string) error {
+	if kind == object.ClusterServiceVersion {
+		return fmt.Errorf("a %s has a phase and no conditions, so this could not fail", kind.Kind)
+	}
+	known := conditionTypes()
+	if _, builtIn := object.Known(kind.GroupKind()); !builtIn || slices.Contains(known, conditionType) {
+		return nil
+	}
+	if nearest, ok := suggest.Nearest(conditionType, known); ok && suggest.Distance(conditionType, nearest) <= 2 {
+		return fmt.Errorf("OLM has no condition %q, so this could not fail; did you mean %q?", conditionType, nearest)
+	}
+	return nil
+}
+
+// conditionTypes are those that some generation of OLM sets.
+func conditionTypes() []string {
+	return []string{
+		"ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed", "InstallPlanPending", "InstallPlanFailed", "InstallPlanMissing",
+		"CatalogSourcesUnhealthy", "Deprecated", "PackageDeprecated", "ChannelDeprecated", "BundleDeprecated",
+		"Installed", "Resolved", "Progressing", "Serving", "Available", "Ready", "HasValidBundle", "Upgradeable",
+	}
+}
