@@ -88,8 +88,12 @@ func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, error
 		if step == nil || step.Check(c.api, written.Input) != nil {
 			continue
 		}
-		if err := world.Lint(ctx, step, written.Input, p.stepAfter(c, i)); err != nil {
-			failures = append(failures, stepFailure(written, err))
+		next := p.stepAfter(c, i)
+		if next != nil && next.Check(c.api, c.Steps[i+1].Input) != nil {
+			next = nil
+		}
+		if err := world.Lint(ctx, step, written.Input, next); err != nil {
+			failures = append(failures, stepFailure(c.stepAtFault(i, err), err))
 		}
 	}
 	return failures, nil

@@ -55,6 +55,14 @@ type testCase struct {
 	severalAPIs bool
 }
 
+// stepAtFault is the step to show for the error of the case's i-th.
+func (c *testCase) stepAtFault(i int, err error) *feature.Step {
+	if earlier, ok := errors.AsType[*steps.EarlierError](err); ok {
+		i -= earlier.StepsBack
+	}
+	return &c.Steps[i]
+}
+
 func newPlan(options Options) (*plan, error) {
 	vocabulary, err := steps.Dialect(options.Dialect)
 	if err != nil {

@@ -115,7 +115,7 @@ func (t *trial) endStep(ctx context.Context, err error) bool {
 	}
 	t.outcomes = append(t.outcomes, outcome)
 	if err != nil {
-		t.failure = t.describeFailure(ctx, step, err)
+		t.failure = t.describeFailure(ctx, t.stepAtFault(len(t.outcomes)-1, err), err)
 	}
 	t.over = err != nil || len(t.outcomes) == len(t.Steps)
 	return t.over

@@ -24,6 +24,9 @@ func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) e
 		c.World, c.ctx = w, ctx
 		err = c.lint(next)
 	}
+	if err != nil {
+		w.shelf.drafts = nil
+	}
 	if errors.Is(err, errUnknownContent) {
 		return nil
 	}
@@ -46,17 +49,6 @@ func (c *call) lint(next *Step) error {
 	if source := c.shelf.lookUp(c.arg("C")); source != nil && source.Content == nil {
 		return errUnknownContent
 	}
-	if err := c.step.run(c); err != nil || c.API != cluster.V0 || (next != nil && next.role == catalogEdit) {
-		return err
-	}
-	edited := c.shelf.edited
-	c.shelf.edited = nil
-	for _, name := range edited {
-		if source := c.shelf.lookUp(name); source != nil && source.Content != nil {
-			if err := source.Content.Validate(); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	_, err := c.editCatalog(next)
+	return err
 }

@@ -17,6 +17,7 @@ import (
 type catalogShelf struct {
 	sources   []*cluster.Source
 	edited    []string
+	drafts    []draft
 	published []cluster.Source
 	// contents is everything that was ever published, since plans and history outlive a catalog's content.
 	contents []*catalogs.Catalog

@@ -77,7 +77,7 @@ func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step
 	case action:
 		return c.change(step.run, next)
 	case catalogEdit:
-		if err := step.run(c); err != nil || (next != nil && next.role == catalogEdit) {
+		if ended, err := c.editCatalog(next); err != nil || !ended {
 			return err
 		}
 		return c.change((*call).publishCatalogs, next)
