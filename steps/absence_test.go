@@ -41,3 +41,19 @@ func TestADeliberateNameIsNotTakenForASlip(t *testing.T) {
     Then Shelf "top" has no condition "Unavailable"
 `, runner.Options{})
 }
+
+func TestACRDMayUseTheKindOfAnotherOLM(t *testing.T) {
+	runtest.MustPass(t, `Feature: Kinds
+  @olm:v1
+  Scenario: Subscriptions to messages
+    Given a catalog "main" with bundles:
+      | package | version | provides                    |
+      | broker  | 1.0.0   | example.com/v1/Subscription |
+    And I install extension "broker"
+    When I apply:
+      """
+      {apiVersion: example.com/v1, kind: Subscription, metadata: {name: news}}
+      """
+    Then Subscription "news" exists
+`, runner.Options{})
+}

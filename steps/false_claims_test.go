@@ -146,6 +146,9 @@ func TestABadStepFailsItsScenarioWithLineAndCause(t *testing.T) {
 	}{
 		{"v0", `^When I subscibe to "app"`, `undefined step; the nearest is: I subscribe to "P"`},
 		{"v0", `^When I subscribe to “app”`, "curly quotes"},
+		{"v0", `^When I subscribe to  "app"`, "several spaces"},
+		{"v1", `^Then ClusterObjectSet "app" does not exist`, "experimental feature set"},
+		{"v1", "When I apply:\n\"\"\"\n^{apiVersion: olm.operatorframework.io/v1, kind: ClusterObjectSet, metadata: {name: x}}\n\"\"\"", "experimental feature set"},
 		{"v0", table + "^| package | verison |\n| a | 1.0.0 |", `unknown column "verison"; did you mean "version"?`},
 		{"v0", table + "^| package |\n| a |", `needs a column "version"`},
 		{"v0", table + "^| package | version | Package |\n| a | 1.0.0 | a |", "comes twice"},

@@ -23,12 +23,11 @@ func (w *World) noteDefinition(obj object.Object) {
 // findKind returns the first kind that passes a test, among the built-in ones and then those that CRDs define
 // or have defined. It also says whether the cluster serves it now.
 func (c *call) findKind(wanted func(object.Kind) bool) (kind object.Kind, served bool, err error) {
-	if i := slices.IndexFunc(object.KnownKinds(), wanted); i >= 0 {
-		kind = object.KnownKinds()[i]
-		if !c.API.Serves(kind) {
-			return kind, false, fmt.Errorf("kind %s has no meaning for @olm:%s", kind.Kind, c.API)
+	builtIn := slices.IndexFunc(object.KnownKinds(), wanted)
+	if builtIn >= 0 {
+		if kind = object.KnownKinds()[builtIn]; c.API.Serves(kind) {
+			return kind, true, nil
 		}
-		return kind, true, nil
 	}
 	crds, err := cluster.List[*apiextensionsv1.CustomResourceDefinition](c.ctx, c.cluster, "")
 	for _, crd := range crds {
@@ -38,12 +37,20 @@ func (c *call) findKind(wanted func(object.Kind) bool) (kind object.Kind, served
 		}
 	}
 	if i := slices.IndexFunc(c.customKinds, wanted); i >= 0 {
-		kind = c.customKinds[i]
+		return c.customKinds[i], false, err
+	}
+	if builtIn >= 0 && err == nil {
+		err = fmt.Errorf("kind %s of %s has no meaning for @olm:%s", kind.Kind, kind.Group, c.API)
 	}
 	return kind, false, err
 }
 
+const experimentalKind = "ClusterObjectSet"
+
 func (c *call) unknownKind(name string) error {
+	if name == experimentalKind {
+		return fmt.Errorf("kind %s belongs to OLM v1's experimental feature set, which is not simulated", name)
+	}
 	var known []string
 	for _, kind := range slices.Concat(object.KnownKinds(), c.customKinds) {
 		known = append(known, kind.Kind)

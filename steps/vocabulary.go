@@ -90,6 +90,9 @@ func (v *Vocabulary) Undefined(text string) error {
 	if strings.ContainsRune(text, '\u00a0') {
 		return fmt.Errorf("%w; it has a non-breaking space, where steps take a plain one", ErrUndefined)
 	}
+	if v.Match(collapseSpace(text)) != nil {
+		return fmt.Errorf("%w; it has a tab or several spaces between two words, where steps take one space", ErrUndefined)
+	}
 	nearest, _ := v.nearest(text)
 	return fmt.Errorf("%w; the nearest is: %s", ErrUndefined, nearest.Phrase)
 }
