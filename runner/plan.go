@@ -110,14 +110,17 @@ func selectCases(options Options, vocabulary *steps.Vocabulary) ([]*testCase, er
 	var cases []*testCase
 	for _, scenario := range scenarios {
 		d, err := readDirectives(scenario, defaultAPI)
+		if err == nil {
+			if !name.MatchString(scenario.Name) || !hasTags(append(tagNames(scenario), "@olm:"+string(d.apis[0]))) {
+				continue
+			}
+			err = d.checkVariants(scenario)
+		}
 		if err != nil {
 			// A tag on a feature is inherited by each of its scenarios.
 			if last := faults[len(faults)-1]; last == nil || last.Error() != err.Error() {
 				faults = append(faults, err)
 			}
-			continue
-		}
-		if !name.MatchString(scenario.Name) || !hasTags(append(tagNames(scenario), "@olm:"+string(d.apis[0]))) {
 			continue
 		}
 		for _, api := range d.apis {

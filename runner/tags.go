@@ -26,25 +26,31 @@ var tagPrefixes = []string{"@olm", "@variant", "@catches", "@since"}
 
 func readDirectives(scenario *feature.Scenario, defaultAPI cluster.API) (directives, error) {
 	var d directives
-	at := func(tag feature.Tag, err error) error {
-		return &usertext.Error{File: scenario.File, Line: tag.Line, Err: fmt.Errorf("%s: %w", tag.Name, err)}
-	}
 	for _, tag := range scenario.Tags {
 		if err := d.read(tag.Name); err != nil {
-			return d, at(tag, err)
+			return d, tagFault(scenario, tag, err)
 		}
 	}
 	if d.apis == nil {
 		d.apis = []cluster.API{defaultAPI}
 	}
+	return d, nil
+}
+
+func tagFault(scenario *feature.Scenario, tag feature.Tag, err error) error {
+	return &usertext.Error{File: scenario.File, Line: tag.Line, Err: fmt.Errorf("%s: %w", tag.Name, err)}
+}
+
+// checkVariants is for selected scenarios only, since the default API of one run need not suit the others.
+func (d *directives) checkVariants(scenario *feature.Scenario) error {
 	for _, tag := range scenario.Tags {
 		prefix, name, _ := strings.Cut(tag.Name, ":")
 		knows := func(api cluster.API) bool { return api.Knows(variant.Variant(name)) }
 		if (prefix == "@variant" || prefix == "@catches") && !slices.ContainsFunc(d.apis, knows) {
-			return d, at(tag, fmt.Errorf("this variant has no meaning for @olm:%s", d.apis[0]))
+			return tagFault(scenario, tag, fmt.Errorf("this variant has no meaning for @olm:%s", d.apis[0]))
 		}
 	}
-	return d, nil
+	return nil
 }
 
 func (d *directives) read(tag string) (err error) {
@@ -75,8 +81,9 @@ func checkOwnTag(tag string) error {
 		return nil
 	}
 	for _, prefix := range tagPrefixes {
-		if suggest.Distance(tag[:separator], prefix) <= (len(prefix)-2)/3 {
-			return fmt.Errorf("unknown tag; did you mean %q?", prefix+":"+tag[separator+1:])
+		meant, distance := prefix+":"+tag[separator+1:], suggest.Distance(tag[:separator], prefix)
+		if distance == 0 || (distance <= (len(prefix)-2)/3 && new(directives).read(meant) == nil) {
+			return fmt.Errorf("unknown tag; did you mean %q?", meant)
 		}
 	}
 	return nil

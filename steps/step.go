@@ -72,6 +72,11 @@ func (s *Step) Pattern() *regexp.Regexp { return s.pattern }
 // Asserts reports whether the step is an assertion.
 func (s *Step) Asserts() bool { return s.role == assertion }
 
+// TakesMessage reports whether one of the step's arguments is free text.
+func (s *Step) TakesMessage() bool {
+	return s.pattern.SubexpIndex("TEXT") >= 0 || s.pattern.SubexpIndex("M") >= 0
+}
+
 func (s *Step) checkAPI(api cluster.API) error {
 	if slices.Contains(s.APIs, api) {
 		return nil

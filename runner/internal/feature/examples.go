@@ -64,7 +64,12 @@ func (e example) fill(scenario Scenario, line int) *Scenario {
 }
 
 func (e example) fillStep(step Step) Step {
-	step.Text = strings.TrimSpace(e.fillStrictly(step.Text, step.Line))
+	written := step.Text
+	step.Text = strings.TrimSpace(e.fillProse(written))
+	// A message may have angle brackets of its own, as in "<nil>".
+	if known := e.vocabulary.Match(step.Text); known == nil || !known.TakesMessage() {
+		e.fillStrictly(written, step.Line)
+	}
 	step.Table = slices.Clone(step.Table)
 	for i, row := range step.Table {
 		step.Table[i] = make([]string, len(row))

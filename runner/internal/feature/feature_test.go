@@ -115,6 +115,37 @@ func TestSlipsAreRefusedWithLineAndCause(t *testing.T) {
 	}
 }
 
+func TestProseIsNotTakenForASlip(t *testing.T) {
+	for _, text := range []string{
+		"Feature: f\n  Role: administrator\n  Scenario names state the rule.\n  Scenario: s\n    Then nothing is installed",
+		"Feature: f\n  Scenario Outline: s\n    Then resolution fails with \"<p> is <nil>\"\n  Examples:\n    | p |\n    | a |",
+	} {
+		if scenarios, err := read(t, text); err != nil || len(scenarios) != 1 {
+			t.Errorf("%s\ngave %d scenarios and error %v", text, len(scenarios), err)
+		}
+	}
+}
+
+func TestAFolderHasItsLinkedFeaturesAndNotItsHiddenOnes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, folder := range []string{"features/..data", "common"} {
+		if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(folder+"/a.feature", []byte(clean), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := errors.Join(os.Symlink("..data/a.feature", "features/a.feature"), os.Symlink("../common", "features/linked"), os.Symlink(".", "features/self")); err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+	scenarios, err := feature.Load([]string{"features"}, steps.Standard())
+	var files []string
+	for _, scenario := range scenarios {
+		files = append(files, filepath.ToSlash(scenario.File))
+	}
+	if diff := cmp.Diff([]string{"features/a.feature", "features/linked/a.feature"}, files); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+}
+
 func TestALineSelectsScenarios(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.feature")
 	text := clean + "      | 1.0.0 | succeeds |\n\n  Scenario: Other\n    Then nothing is installed\n"

@@ -86,13 +86,35 @@ func filesUnder(path string) ([]string, error) {
 	if !info.IsDir() {
 		return []string{filepath.Clean(path)}, nil
 	}
+	return filesInFolder(path, nil)
+}
+
+// filesInFolder follows links, but not back into the folders above.
+func filesInFolder(folder string, above []fs.FileInfo) ([]string, error) {
+	self, err := os.Stat(folder)
+	if err != nil || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(self, other) }) {
+		return nil, err
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
 	var files []string
-	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		// Editors and archivers leave hidden files with the same ending.
-		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".feature") && !strings.HasPrefix(entry.Name(), ".") {
-			files = append(files, filepath.Join(path, name))
+	for _, entry := range entries {
+		// Editors and archivers leave hidden files with the same ending, and a mounted ConfigMap hidden copies.
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue
 		}
-		return err
-	})
-	return files, err
+		path := filepath.Join(folder, entry.Name())
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			inner, err := filesInFolder(path, append(above, self))
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, inner...)
+		} else if strings.EqualFold(filepath.Ext(path), ".feature") {
+			files = append(files, path)
+		}
+	}
+	return files, nil
 }

@@ -2,11 +2,10 @@ package feature
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -41,6 +40,15 @@ func (r *reader) checkLines() {
 // checkDescription looks for steps and headings in the free text under a heading, which Gherkin ignores.
 func (r *reader) checkDescription(heading *messages.Location, description string) {
 	number := lineOf(heading)
+	// A misspelt heading would have steps under it. With none, it is prose such as "Role: administrator".
+	hasSteps := slices.ContainsFunc(strings.Split(description, "\n"), func(line string) bool {
+		line = strings.TrimSpace(line)
+		word, _, _ := strings.Cut(line, " ")
+		return slices.Contains(stepKeywords, word) || r.misspeltStep(line) != nil
+	})
+	if !hasSteps {
+		return
+	}
 	for line := range strings.Lines(description) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
@@ -58,6 +66,10 @@ func (r *reader) checkDescription(heading *messages.Location, description string
 
 // slipIn says how a line that is not a step or a heading was meant to be one, if it was.
 func (r *reader) slipIn(line string) error {
+	return cmp.Or(r.misspeltStep(line), misspeltHeading(line))
+}
+
+func (r *reader) misspeltStep(line string) error {
 	word, rest := line, ""
 	if space := strings.IndexFunc(line, unicode.IsSpace); space >= 0 {
 		word, rest = line[:space], strings.TrimSpace(line[space:])
@@ -81,7 +93,7 @@ func (r *reader) slipIn(line string) error {
 			return fmt.Errorf("keyword %q is not followed by a space", keyword)
 		}
 	}
-	return misspeltHeading(line)
+	return nil
 }
 
 func misspeltHeading(line string) error {
@@ -102,49 +114,5 @@ func (r *reader) checkRow(number int) {
 	line := r.line(number)
 	if tail := strings.TrimSpace(line[strings.LastIndexByte(line, '|')+1:]); tail != "" && !strings.HasPrefix(tail, "#") {
 		r.fault(number, fmt.Errorf("the cell %q has no closing |", tail))
-	}
-}
-
-var (
-	parseError    = regexp.MustCompile(`(?m)^\((\d+):\d+\): (.*)$`)
-	unescapedBars = regexp.MustCompile(`[^|]*[^|\\]\|\|[^|]*`)
-)
-
-// explainParseError rewords the parser's first complaint; the later ones mostly follow from it.
-func (r *reader) explainParseError(err error) {
-	parts := parseError.FindStringSubmatch(err.Error())
-	if parts == nil {
-		r.fault(0, err)
-		return
-	}
-	number, _ := strconv.Atoi(parts[1])
-	line, complaint := r.line(number), parts[2]
-	switch {
-	case strings.Contains(complaint, "inconsistent cell count"):
-		r.explainCellCount(number)
-	case strings.Contains(complaint, "unexpected end of file"):
-		r.fault(min(number, len(r.lines)), errors.New(`the file ends too soon: a doc string lacks its closing """, or tags have no scenario under them`))
-	case !strings.HasPrefix(complaint, "expected:"):
-		r.fault(number, errors.New(complaint))
-	case r.slipIn(line) != nil:
-		r.fault(number, r.slipIn(line))
-	case !strings.Contains(complaint, "#FeatureLine"):
-		r.fault(number, fmt.Errorf("%q is not Gherkin that can stand here; is a keyword misspelt?", line))
-	default:
-		r.fault(number, fmt.Errorf(`%q comes before the "Feature:" line`, line))
-	}
-}
-
-func (r *reader) explainCellCount(number int) {
-	// The parser compares with the first row, which may be the one at fault.
-	for row := number; strings.HasPrefix(r.line(row), "|"); row-- {
-		if cell := unescapedBars.FindString(r.line(row)); cell != "" {
-			r.fault(row, fmt.Errorf(`the || in "%s" splits the cell; write \|\|`, strings.TrimSpace(cell)))
-			return
-		}
-		r.checkRow(row)
-	}
-	if len(r.faults) == 0 {
-		r.fault(number, errors.New("the row has another number of cells than the table's first"))
 	}
 }
