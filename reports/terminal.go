@@ -63,6 +63,9 @@ type printer struct {
 	color bool
 }
 
+// WriteMessage writes a text that may quote users' files, with the care that reports take.
+func WriteMessage(w io.Writer, text string) { printer{w: w}.block(0, plain, text) }
+
 // line writes one line, whatever the spans hold.
 func (p printer) line(indent int, spans ...span) {
 	var line strings.Builder

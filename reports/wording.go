@@ -78,10 +78,8 @@ func (r *Results) rerun(s *Scenario) string {
 	if s.API != "" && s.API != defaultAPI && !slices.Contains(s.Tags, "@olm:"+s.API) {
 		command = append(command, "--olm", s.API)
 	}
-	for _, backend := range s.Backends {
-		if backend != defaultBackend {
-			command = append(command, "--backend", backend)
-		}
+	if backends := strings.Join(s.Backends, ","); backends != "" && backends != defaultBackend {
+		command = append(command, "--backend", backends)
 	}
 	for _, variant := range s.Variants {
 		if !slices.Contains(s.Tags, "@variant:"+variant) {

@@ -65,6 +65,21 @@ func (f *clusterFlags) refuseUnused(flags *pflag.FlagSet, chosen []string) (err 
 	return err
 }
 
+// given lists those on the command line, which a scenario needs to run again.
+func (f *clusterFlags) given(flags *pflag.FlagSet) []string {
+	var arguments []string
+	flags.Visit(func(flag *pflag.Flag) {
+		value := flag.Value.String()
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			value = strings.Join(list.GetSlice(), ",")
+		}
+		if f.users[flag.Name] != nil {
+			arguments = append(arguments, "--"+flag.Name+"="+value)
+		}
+	})
+	return arguments
+}
+
 func (f *clusterFlags) openKind(cmd *cobra.Command) *kind.Backend {
 	config := f.kind
 	config.Log = cmd.ErrOrStderr()

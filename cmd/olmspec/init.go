@@ -22,6 +22,9 @@ func initCommand() *cobra.Command {
 or bundle folders) the scenarios are about its packages. Files that exist are left alone.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && len(packages) > 0 {
+				return errors.New("--package needs a CATALOG to find it in")
+			}
 			feature := starter.Example()
 			if len(args) == 1 {
 				var err error

@@ -30,3 +30,8 @@ func TestInitWritesAboutARealCatalog(t *testing.T) {
 		}
 	}
 }
+
+func TestInitRefusesPackagesWithNoCatalog(t *testing.T) {
+	inFolderWith(t)
+	olmspec(t, "init", "--package", "app").expect(t, 2, "needs a CATALOG")
+}

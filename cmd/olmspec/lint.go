@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
 
@@ -22,7 +23,7 @@ duplicate names, all at once, as "file:line: cause". Exit 0: no fault. Exit 1: f
 				return err
 			}
 			for _, fault := range faults {
-				fmt.Fprintln(cmd.OutOrStdout(), fault)
+				reports.WriteMessage(cmd.OutOrStdout(), fault)
 			}
 			if len(faults) > 0 {
 				return errFailed

@@ -4,13 +4,14 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/olmspec/olmspec/reports"
 )
 
 // The exit codes besides 0.
@@ -56,7 +57,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	case errors.Is(err, errFailed):
 		return exitFailed
 	default:
-		fmt.Fprintln(stderr, "olmspec:", err)
+		reports.WriteMessage(stderr, "olmspec: "+err.Error())
 		return exitUnusable
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/olmspec/olmspec/reports"
@@ -38,10 +39,27 @@ func (f *outputFlags) parse() error {
 		}
 		f.outputs = append(f.outputs, output)
 	}
-	if !slices.ContainsFunc(f.outputs, func(o reports.Output) bool { return o.File == "" }) {
+	onStdout := slices.DeleteFunc(slices.Clone(f.outputs), func(o reports.Output) bool { return o.File != "" })
+	if i := slices.IndexFunc(onStdout, isDocumentOnStdout); i >= 0 && len(onStdout) > 1 {
+		return fmt.Errorf("the %s report cannot share standard output with another; write --format %[1]s:FILE", onStdout[i].Format)
+	}
+	if len(onStdout) == 0 {
 		f.outputs = append(f.outputs, reports.Output{Format: "text"})
 	}
 	return nil
+}
+
+// isDocumentOnStdout is true of a report that any other text there would spoil.
+func isDocumentOnStdout(o reports.Output) bool {
+	return o.File == "" && o.Format != "text" && o.Format != "github"
+}
+
+// logOf is where a command writes what is not a report.
+func (f *outputFlags) logOf(cmd *cobra.Command) io.Writer {
+	if slices.ContainsFunc(f.outputs, isDocumentOnStdout) {
+		return cmd.ErrOrStderr()
+	}
+	return cmd.OutOrStdout()
 }
 
 func (f *outputFlags) needTimelines() bool {

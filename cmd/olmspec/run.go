@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -29,8 +30,13 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 			}
 			options.Paths, options.Timelines = paths, outputs.needTimelines()
 			options.RunID = os.Getenv("OLMSPEC_RUN_ID")
-			results, err := runOn(cmd, &backends, options, update)
+			var updateLog io.Writer
+			if update {
+				updateLog = outputs.logOf(cmd)
+			}
+			results, err := runOn(cmd, &backends, options, updateLog)
 			if results != nil {
+				results.Flags = append(results.Flags, backends.clusters.given(cmd.Flags())...)
 				err = errors.Join(err, outputs.write(cmd.OutOrStdout(), results))
 			}
 			if err != nil {
@@ -64,8 +70,8 @@ func addDialectFlag(cmd *cobra.Command, dialect *string) {
 	cmd.Flags().StringVar(dialect, "dialect", "", "use another project's steps in place of olmspec's own: operator-controller")
 }
 
-// runOn has the back ends up for no longer than the run.
-func runOn(cmd *cobra.Command, backends *backendFlags, options runner.Options, update bool) (results *reports.Results, err error) {
+// runOn has the back ends up for no longer than the run. With an updateLog, it first updates the tables.
+func runOn(cmd *cobra.Command, backends *backendFlags, options runner.Options, updateLog io.Writer) (results *reports.Results, err error) {
 	if options.Backends, err = backends.open(cmd, options.Jobs); err != nil {
 		return nil, err
 	}
@@ -74,8 +80,8 @@ func runOn(cmd *cobra.Command, backends *backendFlags, options runner.Options, u
 			err = errors.Join(err, backend.Close(context.WithoutCancel(cmd.Context())))
 		}
 	}()
-	if update {
-		if err := runner.Update(cmd.Context(), options, cmd.OutOrStdout()); err != nil {
+	if updateLog != nil {
+		if err := runner.Update(cmd.Context(), options, updateLog); err != nil {
 			return nil, err
 		}
 	}

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/spf13/pflag"
 )
 
 const passing = "Scenario: fine\nThen nothing is installed\n"
@@ -36,6 +40,8 @@ func TestExitCodes(t *testing.T) {
 		{"a bad tag expression", passing, "--tags smoke", 2, "bad tag expression"},
 		{"an unknown flag", passing, "--fast", 2, "--fast"},
 		{"an unknown format", passing, "--format junt:a.xml", 2, `did you mean "junit"?`},
+		{"two documents on standard output", passing, "--format junit --format json", 2, "write --format junit:FILE"},
+		{"a control character in an error", passing, "\x1b[2J.feature", 2, `\x1b[2J.feature: no such file`},
 		{"an unknown back end", passing, "--backend kin", 2, `did you mean "kind"?`},
 		{"an unknown --olm", passing, "--olm 1", 2, "unknown OLM API"},
 		{"an unknown --variant", passing, "--variant x", 2, "unknown variant"},
@@ -61,4 +67,25 @@ func TestUpdateShowsTheDiffAndThenPasses(t *testing.T) {
 	inFolderWith(t, "features/a.feature", "Feature: f\nScenario: s\nThen the installed bundles are:\n| package |\n| ghost   |\n")
 	olmspec(t, "run").expect(t, 1)
 	olmspec(t, "run", "--update").expect(t, 0, "-| ghost   |", "1 passed")
+}
+
+func TestUpdateKeepsItsDiffOutOfADocument(t *testing.T) {
+	inFolderWith(t, "features/a.feature", "Feature: f\nScenario: s\nThen the installed bundles are:\n| package |\n| ghost   |\n")
+	var stdout, stderr strings.Builder
+	code := execute(t.Context(), strings.Fields("run --update --format json"), strings.NewReader(""), &stdout, &stderr)
+	if code != 0 || !json.Valid([]byte(stdout.String())) || !strings.Contains(stderr.String(), "-| ghost") {
+		t.Errorf("exit %d\nstandard output: %s\nstandard error: %s", code, &stdout, &stderr)
+	}
+}
+
+func TestBackEndFlagsAreKeptForRunningAgain(t *testing.T) {
+	var backends backendFlags
+	flags := pflag.NewFlagSet("run", pflag.ContinueOnError)
+	backends.addTo(flags)
+	if err := flags.Parse(strings.Fields("--backend kind --keep --v0-manifests a.yaml --v0-manifests b.yaml")); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := backends.clusters.given(flags), []string{"--keep=true", "--v0-manifests=a.yaml,b.yaml"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
