@@ -2,26 +2,17 @@ package runner_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/olmspec/olmspec/internal/runtest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
 
 func graphsOf(t *testing.T, feature string, options runner.Options) []reports.Graph {
 	t.Helper()
-	options.Paths = []string{filepath.Join(t.TempDir(), "a.feature")}
-	if err := os.WriteFile(options.Paths[0], []byte(feature), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	results, err := runner.Run(t.Context(), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return results.Scenarios[0].Graphs
+	return runtest.Run(t, feature, options).Scenarios[0].Graphs
 }
 
 func TestASkipRangeCoversAPrunedBundleOfAnyName(t *testing.T) {

@@ -3,11 +3,10 @@ package olmv0_test
 import (
 	"encoding/base64"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/olmspec/olmspec/internal/runtest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
@@ -16,24 +15,12 @@ import (
 // that hang on chance or that a real cluster never settles on.
 func run(t *testing.T, feature string) []reports.Scenario {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "test.feature")
-	if err := os.WriteFile(path, []byte("Feature: test\n"+feature), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	results, err := runner.Run(t.Context(), runner.Options{Paths: []string{path}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return results.Scenarios
+	return runtest.Run(t, "Feature: test\n"+feature, runner.Options{}).Scenarios
 }
 
 func expectPass(t *testing.T, feature string) {
 	t.Helper()
-	for _, scenario := range run(t, feature) {
-		if scenario.Status != reports.Passed {
-			t.Errorf("%s %s: %s: %+v", scenario.Name, scenario.Example, scenario.Status, scenario.Failure)
-		}
-	}
+	runtest.MustPass(t, "Feature: test\n"+feature, runner.Options{})
 }
 
 func expectFailure(t *testing.T, steps string, cause reports.Cause, text string) {
