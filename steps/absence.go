@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/suggest"
@@ -58,6 +60,33 @@ func (c *call) checkCSVName(name string) error {
 		return err
 	}
 	return fmt.Errorf("%q is a package and no CSV's name, so this could not fail; did you mean %q?", name, csvs[0].Name)
+}
+
+// checkBuild finds a version that lacks the build metadata of the one that was installed.
+func (c *call) checkBuild(pkg, version string, way []string) error {
+	i := slices.IndexFunc(way, func(installed string) bool { return strings.HasPrefix(installed, version+"+") })
+	if i < 0 {
+		return nil
+	}
+	for _, content := range c.shelf.contents {
+		if _, err := content.Find(pkg, version); err == nil {
+			return nil
+		}
+	}
+	return fmt.Errorf("no catalog has had %q at %s, so this could not fail; did you mean %q?", pkg, version, way[i])
+}
+
+// checkFieldNames takes a subset that matched, where an unknown field can only be one that was said to be empty.
+func checkFieldNames(kind object.Kind, subset map[string]any) error {
+	if _, builtIn := object.Known(kind.GroupKind()); !builtIn {
+		return nil
+	}
+	written := &unstructured.Unstructured{Object: subset}
+	written.SetGroupVersionKind(kind.GroupVersionKind)
+	if _, err := object.TypedStrictly(written); err != nil && strings.Contains(err.Error(), "unknown field") {
+		return fmt.Errorf("a %s can have nothing there, so this could not fail: %w", kind.Kind, err)
+	}
+	return nil
 }
 
 func checkConditionType(kind object.Kind, conditionType string) error {

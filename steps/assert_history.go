@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -29,10 +30,11 @@ Then "app" went through "1.0.0, 1.1.0"`,
 Then "app" never went through "1.0.0"`,
 		APIs: everyAPI, role: assertion,
 		run: func(c *call) error {
-			if way := c.wayOf(c.arg("P")); slices.Contains(way, c.arg("V")) {
+			way := c.wayOf(c.arg("P"))
+			if slices.Contains(way, c.arg("V")) {
 				return mismatchf("%q went through %s: its way was %s", c.arg("P"), c.arg("V"), strings.Join(way, ", "))
 			}
-			return c.checkPackageName(c.arg("P"))
+			return cmp.Or(c.checkPackageName(c.arg("P")), c.checkBuild(c.arg("P"), c.arg("V"), way))
 		},
 	}, {
 		Phrase: `"P" loops through "V, V, ..."`,

@@ -55,8 +55,11 @@ func expectSubset(c *call, obj object.Object, kind object.Kind) error {
 		return err
 	}
 	whole, err := object.Unstructured(obj)
-	if err != nil || isSubset(want, whole.Object) {
+	if err != nil {
 		return err
+	}
+	if isSubset(want, whole.Object) {
+		return checkFieldNames(kind, want)
 	}
 	mismatch := mismatchf("%s %q does not match", kind.Kind, obj.GetName())
 	mismatch.Expected, mismatch.Found = yamlLines(want), yamlLines(pruned(whole.Object, want))

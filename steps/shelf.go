@@ -103,6 +103,8 @@ func (w *World) catalogOf(pkg string) (*cluster.Source, error) {
 		return nil, fmt.Errorf(`package %q is in several catalogs (%s); say which, with: from catalog "C"`, pkg, strings.Join(sourceNames(having), ", "))
 	case len(visible) == 1:
 		return visible[0], nil
+	case slices.Contains(w.shelf.packageNames(), pkg):
+		return nil, fmt.Errorf("package %q is no longer in a catalog, or only in one that is local to another namespace", pkg)
 	default:
 		return nil, fmt.Errorf("no catalog has package %q%s", pkg, suggest.Hint(pkg, w.shelf.packageNames()))
 	}
