@@ -37,7 +37,8 @@ func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) e
 var errUnknownContent = errors.New("the catalog's content is not known")
 
 func (c *call) lint(next *Step) error {
-	if err := c.checkKindSpelling(); err != nil {
+	// A Kind that a bundle provides is no slip.
+	if err := c.checkKindSpelling(); err != nil && !c.shelf.mentions(c.arg("KIND")) {
 		return err
 	}
 	switch {
@@ -50,5 +51,8 @@ func (c *call) lint(next *Step) error {
 		return errUnknownContent
 	}
 	_, err := c.editCatalog(next)
+	if source := c.shelf.lookUp(c.arg("C")); source != nil && source.Content != nil {
+		c.shelf.contents = append(c.shelf.contents, source.Content)
+	}
 	return err
 }

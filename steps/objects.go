@@ -52,6 +52,12 @@ Then "app" is installed at "2.0.0"`,
 When I delete ClusterServiceVersion "app.v1.1.0"
 Then nothing is installed`,
 		APIs: everyAPI,
+		check: func(c *call) error {
+			if source := c.shelf.lookUp(c.arg("NAME")); source != nil && source.Ref(c.API).Kind.Kind == c.arg("KIND") {
+				c.shelf.forget(source.Name)
+			}
+			return nil
+		},
 		run: onObject(func(c *call, obj object.Object, kind object.Kind) error {
 			ref := kind.Ref(obj.GetNamespace(), obj.GetName())
 			if source := c.shelf.lookUp(ref.Name); source != nil && source.Ref(c.API) == ref {

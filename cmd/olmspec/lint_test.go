@@ -48,3 +48,22 @@ Scenario: other
 func TestTheRegressionSuiteHasNoLintFault(t *testing.T) {
 	olmspec(t, "lint", "../../features").expect(t, 0, "no faults")
 }
+
+func TestLintAcceptsWhatRuns(t *testing.T) {
+	inFolderWith(t, "features/a.feature", `Feature: f
+@olm:v1
+Scenario: s
+  Given a catalog "c" with bundles:
+    | package | version |
+    | app     | 1.0.0   |
+  And I delete ClusterCatalog "c"
+  And a catalog "c" with bundles:
+    | package | version | provides                                                |
+    | app     | 1.0.0   | example.com/v1/Subscription, example.com/v1/Deployments |
+  When I install extension "app"
+  Then Subscription "news" does not exist
+  And Deployments "all" does not exist
+`)
+	olmspec(t, "run").expect(t, 0)
+	olmspec(t, "lint").expect(t, 0)
+}
