@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -24,19 +25,29 @@ type verdict struct {
 // bundle. A package is checked once, however many catalogs share it.
 func (c *Catalog) Validate() error {
 	var faults []error
-	if c.flaw != nil {
-		faults = append(faults, c.flaw)
-	}
-	for _, p := range c.packages {
-		p.verdict.once.Do(func() { p.verdict.err = p.validate() })
-		if p.verdict.err != nil {
-			faults = append(faults, p.verdict.err)
-		}
+	for _, fault := range c.Faults() {
+		faults = append(faults, fault)
 	}
 	if more := len(faults) - mostFaults; more > 0 {
 		faults = append(faults[:mostFaults], fmt.Errorf("and %d more invalid packages", more))
 	}
 	return errors.Join(faults...)
+}
+
+// Faults yields each package that opm would refuse, by name, with its first fault. A fault that belongs to no
+// package comes first, with an empty name.
+func (c *Catalog) Faults() iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		if c.flaw != nil && !yield("", c.flaw) {
+			return
+		}
+		for _, p := range c.packages {
+			p.verdict.once.Do(func() { p.verdict.err = p.validate() })
+			if p.verdict.err != nil && !yield(p.Name, p.verdict.err) {
+				return
+			}
+		}
+	}
 }
 
 func (p *Package) validate() error {

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,7 +41,7 @@ func readResults(path string) (*Results, error) {
 	}
 	results, err := parseResults(text)
 	if err != nil {
-		return nil, &usertext.Error{File: path, Line: lineOf(err, text), Err: err}
+		return nil, &usertext.Error{File: path, Line: usertext.LineOfJSON(err, text), Err: err}
 	}
 	return results, nil
 }
@@ -87,12 +86,4 @@ func (r *Results) check() error {
 		return r.Shard.check()
 	}
 	return nil
-}
-
-func lineOf(err error, text []byte) int {
-	var syntax *json.SyntaxError
-	if !errors.As(err, &syntax) {
-		return 0
-	}
-	return 1 + bytes.Count(text[:syntax.Offset], []byte("\n"))
 }

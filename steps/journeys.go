@@ -52,8 +52,10 @@ func (w *World) Journeys(ctx context.Context, claim *Mismatch) ([]Journey, error
 	for _, name := range slices.Compact(packages) {
 		var journey Journey
 		var origin string
+		var passed []*catalogs.Bundle
 		for _, bundle := range ofPackage(history, name) {
 			journey.Path, origin = append(journey.Path, bundle.Name), bundle.Catalog
+			passed = append(passed, &catalogs.Bundle{Name: bundle.Name, Package: name, Version: bundle.Version})
 		}
 		for _, bundle := range ofPackage(installed, name) {
 			journey.Installed = bundle.Name
@@ -61,7 +63,7 @@ func (w *World) Journeys(ctx context.Context, claim *Mismatch) ([]Journey, error
 		if journey.Package = w.shelf.packageFrom(cmp.Or(followed[name].catalog, origin), name); journey.Package == nil {
 			continue
 		}
-		journey.Package = withPruned(journey.Package, ofPackage(history, name))
+		journey.Package = journey.Package.WithPruned(passed...)
 		journey.Expected = claim.expectedBundle(journey.Package)
 		for _, journey.Channel = range journey.channels(followed[name].channels, w.API) {
 			journeys = append(journeys, journey)
@@ -101,18 +103,6 @@ func (s *catalogShelf) packageFrom(catalog, name string) *catalogs.Package {
 		}
 	}
 	return nil
-}
-
-// withPruned adds the bundles that the catalog no longer has, since a skipRange may still cover their versions.
-func withPruned(pkg *catalogs.Package, history []cluster.Bundle) *catalogs.Package {
-	for _, bundle := range history {
-		if pkg.Bundle(bundle.Name) == nil {
-			pkg = new(*pkg)
-			pkg.Bundles = append(slices.Clone(pkg.Bundles), &catalogs.Bundle{Name: bundle.Name, Package: pkg.Name, Version: bundle.Version})
-			slices.SortFunc(pkg.Bundles, func(a, b *catalogs.Bundle) int { return cmp.Compare(a.Name, b.Name) })
-		}
-	}
-	return pkg
 }
 
 // channels picks those to show. An extension that names none follows all, so it gets those that matter.

@@ -67,18 +67,27 @@ func (f *outputFlags) needTimelines() bool {
 }
 
 func (f *outputFlags) write(stdout io.Writer, results *reports.Results) error {
+	return f.writeEach(stdout, func(w io.Writer, format string, style reports.Style) error {
+		return reports.Write(w, format, results, style)
+	})
+}
+
+// reportWriter writes one format.
+type reportWriter func(w io.Writer, format string, style reports.Style) error
+
+func (f *outputFlags) writeEach(stdout io.Writer, write reportWriter) error {
 	var faults []error
 	for _, output := range f.outputs {
 		if output.File == "" {
-			faults = append(faults, f.writeTo(stdout, output, results))
+			faults = append(faults, f.writeTo(stdout, output, write))
 		} else {
-			faults = append(faults, f.writeFile(output, results))
+			faults = append(faults, f.writeFile(output, write))
 		}
 	}
 	return errors.Join(faults...)
 }
 
-func (f *outputFlags) writeFile(output reports.Output, results *reports.Results) error {
+func (f *outputFlags) writeFile(output reports.Output, write reportWriter) error {
 	if err := os.MkdirAll(filepath.Dir(output.File), 0o777); err != nil {
 		return err
 	}
@@ -86,12 +95,12 @@ func (f *outputFlags) writeFile(output reports.Output, results *reports.Results)
 	if err != nil {
 		return err
 	}
-	return errors.Join(f.writeTo(file, output, results), file.Close())
+	return errors.Join(f.writeTo(file, output, write), file.Close())
 }
 
-func (f *outputFlags) writeTo(w io.Writer, output reports.Output, results *reports.Results) error {
+func (f *outputFlags) writeTo(w io.Writer, output reports.Output, write reportWriter) error {
 	style := reports.StyleFor(w)
 	style.Trace = f.trace
 	buffered := bufio.NewWriter(w)
-	return errors.Join(reports.Write(buffered, output.Format, results, style), buffered.Flush())
+	return errors.Join(write(buffered, output.Format, style), buffered.Flush())
 }

@@ -63,7 +63,7 @@ func (s *Scenario) content(step func(string, ...string), phrase, name string, co
 	if content == nil || len(content.Packages()) == 0 {
 		step(phrase+" bundles:", name)
 		s.Table([][]string{{"package", "version"}})
-	} else if rows, ok := Rows(content); ok && !inFull {
+	} else if rows, ok := Rows(content); ok && !inFull && !slices.ContainsFunc(content.Packages(), dropsStoredVersion) {
 		step(phrase+" bundles:", name)
 		s.Bundles(rows)
 	} else {

@@ -32,11 +32,21 @@ type deprecationEntry struct {
 }
 
 // Content writes a file-based catalog as JSON, a blob a line, without the bundles' manifests.
-func Content(content *catalogs.Catalog) string {
+func Content(content *catalogs.Catalog) string { return contentOf(content.Packages()) }
+
+// CatalogOf makes a catalog of packages that were put together by hand. It is nil if there are none.
+func CatalogOf(packages []*catalogs.Package) (*catalogs.Catalog, error) {
+	if len(packages) == 0 {
+		return nil, nil
+	}
+	return catalogs.FromContent([]byte(contentOf(packages)))
+}
+
+func contentOf(packages []*catalogs.Package) string {
 	var text strings.Builder
 	out := json.NewEncoder(&text)
 	out.SetEscapeHTML(false)
-	for _, p := range content.Packages() {
+	for _, p := range packages {
 		// Nothing here can fail to encode: the properties were read as JSON.
 		_ = out.Encode(blob[struct{}]{Schema: catalogs.SchemaPackage, Name: p.Name, DefaultChannel: p.DefaultChannel})
 		for _, channel := range p.Channels {

@@ -2,14 +2,14 @@
 package rewrite
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/olmspec/olmspec/internal/atomicfile"
 )
 
 // Table is a step's table, and the rows that it should have under its header.
@@ -46,7 +46,7 @@ func File(path string, tables []Table, log io.Writer) error {
 		done, shift = last, shift+len(after)-(last-first)
 	}
 	rewritten.WriteString(strings.Join(lines[done:], ""))
-	if err := replaceFile(path, rewritten.String()); err != nil {
+	if err := atomicfile.Write(path, []byte(rewritten.String())); err != nil {
 		return err
 	}
 	_, err = io.WriteString(log, diff.String())
@@ -67,26 +67,4 @@ func writeHunk(diff *strings.Builder, before, after []string) {
 		}
 		diff.WriteString(mark + strings.TrimRight(line, "\r\n") + "\n")
 	}
-}
-
-// replaceFile keeps the file's mode, and a link to it a link.
-func replaceFile(path, text string) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".olmspec-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.WriteString(text)
-	if err := errors.Join(err, temporary.Chmod(info.Mode()), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
 }
