@@ -39,6 +39,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}
 	root.AddCommand(
 		runCommand(),
+		auditCommand(),
 		doctorCommand(),
 		initCommand(),
 		stepsCommand(),

@@ -1,0 +1,173 @@
+package audit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/atomicfile"
+	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/usertext"
+)
+
+const (
+	baselineKind = "olmspec-baseline"
+	// baselineVersion rises whenever an older reader would misread a file, or lose a part of it in rewriting it.
+	baselineVersion = 1
+	largestBaseline = 256 << 20
+)
+
+type baselineHeader struct {
+	Kind    string `json:"kind"`
+	Version int    `json:"version"`
+}
+
+// baseline is a file of the findings that are accepted.
+type baseline struct {
+	baselineHeader
+	OLM      cluster.API  `json:"olm"`
+	Accepted []acceptance `json:"accepted"`
+}
+
+type acceptance struct {
+	identity
+	// Previous marks a finding that only an audit with a previous catalog can make.
+	Previous bool `json:"previous,omitempty"`
+	// Note is the user's reason.
+	Note string `json:"note,omitempty"`
+}
+
+// Accept takes the findings that a baseline file lists out of the report, and mentions the entries that are stale.
+func (r *Report) Accept(path string) error {
+	b, err := r.readBaseline(path)
+	if err != nil {
+		return err
+	}
+	used := map[identity]bool{}
+	for _, entry := range b.Accepted {
+		used[entry.identity] = false
+	}
+	for _, f := range r.findings {
+		for _, name := range f.names() {
+			if _, listed := used[name]; listed {
+				f.accepted, used[name] = true, true
+			}
+		}
+	}
+	for _, entry := range b.Accepted {
+		if !used[entry.identity] && r.covers(entry) {
+			r.notef("%s: no longer found, so it can be removed: %s", path, entry.identity)
+		}
+	}
+	return nil
+}
+
+// WriteBaseline accepts every finding, and lists them in a file. Of the entries that the file has, it keeps the
+// notes, and those about which this audit can say nothing.
+func (r *Report) WriteBaseline(path string) error {
+	b, err := r.readBaseline(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		b = &baseline{}
+	} else if err != nil {
+		return err
+	}
+	found, listed := map[identity]bool{}, map[identity]bool{}
+	for _, entry := range b.Accepted {
+		listed[entry.identity] = true
+	}
+	for _, f := range r.findings {
+		f.accepted = true
+		names := f.names()
+		for _, name := range names {
+			found[name] = true
+		}
+		if !slices.ContainsFunc(names, func(name identity) bool { return listed[name] }) {
+			b.Accepted = append(b.Accepted, acceptance{identity: r.published(f), Previous: f.start.previous})
+		}
+	}
+	b.Accepted = slices.DeleteFunc(b.Accepted, func(entry acceptance) bool { return !found[entry.identity] && r.covers(entry) })
+	slices.SortStableFunc(b.Accepted, func(a, b acceptance) int { return a.compare(b.identity) })
+	text, err := formatBaseline(r.now.API, b.Accepted)
+	if err == nil {
+		err = atomicfile.Write(path, text)
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return &usertext.Error{File: path, Err: failed.Err}
+	}
+	return err
+}
+
+// names are the entries that accept a finding. One that names no catalog holds in all.
+func (f *finding) names() []identity {
+	anywhere := f.identity
+	anywhere.Catalog = ""
+	return []identity{f.identity, anywhere}
+}
+
+// formatBaseline gives each entry a line, so that a diff shows what was accepted.
+func formatBaseline(api cluster.API, entries []acceptance) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	fmt.Fprintf(&text, "{\n  \"kind\": %q,\n  \"version\": %d,\n  \"olm\": %q,\n  \"accepted\": [", baselineKind, baselineVersion, api)
+	for i, entry := range entries {
+		if i > 0 {
+			text.WriteString(",")
+		}
+		text.WriteString("\n    ")
+		if err := encoder.Encode(entry); err != nil {
+			return nil, err
+		}
+		text.Truncate(text.Len() - len("\n"))
+	}
+	text.WriteString("\n  ]\n}\n")
+	return text.Bytes(), nil
+}
+
+func (r *Report) readBaseline(path string) (*baseline, error) {
+	text, err := usertext.ReadFile(path, largestBaseline)
+	if err != nil {
+		return nil, err
+	}
+	b, err := parseBaseline(text)
+	if err == nil && b.OLM != r.now.API {
+		err = fmt.Errorf("this baseline is for OLM %q, and the audit is of %s; keep one file for each", b.OLM, r.now.API)
+	}
+	if err != nil {
+		return nil, &usertext.Error{File: path, Line: usertext.LineOfJSON(err, text), Err: err}
+	}
+	return b, nil
+}
+
+func parseBaseline(text []byte) (*baseline, error) {
+	// The header is read alone, since the rest of a newer file may have any shape.
+	var header baselineHeader
+	switch err := json.Unmarshal(text, &header); {
+	case errors.As(err, new(*json.SyntaxError)):
+		return nil, fmt.Errorf("not a whole baseline: %w", err)
+	case header.Kind != baselineKind || header.Version < 1:
+		return nil, fmt.Errorf(`not a baseline, which has "kind": %q and a "version"`, baselineKind)
+	case header.Version > baselineVersion:
+		return nil, fmt.Errorf("the baseline is in version %d of the format, and this olmspec reads up to version %d; use a newer olmspec",
+			header.Version, baselineVersion)
+	}
+	var b baseline
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&b)
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, fmt.Errorf("the field %q cannot be a JSON %s", mistyped.Field, mistyped.Value)
+	} else if err != nil {
+		return nil, err
+	}
+	for i, entry := range b.Accepted {
+		if _, err := suggest.Pick("kind", string(entry.Kind), kinds()); err != nil {
+			return nil, fmt.Errorf("entry %d: %w", i+1, err)
+		}
+	}
+	return &b, nil
+}

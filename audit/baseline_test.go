@@ -1,0 +1,93 @@
+package audit
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func fileWith(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "baseline.json")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func contentOf(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// sampled is the audit whose findings the sample accepts. The sample is never edited: every release has to open it.
+func sampled(t *testing.T, more ...string) Options {
+	kiln := rows{"kiln 1.0.0", "kiln 2.0.0 channel=fast"}
+	return Options{Switches: rows{"stable:fast"}, Catalogs: only(catalogOf(t, append(kiln, more...)...), catalogOf(t, "glaze 1.0.0"))}
+}
+
+const sample = "testdata/baseline-v1.json"
+
+func TestVersion1IsReadWholeAndWrittenBackTheSame(t *testing.T) {
+	report := run(t, sampled(t, "potter 1.0.0 requires=clay"))
+	if len(report.findings) != 4 {
+		t.Fatalf("%d findings, want 4", len(report.findings))
+	}
+	if err := report.Accept(fileWith(t, "\uFEFF"+strings.ReplaceAll(contentOf(t, sample), "\n", "\r\n"))); err != nil || report.Failed() || report.Notes() != nil {
+		t.Errorf("error %v, failed %v, notes %v", err, report.Failed(), report.Notes())
+	}
+	path := fileWith(t, contentOf(t, sample))
+	if err := report.WriteBaseline(path); err != nil || contentOf(t, path) != contentOf(t, sample) {
+		t.Errorf("error %v, and the file is:\n%s", err, contentOf(t, path))
+	}
+}
+
+func TestABaselineLeavesNewFindingsAndMentionsStaleEntries(t *testing.T) {
+	report := run(t, sampled(t, "potter 1.0.0", "potter 2.0.0 channel=next requires=clay"))
+	if err := report.Accept(sample); err != nil {
+		t.Fatal(err)
+	}
+	expectFindings(t, report, "uninstallable potter next :", "uninstallable potter next 2.0.0:")
+	if notes := report.Notes(); len(notes) != 2 {
+		t.Errorf("notes: %v", notes)
+	}
+	expectText(t, strings.Join(report.Notes(), "\n"), `no longer found, so it can be removed: uninstallable, package "potter", channel "stable", bundle "potter.v1.0.0"`)
+}
+
+func TestRewritingDropsOnlyWhatTheAuditLookedFor(t *testing.T) {
+	path, sound := fileWith(t, contentOf(t, sample)), only(catalogOf(t, "kiln 1.0.0", "potter 1.0.0"), nil)
+	if err := run(t, Options{Catalogs: sound, Packages: rows{"kiln"}}).WriteBaseline(path); err != nil || contentOf(t, path) != contentOf(t, sample) {
+		t.Errorf("error %v, and the file is:\n%s", err, contentOf(t, path))
+	}
+	if err := run(t, Options{Catalogs: sound}).WriteBaseline(path); err != nil || strings.Contains(contentOf(t, path), "potter") {
+		t.Errorf("error %v, and the file is:\n%s", err, contentOf(t, path))
+	}
+	expectText(t, contentOf(t, path), "Retired", "fromChannel")
+}
+
+func TestAnUnusableBaselineIsRefusedAndKept(t *testing.T) {
+	whole := contentOf(t, sample)
+	for text, want := range map[string]string{
+		`{"kind": "olmspec-baseline", "version": 2, "accepted": 7}`: "reads up to version 1; use a newer olmspec",
+		`{"findings": []}`: "not a baseline",
+		whole[:120]:        "baseline.json:6: not a whole baseline",
+		strings.Replace(whole, `"v0"`, `"v1"`, 1):          `is for OLM "v1"`,
+		strings.Replace(whole, `"note"`, `"reason"`, 1):    `unknown field "reason"`,
+		strings.Replace(whole, `"dropped"`, `"droped"`, 1): `entry 1: unknown kind "droped"; did you mean "dropped"?`,
+	} {
+		report, path := run(t, sampled(t)), fileWith(t, text)
+		for _, err := range []error{report.Accept(path), report.WriteBaseline(path)} {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
+		}
+		if contentOf(t, path) != text {
+			t.Errorf("the file was changed: %s", want)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+// Package walk follows an operator from one resolution to the next until it rests, fails or comes round again. It
+// asks the resolvers directly, so every bundle that they choose is taken to work.
+package walk
+
+import (
+	"fmt"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/chance"
+)
+
+// Catalog is one of the visible catalogs. All have the same priority.
+type Catalog struct {
+	Name    string
+	Content *catalogs.Catalog
+}
+
+// OLM is the resolver of one API, with the catalogs that it sees.
+type OLM struct {
+	API      cluster.API
+	Catalogs []Catalog
+}
+
+// Operator is an automatic Subscription or an extension, with what it has installed.
+type Operator struct {
+	Catalog, Package, Channel string
+	// Start is the bundle to install first, or nil for the best.
+	Start *catalogs.Bundle
+	// Bundle is nil until one is installed.
+	Bundle *catalogs.Bundle
+
+	// generatedAs is the name that OLM gave to a dependency's Subscription.
+	generatedAs string
+	// properties is the annotation on the installed CSV.
+	properties string
+}
+
+// State is a namespace between two resolutions: the operator that is followed, then what it has brought in.
+type State []Operator
+
+// Followed is the operator that the user asked for.
+func (s State) Followed() Operator { return s[0] }
+
+// Hop is one way in which a resolution can end.
+type Hop struct {
+	// To is the same state as before if nothing moves, and nil after an error.
+	To  State
+	Err error
+	// Chance is the answers that lead to this hop, where others would lead elsewhere.
+	Chance []chance.Answer
+}
+
+// mostAlternatives bounds the ways in which chance can end one resolution.
+const mostAlternatives = 1000
+
+// Hops resolves once, in every way that chance allows. The error is a limit of this program, and none of OLM's.
+func (o OLM) Hops(from State) ([]Hop, error) {
+	resolve := o.resolveV0
+	if o.API == cluster.V1 {
+		resolve = o.resolveV1
+	}
+	var hops []Hop
+	for scripts := []chance.Script{nil}; len(scripts) > 0; scripts = scripts[1:] {
+		if len(hops) == mostAlternatives {
+			return nil, fmt.Errorf("what OLM installs depends on chance, in ways past the limit of %d", mostAlternatives)
+		}
+		chooser := chance.Replay(scripts[0])
+		to, err := resolve(from, chooser)
+		if isLimit(err) {
+			return nil, err
+		}
+		hops = append(hops, Hop{To: to, Err: err, Chance: chooser.Answers()})
+		scripts = append(scripts, chooser.Untried()...)
+	}
+	return hops, nil
+}
+
+// Package returns the package that an operator follows, or nil if its catalog lacks it.
+func (o OLM) Package(operator Operator) *catalogs.Package {
+	for _, catalog := range o.Catalogs {
+		if catalog.Name == operator.Catalog {
+			return catalog.Content.Package(operator.Package)
+		}
+	}
+	return nil
+}
+
+// Channel returns the channel that an operator follows, or nil if its catalog lacks it.
+func (o OLM) Channel(operator Operator) *catalogs.Channel {
+	if pkg := o.Package(operator); pkg != nil {
+		return pkg.Channel(operator.Channel)
+	}
+	return nil
+}
+
+// Compare orders bundles by version.
+func Compare(a, b *catalogs.Bundle) int { return versionOf(a).Compare(versionOf(b)) }
+
+// versionOf is zero for a version that does not parse, which only an invalid package has.
+func versionOf(bundle *catalogs.Bundle) semver.Version {
+	version, _ := semver.ParseTolerant(bundle.Version)
+	return version
+}

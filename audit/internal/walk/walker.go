@@ -1,0 +1,119 @@
+package walk
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/olmspec/olmspec/internal/chance"
+)
+
+// Trouble is what can go wrong on the way.
+type Trouble int
+
+// The sorts of trouble.
+const (
+	Fails      Trouble = iota // a resolution ends with an error
+	RestsShort                // nothing moves any more, and the operator has not arrived
+	Loops                     // a state comes round again
+	Descends                  // the followed operator goes to a lower version
+)
+
+// Trip is a way from a start that meets trouble.
+type Trip struct {
+	Trouble Trouble
+	// States begin with the start. Those of a loop end with the state that came round again.
+	States []State
+	// At is where in States the trouble is: the state that fails, rests, comes round again, or is left downwards.
+	At     int
+	Err    error
+	Chance []chance.Answer
+}
+
+// mostStates bounds what one Walker remembers.
+const mostStates = 1_000_000
+
+// Walker resolves each state once, however many paths lead through it. It is for one goroutine.
+type Walker struct {
+	olm       OLM
+	arrived   func(State) bool
+	operators map[Operator]uint64
+	nodes     map[string]*node
+}
+
+// node is a state, with its hops once they have been asked for.
+type node struct {
+	state State
+	hops  []edge
+	// sound says that no way from here meets trouble.
+	sound bool
+}
+
+type edge struct {
+	Hop
+	// next is nil after an error, and the node itself where nothing moves.
+	next *node
+}
+
+// NewWalker walks under an OLM. A way is free of trouble only if it rests in a state that has arrived.
+func NewWalker(olm OLM, arrived func(State) bool) *Walker {
+	return &Walker{olm: olm, arrived: arrived, operators: map[Operator]uint64{}, nodes: map[string]*node{}}
+}
+
+// Troubles returns a trip for each sort of trouble that any way from the start meets. The descent that nearly
+// every loop has is not a trouble of its own.
+func (w *Walker) Troubles(ctx context.Context, start State) ([]Trip, error) {
+	s := search{Walker: w, seen: map[*node]int{}}
+	if err := s.visit(ctx, w.node(start)); err != nil {
+		return nil, err
+	}
+	if len(s.trips) == 0 {
+		for n := range s.seen {
+			n.sound = true
+		}
+	}
+	if s.met(Loops) {
+		s.trips = slices.DeleteFunc(s.trips, func(trip Trip) bool { return trip.Trouble == Descends })
+	}
+	return s.trips, nil
+}
+
+func (w *Walker) node(state State) *node {
+	var key []byte
+	for _, operator := range state {
+		id, known := w.operators[operator]
+		if !known {
+			id = uint64(len(w.operators))
+			w.operators[operator] = id
+		}
+		key = binary.AppendUvarint(key, id)
+	}
+	n := w.nodes[string(key)]
+	if n == nil {
+		n = &node{state: state}
+		w.nodes[string(key)] = n
+	}
+	return n
+}
+
+func (w *Walker) expand(ctx context.Context, n *node) error {
+	if n.hops != nil {
+		return nil
+	}
+	if len(w.nodes) > mostStates {
+		return fmt.Errorf("the upgrades lead through more than the limit of %d states", mostStates)
+	}
+	hops, err := w.olm.Hops(n.state)
+	if err != nil {
+		return err
+	}
+	for _, hop := range hops {
+		e := edge{Hop: hop}
+		if hop.Err == nil {
+			e.next = w.node(hop.To)
+		}
+		n.hops = append(n.hops, e)
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,141 @@
+package audit
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/olmspec/olmspec/audit/internal/walk"
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/resolver/olmv0"
+)
+
+// featureOf writes a scenario that asserts what OLM does today, so it passes for as long as the finding holds.
+func (s *scope) featureOf(f *finding) (string, error) {
+	scenario := &scenariotext.Scenario{Name: f.way() + ": " + startsOf([]*finding{f})[0], Tags: []string{"@olm:" + string(s.now.API)}}
+	scenario.Comment(f.explanation...)
+	var err error
+	switch {
+	case f.Kind == ambiguousProvider:
+		err = s.showProviders(scenario, f)
+	case f.start.previous || f.From != "":
+		err = s.installThenChange(scenario, f)
+		assertTrip(scenario, f)
+	default:
+		scenario.Catalogs(s.reachedFrom(f.Package)...)
+		s.follow(scenario.When, f, f.Channel)
+		assertTrip(scenario, f)
+	}
+	return scenariotext.Feature(f.Package+", "+string(f.Kind)+": "+f.headline, scenario), err
+}
+
+func (s *scope) reachedFrom(packages ...string) []cluster.Source {
+	sources := make([]cluster.Source, len(s.catalogs))
+	for i, catalog := range s.catalogs {
+		sources[i] = cluster.Source{Name: catalog.Name, Content: catalog.Content}
+	}
+	return scenariotext.Cut(sources, packages...)
+}
+
+// follow adds the step that asks for the finding's package.
+func (s *scope) follow(step func(string, ...string), f *finding, channel string) {
+	phrase, args := "I follow %s on channel %s", []string{f.Package, channel}
+	if s.now.API == cluster.V0 && len(s.catalogs) > 1 {
+		phrase, args = phrase+" from catalog %s", append(args, f.Catalog)
+	}
+	if f.start.bundle != nil {
+		phrase, args = phrase+" starting at %s", append(args, f.start.bundle.Version)
+	}
+	if f.Kind == ambiguousProvider {
+		phrase = strings.Replace(phrase, "follow", "subscribe to", 1) + " with manual approval"
+	}
+	step(phrase, args...)
+}
+
+// installThenChange starts from catalogs that hold only what is installed, so that nothing upgrades too early.
+func (s *scope) installThenChange(scenario *scenariotext.Scenario, f *finding) error {
+	before, packages := map[string][]*catalogs.Package{}, []string{}
+	for i, operator := range f.trip.States[0] {
+		if i == 0 {
+			operator.Channel = cmp.Or(f.From, f.Channel)
+		}
+		before[operator.Catalog] = append(before[operator.Catalog], &catalogs.Package{
+			Name: operator.Package, DefaultChannel: operator.Channel, Bundles: []*catalogs.Bundle{operator.Bundle},
+			Channels: []*catalogs.Channel{{Name: operator.Channel, Entries: []catalogs.Entry{{Name: operator.Bundle.Name}}}},
+		})
+		packages = append(packages, operator.Package)
+	}
+	var sources []cluster.Source
+	var contents []*catalogs.Catalog
+	for _, catalog := range s.catalogs {
+		content, err := scenariotext.CatalogOf(before[catalog.Name])
+		if err != nil {
+			return err
+		}
+		sources = append(sources, cluster.Source{Name: catalog.Name, Content: content})
+		contents = append(contents, content, catalog.Content)
+	}
+	scenario.Catalogs(sources...)
+	s.follow(scenario.And, f, cmp.Or(f.From, f.Channel))
+	if f.From != "" {
+		scenario.When("I switch %s to channel %s", f.Package, f.Channel)
+	}
+	// An installed bundle keeps its requirements, even if the new catalog has pruned it.
+	for _, source := range s.reachedFrom(olmv0.Reach(contents, packages...)...) {
+		scenario.ReplaceCatalog(source.Name, source.Content)
+	}
+	return nil
+}
+
+func assertTrip(scenario *scenariotext.Scenario, f *finding) {
+	if f.Kind == loop {
+		cycle := cycleOf(f.trip)
+		scenario.Then("%s loops through %s", cycle[0].Package, strings.Join(versionsOf(cycle), ", "))
+		return
+	}
+	if path := f.path(); len(path) > 0 {
+		scenario.Then("%s went through %s", f.Package, strings.Join(versionsOf(path), ", "))
+	} else {
+		scenario.Then("nothing is installed")
+	}
+	assertResolution(scenario, f.trip.Err)
+}
+
+// assertResolution leaves out the parts of a message that name a namespace, since each scenario has its own.
+func assertResolution(scenario *scenariotext.Scenario, err error) {
+	switch ends := deadEnds(err); {
+	case err == nil:
+		scenario.Then("resolution succeeds")
+	case len(ends) > 0:
+		scenario.Then("resolution fails with %s", ends[0].String())
+	case errors.As(err, new(*olmv0.UnsatisfiableError)):
+		scenario.Then("resolution fails with %s", "constraints not satisfiable")
+	default:
+		scenario.Then("resolution fails")
+		scenario.Then("its message contains:")
+		scenario.DocString(err.Error())
+	}
+}
+
+// showProviders asserts the first plan, which shows the provider that wins today.
+func (s *scope) showProviders(scenario *scenariotext.Scenario, f *finding) error {
+	hops, err := s.now.Hops(walk.State{{Catalog: f.Catalog, Package: f.Package, Channel: f.Channel, Start: f.start.bundle}})
+	if err != nil {
+		return err
+	}
+	scenario.Catalogs(s.reachedFrom(f.Package)...)
+	s.follow(scenario.When, f, f.Channel)
+	if hops[0].Err != nil {
+		assertResolution(scenario, hops[0].Err)
+		return nil
+	}
+	plan := [][]string{{"package", "version"}}
+	for _, operator := range hops[0].To {
+		plan = append(plan, []string{operator.Package, operator.Bundle.Version})
+	}
+	scenario.Then("the pending install plan contains:")
+	scenario.Table(plan)
+	return nil
+}

@@ -1,0 +1,86 @@
+package audit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/olmspec/olmspec/audit/internal/walk"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+// scope is the options, checked.
+type scope struct {
+	catalogs []Catalog
+	// before is OLM ahead of the swap. A catalog that has no previous content is the same in both.
+	before, now walk.OLM
+	packages    []string
+	switches    []channelSwitch
+	invalid     map[packageIn]bool
+	providers   func() providers
+}
+
+// packageIn is a package of one catalog.
+type packageIn struct{ catalog, pkg string }
+
+func newScope(options Options) (scope, error) {
+	api, err := suggest.Pick("OLM API for an audit", cmp.Or(options.OLM, string(cluster.V0)), []cluster.API{cluster.V0, cluster.V1})
+	if err != nil {
+		return scope{}, err
+	}
+	s := scope{catalogs: options.Catalogs, packages: options.Packages, invalid: map[packageIn]bool{}}
+	s.before.API, s.now.API = api, api
+	s.providers = sync.OnceValue(func() providers { return indexProviders(options.Catalogs) })
+	var known []string
+	for _, catalog := range options.Catalogs {
+		if slices.ContainsFunc(s.now.Catalogs, func(other walk.Catalog) bool { return other.Name == catalog.Name }) {
+			return scope{}, fmt.Errorf("two catalogs are named %q", catalog.Name)
+		}
+		s.now.Catalogs = append(s.now.Catalogs, walk.Catalog{Name: catalog.Name, Content: catalog.Content})
+		s.before.Catalogs = append(s.before.Catalogs, walk.Catalog{Name: catalog.Name, Content: cmp.Or(catalog.Previous, catalog.Content)})
+		known = append(known, catalog.packageNames()...)
+		for pkg := range catalog.Content.Faults() {
+			s.invalid[packageIn{catalog.Name, pkg}] = true
+		}
+	}
+	if len(known)+len(s.invalid) == 0 {
+		return scope{}, errNoPackage
+	}
+	for _, pkg := range options.Packages {
+		if _, err := suggest.Pick("package", pkg, known); err != nil {
+			return scope{}, err
+		}
+	}
+	s.switches, err = parseSwitches(options.Switches)
+	return s, err
+}
+
+var errNoPackage = errors.New("there is nothing to audit: no olm.package was found")
+
+func (s *scope) selects(pkg string) bool {
+	return len(s.packages) == 0 || slices.Contains(s.packages, pkg)
+}
+
+// packageNames lists the packages of the content, and of the previous content.
+func (c Catalog) packageNames() []string {
+	var names []string
+	for _, pkg := range slices.Concat(c.Content.Packages(), cmp.Or(c.Previous, c.Content).Packages()) {
+		names = append(names, pkg.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// covers reports whether this audit would have made the finding that an entry accepts, if it still held.
+func (s *scope) covers(entry acceptance) bool {
+	declared := func(c channelSwitch) bool { return c.matches(entry.Package, entry.From, entry.Channel) }
+	looked := func(c Catalog) bool {
+		return (entry.Catalog == "" || entry.Catalog == c.Name) && (!entry.Previous || c.Previous != nil)
+	}
+	unaudited := func(c Catalog) bool { return looked(c) && s.invalid[packageIn{c.Name, entry.Package}] }
+	return s.selects(entry.Package) && (entry.From == "" || slices.ContainsFunc(s.switches, declared)) &&
+		slices.ContainsFunc(s.catalogs, looked) && !slices.ContainsFunc(s.catalogs, unaudited)
+}

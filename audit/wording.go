@@ -1,0 +1,60 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/audit/internal/walk"
+	"github.com/olmspec/olmspec/catalogs"
+)
+
+// longestList is how many items a line for people names. The JSON has them all.
+const longestList = 8
+
+// abridged keeps both ends of a long list.
+func abridged(items []string) []string {
+	if len(items) <= longestList {
+		return items
+	}
+	const kept = longestList/2 - 1
+	return slices.Concat(items[:kept], []string{fmt.Sprintf("(%d more)", len(items)-2*kept)}, items[len(items)-kept:])
+}
+
+func listed(items []string) string {
+	items = abridged(items)
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return strings.Join(items, "")
+}
+
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+func byVersion(bundles []*catalogs.Bundle) []*catalogs.Bundle {
+	return slices.SortedFunc(slices.Values(bundles), func(a, b *catalogs.Bundle) int {
+		return cmp.Or(walk.Compare(a, b), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+func versionsOf(bundles []*catalogs.Bundle) []string {
+	versions := make([]string, len(bundles))
+	for i, bundle := range bundles {
+		versions[i] = bundle.Version
+	}
+	return versions
+}
+
+func namesOf(bundles []*catalogs.Bundle) []string {
+	names := make([]string, len(bundles))
+	for i, bundle := range bundles {
+		names[i] = bundle.Name
+	}
+	return names
+}

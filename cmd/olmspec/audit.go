@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/olmspec/olmspec/audit"
+	"github.com/olmspec/olmspec/reports"
+)
+
+type auditFlags struct {
+	options                           audit.Options
+	input                             catalogInput
+	previous                          []string
+	outputs                           outputFlags
+	baseline, writeBaseline, features string
+}
+
+func auditCommand() *cobra.Command {
+	var a auditFlags
+	cmd := &cobra.Command{
+		Use:   "audit CATALOG...",
+		Short: "Install every channel of a catalog, upgrade from every entry, and report what goes wrong",
+		Long: `Install every channel and upgrade from every entry, as OLM's resolver would. Every bundle is taken to work.
+
+A CATALOG is a file-based catalog (a file, a folder, a .gz, or "-" for standard input) or bundle folders.
+Several are visible to each other, at one priority.
+
+Exit 0: no new finding. Exit 1: new findings. Exit 2: the command line or a file is unusable.`,
+		Example: "  olmspec audit catalog --previous published/catalog --baseline audit-baseline.json",
+		RunE:    a.run,
+	}
+	a.input.addTo(cmd)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&a.previous, "previous", nil, "the catalog that CATALOG replaces: also upgrade from all its entries; a second is for the second CATALOG")
+	flags.StringSliceVar(&a.options.Packages, "package", nil, "audit only this package; repeatable")
+	flags.StringVar(&a.options.OLM, "olm", "v0", "whose rules to follow: v0 or v1")
+	flags.StringArrayVar(&a.options.Switches, "switch", nil, "a supported change of channel to check, as [PACKAGE/]FROM:TO with * for any text; repeatable")
+	flags.StringArrayVar(&a.outputs.specs, "output", nil, "a report, as NAME or NAME:FILE; repeatable: text, json, junit, html")
+	flags.StringVar(&a.baseline, "baseline", "", "accept the findings that this file lists")
+	flags.StringVar(&a.writeBaseline, "write-baseline", "", "accept all findings, and list them in this file")
+	flags.StringVar(&a.features, "features", "", "write each new finding as a scenario into this folder")
+	return cmd
+}
+
+func (a *auditFlags) run(cmd *cobra.Command, paths []string) error {
+	if err := a.check(paths); err != nil {
+		return err
+	}
+	report, err := a.audit(cmd, paths)
+	if err != nil {
+		return err
+	}
+	if a.baseline != "" {
+		err = report.Accept(a.baseline)
+	}
+	if err == nil && a.features != "" {
+		progress := reports.NewProgress(cmd.ErrOrStderr(), "scenarios")
+		err = report.WriteFeatures(cmd.Context(), a.features, func(done, total int) { progress.Update(done, total, 0) })
+		progress.Finish()
+	}
+	if err == nil && a.writeBaseline != "" {
+		err = report.WriteBaseline(a.writeBaseline)
+	}
+	for _, note := range report.Notes() {
+		cmd.PrintErrln("note:", note)
+	}
+	if err != nil {
+		return err
+	}
+	if err := a.outputs.writeEach(cmd.OutOrStdout(), report.Write); err != nil || !report.Failed() {
+		return err
+	}
+	return errFailed
+}
+
+func (a *auditFlags) check(paths []string) error {
+	for _, spec := range a.outputs.specs {
+		format, _, _ := strings.Cut(spec, ":")
+		if err := audit.CheckFormat(format); err != nil {
+			return err
+		}
+	}
+	if len(a.previous) > len(paths) {
+		return errors.New("--previous is given more often than CATALOG; the first is for the first CATALOG, and so on")
+	}
+	if all := slices.Concat(paths, a.previous); slices.Contains(all[slices.Index(all, "-")+1:], "-") {
+		return errors.New("only one catalog can come from standard input")
+	}
+	return a.outputs.parse()
+}
+
+func (a *auditFlags) audit(cmd *cobra.Command, paths []string) (*audit.Report, error) {
+	progress := reports.NewProgress(cmd.ErrOrStderr(), "starts")
+	defer progress.Finish()
+	a.options.Progress = func(done, total int) { progress.Update(done, total, 0) }
+	for i, name := range auditedNames(paths) {
+		content, err := a.input.load(cmd, paths[i:i+1])
+		catalog := audit.Catalog{Name: name, Content: content}
+		if err == nil && i < len(a.previous) {
+			catalog.Previous, err = a.input.load(cmd, a.previous[i:i+1])
+		}
+		if err != nil {
+			return nil, err
+		}
+		a.options.Catalogs = append(a.options.Catalogs, catalog)
+	}
+	return audit.Run(cmd.Context(), a.options)
+}
+
+// auditedNames gives each catalog a name that a CatalogSource can have, after the last part of its path.
+func auditedNames(paths []string) []string {
+	unfit := regexp.MustCompile(`(\.(json|ya?ml|gz))+$|[^a-z0-9]+`)
+	var names []string
+	for _, path := range paths {
+		base := unfit.ReplaceAllString(strings.ToLower(filepath.Base(path)), "-")
+		base = cmp.Or(strings.Trim(fmt.Sprintf("%.40s", base), "-"), "catalog")
+		name := base
+		for count := 2; slices.Contains(names, name); count++ {
+			name = fmt.Sprintf("%s-%d", base, count)
+		}
+		names = append(names, name)
+	}
+	return names
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func inAuditFixtures(t *testing.T) {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("../../fixtures/audit")); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+}
+
+// Each command in a console block has to print what follows it, apart from the time taken.
+func TestTheAuditWalkThroughs(t *testing.T) {
+	page := strings.ReplaceAll(contentOf(t, "../../docs/audit.md"), "\r\n", "\n")
+	blocks := regexp.MustCompile("(?s)```console(\n.*?)\n```").FindAllStringSubmatch(page, -1)
+	if len(blocks) == 0 {
+		t.Fatal("the page has no commands")
+	}
+	timeless := func(text string) string {
+		return regexp.MustCompile(`(?m) \([\d.ms]+\)$|^(preparing|\d+/\d+) \w+ \(.*\n`).ReplaceAllString(text, "")
+	}
+	inAuditFixtures(t)
+	var last invocation
+	for _, block := range blocks {
+		for _, exchange := range strings.Split(block[1], "\n$ ")[1:] {
+			command, want, _ := strings.Cut(exchange, "\n")
+			if command == "echo $?" {
+				last.output = strconv.Itoa(last.code)
+			} else {
+				last = olmspec(t, strings.Fields(command)[1:]...)
+			}
+			if diff := cmp.Diff(timeless(want), strings.TrimSpace(timeless(last.output))); diff != "" {
+				t.Errorf("%s (-manual +printed):\n%s", command, diff)
+			}
+		}
+	}
+}
+
+func TestAuditJSONFromStandardInput(t *testing.T) {
+	inAuditFixtures(t)
+	var stdout, stderr strings.Builder
+	stdin := strings.NewReader(contentOf(t, "catalog/kiln/catalog.yaml"))
+	code := execute(t.Context(), []string{"audit", "-", "--previous", "published/kiln", "--output", "json"}, stdin, &stdout, &stderr)
+	type finding struct {
+		Kind, Package, Channel, Bundle, Explanation string
+		Path                                        []string
+	}
+	var document struct{ Findings []finding }
+	decoder := json.NewDecoder(strings.NewReader(stdout.String()))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&document); err != nil || code != 1 || len(document.Findings) != 1 {
+		t.Fatalf("exit %d, error %v:\n%s%s", code, err, &stdout, &stderr)
+	}
+	found := document.Findings[0]
+	want := finding{"stranded", "kiln", "stable", "kiln.v1.5.1", found.Explanation, []string{"kiln.v1.5.1"}}
+	if diff := cmp.Diff(want, found); diff != "" || !strings.Contains(found.Explanation, "no edge") {
+		t.Errorf("%s\n%s", diff, found.Explanation)
+	}
+	olmspec(t, "audit", "published/kiln", "--output", "json").expect(t, 0, "{\n  \"findings\": []\n}\n")
+}
+
+func TestAuditReportsToFiles(t *testing.T) {
+	inAuditFixtures(t)
+	olmspec(t, "audit", "catalog", "--previous", "published", "--output", "junit:out/a.xml", "--output", "html:out/a.html").expect(t, 1, "2 findings")
+	invocation{output: contentOf(t, "out/a.xml")}.expect(t, 0, `name="olmspec audit" tests="2" failures="2"`, `type="stranded"`)
+	invocation{output: contentOf(t, "out/a.html")}.expect(t, 0, "Upgrade graph of <b>kiln</b>")
+	olmspec(t, "audit", "published/kiln", "--output", "junit").expect(t, 0, `tests="1" failures="0"`)
+}
+
+func TestAuditRefusesUnusableInput(t *testing.T) {
+	inFolderWith(t, "template.yaml", "schema: olm.semver\n", "index.db", "SQLite format 3\x00", "other.yaml", "schema: acme.notes\n")
+	for command, want := range map[string]string{
+		"template.yaml":                        "opm alpha render-template semver template.yaml",
+		"index.db":                             "opm render index.db",
+		"other.yaml":                           "nothing to audit",
+		"absent":                               "absent: ",
+		"- --previous -":                       "only one catalog can come from standard input",
+		"other.yaml --previous a --previous b": "more often than CATALOG",
+		"other.yaml --output cucumber":         "known: text, json, junit, html",
+		"other.yaml --previous template.yaml":  "render-template",
+	} {
+		olmspec(t, append([]string{"audit"}, strings.Fields(command)...)...).expect(t, 2, want)
+	}
+}
+
+func TestAuditedCatalogsGetDistinctValidNames(t *testing.T) {
+	names := auditedNames([]string{"a/Catalog.json.gz", "b/catalog/", "-", "v4.22"})
+	if want := []string{"catalog", "catalog-2", "catalog-3", "v4-22"}; !slices.Equal(names, want) {
+		t.Errorf("got %v, want %v", names, want)
+	}
+}
