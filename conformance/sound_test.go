@@ -42,5 +42,5 @@ func breaksConstraints(p olmv0.Problem, outcome oracle.Outcome) bool {
 	}
 	inspector().Publish([]olmv0.Catalog{{Name: "placeholders", Namespace: p.Namespace, Content: content}}, nil)
 	result := inspector().Resolve(p)
-	return result.Failure == oracle.Unsatisfiable || len(result.Installs) > 0
+	return result.Failure != "" || len(result.Installs) > 0
 }
