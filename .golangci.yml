@@ -74,6 +74,7 @@ linters:
           files: ["${base-path}/runner/**", "!$test"]
           deny:
             - {pkg: github.com/olmspec/olmspec/audit, desc: audit is above the runner}
+            - {pkg: github.com/olmspec/olmspec/importer, desc: the importer is above the runner}
 
 issues:
   max-issues-per-linter: 0

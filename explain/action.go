@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/shell"
 )
 
 // Action is one change to a cluster.
@@ -75,7 +75,7 @@ func patch[T any](text string, risk Risk, target object.Ref, path string, value 
 	}
 	return Action{
 		Text: text, risk: risk, target: target, patch: []byte(document),
-		Command: kubectl("patch", target) + " --type merge -p " + shellWord(document),
+		Command: kubectl("patch", target) + " --type merge -p " + shell.Word(document),
 		Step:    scenariotext.Step("I patch "+target.Kind.Kind+" %s with:", target.Name), DocString: document,
 	}
 }
@@ -87,7 +87,7 @@ func creation[Spec any](text string, risk Risk, obj object.Object, spec Spec) Ac
 		target.Kind.GroupVersion(), target.Kind.Kind, encode(target.Name), encode(spec))
 	return Action{
 		Text: text, risk: risk, target: target, create: obj,
-		Command: "printf %s " + shellWord(document) + " | kubectl apply" + inNamespace(target) + " -f -",
+		Command: "printf %s " + shell.Word(document) + " | kubectl apply" + inNamespace(target) + " -f -",
 		Step:    "I apply:", DocString: document,
 	}
 }
@@ -109,19 +109,12 @@ func encode[T any](value T) string {
 
 // kubectl names the resource in full, since other projects have Subscriptions too.
 func kubectl(verb string, target object.Ref) string {
-	return fmt.Sprintf("kubectl %s %s%s", verb, shellWord(target.Kind.Plural+"."+target.Kind.Group+"/"+target.Name), inNamespace(target))
+	return fmt.Sprintf("kubectl %s %s%s", verb, shell.Word(target.Kind.Plural+"."+target.Kind.Group+"/"+target.Name), inNamespace(target))
 }
 
 func inNamespace(target object.Ref) string {
 	if target.Namespace == "" {
 		return ""
 	}
-	return " -n " + shellWord(target.Namespace)
-}
-
-func shellWord(text string) string {
-	if plain, _ := regexp.MatchString(`^[\w./-]+$`, text); plain {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return " -n " + shell.Word(target.Namespace)
 }

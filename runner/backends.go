@@ -38,8 +38,14 @@ func sortBackends(list []Backend) (backends, error) {
 	return b, nil
 }
 
-// reasonToSkip says why a real back end cannot run the case, if it cannot.
-func reasonToSkip(ctx context.Context, backend *Backend, c *testCase) (string, error) {
+// reasonToSkip says why the real back end cannot run the case, if it cannot.
+func (p *plan) reasonToSkip(ctx context.Context, c *testCase) (string, error) {
+	for _, written := range c.Steps {
+		if step := p.vocabulary.Match(written.Text); step != nil && step.Seeds() {
+			return "objects with their status as found can be given to the simulator only", nil
+		}
+	}
+	backend := p.real
 	switch {
 	case c.api.Is2023():
 		return fmt.Sprintf("@olm:%s runs on the simulator only", c.api), nil

@@ -66,7 +66,7 @@ func (v *verdict) firstTrials(ctx context.Context) ([]*trial, error) {
 		return trials, nil
 	}
 	var err error
-	if v.skipReason, err = reasonToSkip(ctx, v.plan.real, v.testCase); v.skipReason == "" {
+	if v.skipReason, err = v.plan.reasonToSkip(ctx, v.testCase); v.skipReason == "" {
 		trials = append(trials, &trial{testCase: v.testCase, verdict: v, backend: v.plan.real})
 	}
 	return trials, err

@@ -29,6 +29,8 @@ type Step struct {
 	excuses func(error) bool
 	// readsMessage keeps the message of the assertion before.
 	readsMessage bool
+	// seeds says that the step sets a status, which only the simulator allows.
+	seeds bool
 	// needs names what a use of the step calls for and no back end offers, if anything.
 	needs func(Input) string
 	// expand stands in for World.Expand, in a dialect with variables of its own.

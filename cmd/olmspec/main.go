@@ -41,6 +41,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		runCommand(),
 		auditCommand(),
 		doctorCommand(),
+		importCommand(),
 		initCommand(),
 		stepsCommand(),
 		lintCommand(),

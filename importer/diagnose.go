@@ -1,0 +1,112 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/importer/internal/outcome"
+	"github.com/olmspec/olmspec/importer/internal/scene"
+	"github.com/olmspec/olmspec/internal/object"
+)
+
+func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
+	d := Diagnosis{API: s.API, Namespace: s.Namespace, Warnings: s.Warnings, model: s.Model(), catalogNamespace: s.CatalogNamespace}
+	for _, bundle := range s.NeverReady() {
+		d.Warnings = append(d.Warnings, fmt.Sprintf("the simulator runs no pods: that %s does not become ready is taken from the dump", bundle.Name))
+	}
+	ends, err := outcome.Replay(ctx, s.State)
+	if err != nil {
+		// One namespace that the simulator cannot settle must not cost the others their diagnosis.
+		d.Verdict, d.Grounds = CannotTell, append(s.Gaps, "the simulator does not come to rest: "+err.Error())
+		d.addProblems(s.Diagnose(s.Namespace))
+		return d, ctx.Err()
+	}
+	if len(ends) > 1 {
+		d.Warnings = append(d.Warnings, alternatives(ends))
+	}
+	state := s.State
+	if hasStatus(s) {
+		d.Verdict, d.Grounds = judge(s, ends)
+	} else {
+		d.Verdict, state = CannotTell, ends[0]
+		d.Grounds = append(s.Gaps, "the objects have no status to compare with; what follows is what the simulator makes of them")
+	}
+	d.addProblems(state.Diagnose(s.Namespace))
+	for i, problem := range d.Problems {
+		if d.Problems[i].Repairs, err = state.Remedies(ctx, problem.Explanation); err != nil {
+			return d, fmt.Errorf("trying repairs for %s: %w", problem.Package, err)
+		}
+	}
+	return d, nil
+}
+
+// addProblems leaves out a bystander whose culprit follows from another package's problem.
+func (d *Diagnosis) addProblems(explanations []explain.Explanation) {
+	for _, e := range explanations {
+		follows := func(other explain.Explanation) bool {
+			return !isBystander(other) && slices.ContainsFunc(other.Causes, func(c explain.Cause) bool { return c.String() == e.Culprit().String() })
+		}
+		if !isBystander(e) || !slices.ContainsFunc(explanations, follows) {
+			d.Problems = append(d.Problems, Problem{Explanation: e})
+		}
+	}
+}
+
+func isBystander(e explain.Explanation) bool {
+	return slices.ContainsFunc(e.Causes, func(c explain.Cause) bool { return c.Kind == explain.Bystander })
+}
+
+// hasStatus is false for manifests, such as those in a GitOps repository.
+func hasStatus(s *scene.Scene) bool {
+	return slices.ContainsFunc(s.Objects, func(obj object.Object) bool {
+		sub, isSubscription := obj.(*v1alpha1.Subscription)
+		return object.KindOf(obj) == s.API.RequestKind() && (len(cluster.ConditionsOf(obj)) > 0 || isSubscription && sub.Status.State != "")
+	})
+}
+
+// judge compares the dump with the nearest of the states in which the simulator can come to rest.
+func judge(s *scene.Scene, ends []explain.State) (Verdict, []string) {
+	if len(s.Gaps) > 0 {
+		return CannotTell, s.Gaps
+	}
+	var nearest []outcome.Difference
+	for i, end := range ends {
+		if differences := outcome.Of(s.Objects).Differences(outcome.Of(end.Objects)); i == 0 || len(differences) < len(nearest) {
+			nearest = differences
+		}
+	}
+	if len(nearest) == 0 {
+		return Reproduced, nil
+	}
+	var grounds []string
+	for _, difference := range nearest {
+		grounds = append(grounds, fmt.Sprintf("%s\n  in the dump:      %s\n  in the simulator: %s", difference.Subject, difference.Here, difference.There))
+	}
+	if at := slices.IndexFunc(s.Objects, isUnderWay); at >= 0 {
+		return CannotTell, append(grounds, fmt.Sprintf("OLM was still at work on %s; take another dump in a few minutes", object.RefTo(s.Objects[at])))
+	}
+	return Different, append(grounds, "check that the catalogs are those that the cluster was serving, and which release of OLM it runs")
+}
+
+func isUnderWay(obj object.Object) bool {
+	switch obj := obj.(type) {
+	case *v1alpha1.ClusterServiceVersion:
+		return slices.Contains([]v1alpha1.ClusterServiceVersionPhase{
+			v1alpha1.CSVPhaseNone, v1alpha1.CSVPhaseInstallReady, v1alpha1.CSVPhaseInstalling, v1alpha1.CSVPhaseDeleting,
+		}, obj.Status.Phase)
+	case *v1alpha1.InstallPlan:
+		return obj.Status.Phase == v1alpha1.InstallPlanPhaseInstalling || obj.Status.Phase == v1alpha1.InstallPlanPhaseNone
+	}
+	unpacking, _ := cluster.ConditionsOf(obj).Find(string(v1alpha1.SubscriptionBundleUnpacking))
+	return unpacking.Status == "True"
+}
+
+func alternatives(ends []explain.State) string {
+	first := outcome.Of(ends[0].Objects).Differences(outcome.Of(ends[1].Objects))[0]
+	return fmt.Sprintf("%d outcomes are legal, and chance picks among them; for example, %s\n  in one:     %s\n  in another: %s", len(ends), first.Subject, first.Here, first.There)
+}

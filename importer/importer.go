@@ -1,0 +1,93 @@
+// Package importer turns a dump of a stuck cluster into a diagnosis, repairs that were tried in the simulator, and
+// a regression scenario. It never touches a cluster.
+package importer
+
+import (
+	"context"
+	"errors"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/importer/internal/dump"
+	"github.com/olmspec/olmspec/importer/internal/scene"
+)
+
+// Options say what to import.
+type Options struct {
+	// Dumps are files, folders and archives.
+	Dumps []string
+	// Catalogs has the path of each catalog's content, by NAME or NAMESPACE/NAME.
+	Catalogs map[string]string
+	// Namespace, if set, is the only one to diagnose.
+	Namespace string
+	// CatalogNamespace holds OLM v0's global catalogs. If it is empty, it is worked out from the dump.
+	CatalogNamespace string
+	// Out is the folder for the scenarios.
+	Out string
+	// Minimize writes small scenarios with invented names, in place of those with the objects as found.
+	Minimize bool
+}
+
+// Report is what came of an import.
+type Report struct {
+	Diagnoses []Diagnosis
+	// Warnings are about the dump as a whole.
+	Warnings []string
+}
+
+// Diagnosis is about a namespace with Subscriptions, or about the cluster's extensions.
+type Diagnosis struct {
+	API cluster.API
+	// Namespace is empty for extensions.
+	Namespace string
+	Verdict   Verdict
+	// Grounds say what differs, or why one cannot tell.
+	Grounds  []string
+	Warnings []string
+	Problems []Problem
+	// Files are those that were written.
+	Files []string
+
+	model, catalogNamespace string
+}
+
+// Verdict compares the simulator with the conditions in the dump.
+type Verdict string
+
+// The verdicts.
+const (
+	Reproduced Verdict = "reproduced"
+	Different  Verdict = "different"
+	CannotTell Verdict = "cannot tell"
+)
+
+// Problem is a package that is stuck, with the repairs that worked in the simulator, safest first.
+type Problem struct {
+	explain.Explanation
+	Repairs []explain.Remedy
+}
+
+// Import reads, diagnoses and writes. It overwrites no file. If only the scenarios fail, the error comes with a report.
+func Import(ctx context.Context, options Options) (*Report, error) {
+	if options.Out == "" {
+		return nil, errors.New("no folder was named for the scenarios")
+	}
+	found, err := dump.Read(ctx, options.Dumps...)
+	if err != nil {
+		return nil, err
+	}
+	scenes, err := scene.Split(found, options.Namespace, options.CatalogNamespace)
+	if err != nil {
+		return nil, err
+	}
+	if err := scene.Supply(scenes, options.Catalogs); err != nil {
+		return nil, err
+	}
+	report := &Report{Warnings: found.Warnings, Diagnoses: make([]Diagnosis, len(scenes))}
+	for i, s := range scenes {
+		if report.Diagnoses[i], err = diagnose(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	return report, writeScenarios(ctx, options, scenes, report.Diagnoses)
+}

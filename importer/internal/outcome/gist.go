@@ -1,0 +1,48 @@
+package outcome
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// tellingParts are in order of how much they say. None names a namespace.
+var tellingParts = sync.OnceValue(func() []*regexp.Regexp {
+	var parts []*regexp.Regexp
+	for _, pattern := range []string{
+		`no operators found (?:from catalog \S+|in package \S+|(?:with name \S+ )?in channel \S+ of package \S+)`,
+		`clusterserviceversion \S+ exists and is not referenced by a subscription`,
+		`bundle \S+ requires an operator`,
+		`subscription \S+ exists`,
+		`in multiple catalogs with the same priority`,
+		`no bundles found for package "[^"]*"`,
+		`catalog "[^"]*" is not being served`,
+	} {
+		parts = append(parts, regexp.MustCompile(pattern))
+	}
+	return parts
+})
+
+// gist is what stays the same in a message from one run to the next. OLM v0 lists constraints in any order, and
+// where bundles clash over both a package and an API it names either.
+func gist(message string) []string {
+	if strings.Contains(message, "listing bundles") || strings.Contains(message, "list bundles") {
+		// The rest is the connection's error.
+		return []string{"error using catalogsource"}
+	}
+	var points []string
+	for _, part := range tellingParts() {
+		points = append(points, slices.Compact(slices.Sorted(slices.Values(part.FindAllString(message, -1))))...)
+	}
+	if len(points) > 0 {
+		return points
+	}
+	// Of any other message, all counts but the words that may name a namespace.
+	for _, part := range regexp.MustCompile(`\S*/\S*|\n`).Split(message, -1) {
+		if part = strings.TrimSpace(part); part != "" {
+			points = append(points, part)
+		}
+	}
+	return points
+}

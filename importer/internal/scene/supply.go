@@ -1,0 +1,95 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/shell"
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+// Supply gives the scenes their catalogs. paths has a file or folder for each NAME, or NAMESPACE/NAME.
+func Supply(scenes []*Scene, paths map[string]string) error {
+	if err := checkSupplied(scenes, paths); err != nil {
+		return err
+	}
+	var library catalogs.Library
+	for _, s := range scenes {
+		for _, c := range s.catalogs {
+			if path := c.pathIn(paths); path != "" {
+				var err error
+				if c.Content, err = library.Load(path, ""); err == nil && s.API == cluster.V0 {
+					err = c.Content.Validate()
+				}
+				if err != nil {
+					return fmt.Errorf("catalog %q: %w", c.Name, err)
+				}
+			} else if c.Reach == cluster.Reachable && !c.Unavailable {
+				continue // No extension selects it.
+			} else {
+				s.Warnings = append(s.Warnings, fmt.Sprintf("catalog %q is out of service and was not supplied, so bringing it back was not tried", c.Name))
+			}
+			s.Sources = append(s.Sources, c.Source)
+		}
+	}
+	return nil
+}
+
+func (c Catalog) fullName() string { return strings.TrimPrefix(c.Namespace+"/"+c.Name, "/") }
+
+func (c Catalog) pathIn(paths map[string]string) string {
+	return cmp.Or(paths[c.fullName()], paths[c.Name])
+}
+
+// checkSupplied refuses a name that nothing reads, and says how to get each catalog that is needed and missing.
+func checkSupplied(scenes []*Scene, paths map[string]string) error {
+	all := map[string]Catalog{}
+	var names []string
+	for _, s := range scenes {
+		for _, c := range s.catalogs {
+			if known, seen := all[c.fullName()]; !seen || known.unread {
+				all[c.fullName()], names = c, append(names, c.Name)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		if _, known := all[name]; !known && !slices.Contains(names, name) && len(names) > 0 {
+			if nearest, _ := suggest.Nearest(name, names); nearest != "" && paths[nearest] == "" {
+				return suggest.Unknown("catalog", name, names)
+			}
+			scenes[0].Warnings = append(scenes[0].Warnings, fmt.Sprintf("catalog %q was supplied, but nothing that is diagnosed reads it", name))
+		}
+	}
+	var advice []string
+	for _, fullName := range slices.Sorted(maps.Keys(all)) {
+		if c := all[fullName]; !c.unread && c.pathIn(paths) == "" {
+			name := c.Name
+			if slices.ContainsFunc(slices.Collect(maps.Values(all)), func(other Catalog) bool { return other.Name == c.Name && other.Image != c.Image }) {
+				name = fullName
+			}
+			advice = append(advice, c.howToGet(name))
+		}
+	}
+	if len(advice) == 0 {
+		return nil
+	}
+	return errors.New("a dump names its catalogs but lacks their content, and these were not supplied:\n\n" + strings.Join(advice, "\n\n"))
+}
+
+func (c Catalog) howToGet(name string) string {
+	file := strings.ReplaceAll(name, "/", "_") + ".json"
+	origin, image := "image "+c.Image, shell.Word(c.Image)
+	switch {
+	case c.Image == "" || strings.HasPrefix(c.Image, "-"):
+		origin, image = "whose image the dump does not name", "IMAGE"
+	case !strings.Contains(c.Image, "@"):
+		origin += " (a tag, which may have moved since)"
+	}
+	return fmt.Sprintf("  %s, %s\n    opm render %s > %s\n    then add: --catalog %s", c.fullName(), origin, image, shell.Word(file), shell.Word(name+"="+file))
+}

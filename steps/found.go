@@ -1,0 +1,94 @@
+package steps
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/usertext"
+)
+
+func foundSteps() []Step {
+	seedable := []cluster.API{cluster.V0, cluster.V1}
+	return []Step{{
+		Phrase: `OLM finds these objects:`,
+		Help: "Puts objects on the cluster all at once and with their status, as in a dump, and OLM carries on from there. " +
+			"What a status takes for granted is made up: CRDs, RBAC and Deployments. OperatorGroups among them replace the one that " +
+			`the namespace started with. Global catalogs are in the namespace "olm". Simulator only: a real back end skips the scenario.`,
+		Example: `When OLM finds these objects:
+  """
+  apiVersion: operators.coreos.com/v1alpha1
+  kind: Subscription
+  metadata: {name: app}
+  spec: {name: app, channel: stable, source: main, sourceNamespace: olm}
+  status:
+    state: UpgradePending
+    currentCSV: app.v1.1.0
+    installPlanRef: {name: install-gone, namespace: "${NAMESPACE}"}
+  """
+Then nothing is installed`,
+		APIs: seedable, takes: aDocString, seeds: true, check: checkDocuments, run: seedDocuments,
+	}, {
+		Phrase: `OLM finds the objects in "PATH"`,
+		Help:   `The same, for the documents in a file, such as one that "olmspec import" wrote. Variables expand in it.`,
+		Example: `When OLM finds the objects in "app-subscription.yaml"
+Then "app" is installed at "1.1.0"`,
+		APIs: seedable, seeds: true, check: checkDocuments, run: seedDocuments,
+	}}
+}
+
+// Seeds reports whether the step needs a cluster.Seedable.
+func (s *Step) Seeds() bool { return s.seeds }
+
+func seedDocuments(c *call) error {
+	seedable, ok := c.cluster.(cluster.Seedable)
+	if !ok {
+		return errors.New("this back end cannot be given objects with their status")
+	}
+	objects, err := c.foundObjects()
+	if err != nil {
+		return err
+	}
+	var replaced []string
+	for _, obj := range objects {
+		ref := object.RefTo(obj)
+		c.applied = append(c.applied, ref)
+		if ref.Kind != object.OperatorGroup || slices.Contains(replaced, ref.Namespace) {
+			continue
+		}
+		replaced = append(replaced, ref.Namespace)
+		initial := object.OperatorGroup.Ref(ref.Namespace, operatorGroupName)
+		if _, exists, err := cluster.Find(c.ctx, c.cluster, initial); err != nil {
+			return err
+		} else if exists {
+			if err := c.cluster.Delete(c.ctx, initial); err != nil {
+				return err
+			}
+		}
+	}
+	return seedable.Seed(c.ctx, cluster.Found{Objects: objects})
+}
+
+func (c *call) foundObjects() ([]object.Object, error) {
+	file, documents, err := c.manifests()
+	if err != nil {
+		return nil, err
+	}
+	objects := make([]object.Object, len(documents))
+	for i, document := range documents {
+		kind, err := c.kindOfDocument(document.Object)
+		if err == nil {
+			if kind.Namespaced && document.Object.GetNamespace() == "" {
+				document.Object.SetNamespace(c.namespace)
+			}
+			// A misspelt field of a status would otherwise go unnoticed.
+			document.Object.SetGroupVersionKind(kind.GroupVersionKind)
+			objects[i], err = object.TypedStrictly(document.Object)
+		}
+		if err != nil {
+			return nil, &usertext.Error{File: file, Line: document.Line, Err: err}
+		}
+	}
+	return objects, nil
+}
