@@ -7,3 +7,18 @@ func (c *Catalog) Only(packages ...string) *Catalog {
 	kept := slices.DeleteFunc(slices.Clone(c.packages), func(p *Package) bool { return !slices.Contains(packages, p.Name) })
 	return &Catalog{packages: kept, flaw: c.flaw}
 }
+
+// Without returns a catalog that lacks the named package.
+func (c *Catalog) Without(pkg string) *Catalog {
+	return &Catalog{packages: slices.DeleteFunc(slices.Clone(c.packages), func(p *Package) bool { return p.Name == pkg }), flaw: c.flaw}
+}
+
+// WithSole returns a catalog in which a bundle is all there is of its package, in each of one or more channels.
+func (c *Catalog) WithSole(bundle *Bundle, channels ...string) *Catalog {
+	p := new(Catalog).draft(bundle.Package)
+	p.Bundles, p.DefaultChannel = []*Bundle{bundle}, channels[0]
+	for _, name := range channels {
+		p.mergeChannel(&Channel{Name: name, Entries: []Entry{{Name: bundle.Name}}})
+	}
+	return c.with(p)
+}

@@ -140,6 +140,16 @@ const (
 	Unresolvable     Kind = "unresolvable"      // the resolver gives up, for the reason Detail
 )
 
+// Faults lists the kinds that are more than background.
+func Faults() []Kind {
+	return []Kind{
+		NotRequested, NoCatalog, NoPackage, NoChannel, NoVersion, NoEdge, SkippedEdge, Skipped, OutsideChannel, OutsideRange, OutsideCatalog, Deprecated,
+		HeldBack, UnmetRequirement, PackageConflict, APIConflict, OrphanedCSV, TwoSubscriptions, HasDependency,
+		LostOnPriority, LostOnName, LostOnOrder, LostByChance, Tie,
+		AwaitingApproval, OperatorGroups, CatalogDown, InstallFailed, PlanMissing, Unresolvable,
+	}
+}
+
 func (k Kind) background() bool {
 	return slices.Contains([]Kind{Head, Highest, Next, Required, Requires, Bystander}, k)
 }

@@ -36,13 +36,16 @@ func stepFailure(step *feature.Step, err error) *reports.Failure {
 	return failure
 }
 
-func (t *trial) describeFailure(_ context.Context, step *feature.Step, err error) *reports.Failure {
+func (t *trial) describeFailure(ctx context.Context, step *feature.Step, err error) *reports.Failure {
 	failure := stepFailure(step, err)
 	if t.proving != "" && failure.Cause == reports.FalseClaim {
 		// This is the hoped-for end, and nobody reads about it.
 		return failure
 	}
 	failure.Backend, failure.Trace, failure.Alternative = t.backend.Name, t.lastTransitions(len(t.outcomes)), t.answers()
+	if claim, ok := errors.AsType[*steps.Mismatch](err); ok {
+		failure.Explanation = t.world.Explain(ctx, claim)
+	}
 	return failure
 }
 

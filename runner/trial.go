@@ -53,7 +53,9 @@ func (t *trial) open(ctx context.Context) (err error) {
 	if t.cluster, err = t.backend.Open(ctx, options); err != nil {
 		return err
 	}
-	if t.world, err = steps.NewWorld(ctx, t.cluster, t.verdict.plan.settingOf(t.testCase)); err != nil {
+	setting := t.verdict.plan.settingOf(t.testCase)
+	setting.Variants = options.Variants
+	if t.world, err = steps.NewWorld(ctx, t.cluster, setting); err != nil {
 		return errors.Join(err, t.cluster.Close(context.WithoutCancel(ctx)))
 	}
 	return nil

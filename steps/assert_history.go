@@ -21,7 +21,11 @@ Then "app" went through "1.0.0, 1.1.0"`,
 			if slices.Equal(way, want) {
 				return nil
 			}
-			return mismatchf("%q went another way", c.arg("P")).sides(strings.Join(want, ", "), listed(way)...)
+			missed := cluster.Bundle{Package: c.arg("P")}
+			if end := want[len(want)-1]; !slices.Contains(way, end) {
+				missed.Version = end
+			}
+			return mismatchf("%q went another way", c.arg("P")).sides(strings.Join(want, ", "), listed(way)...).about(missed)
 		},
 	}, {
 		Phrase: `"P" never went through "V"`,

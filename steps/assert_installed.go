@@ -48,7 +48,7 @@ Then "db" is not installed`,
 		APIs: everyAPI, role: assertion,
 		run: onInstalled(func(c *call, installed []cluster.Bundle) error {
 			if found := ofPackage(installed, c.arg("P")); len(found) > 0 {
-				return mismatchf("%q is installed", c.arg("P")).sides("(none)", describeBundles(found)...)
+				return mismatchf("%q is installed", c.arg("P")).sides("(none)", describeBundles(found)...).about(cluster.Bundle{Package: c.arg("P")})
 			}
 			return c.checkPackageName(c.arg("P"))
 		}),
@@ -60,7 +60,7 @@ Then nothing is installed`,
 		APIs: everyAPI, role: assertion,
 		run: onInstalled(func(_ *call, installed []cluster.Bundle) error {
 			if len(installed) > 0 {
-				return mismatchf("something is installed").sides("(none)", describeBundles(installed)...)
+				return mismatchf("something is installed").sides("(none)", describeBundles(installed)...).about(cluster.Bundle{Package: installed[0].Package})
 			}
 			return nil
 		}),
@@ -144,7 +144,7 @@ func expectOnly(want cluster.Bundle, installed []cluster.Bundle, aside string) e
 	if len(found) > 1 {
 		message += " alone"
 	}
-	return (&Mismatch{Message: message}).sides(describeBundle(want), describeBundles(found)...)
+	return (&Mismatch{Message: message}).sides(describeBundle(want), describeBundles(found)...).about(want)
 }
 
 func expectHead(c *call, installed []cluster.Bundle) error {
@@ -177,7 +177,7 @@ func (c *call) followedCatalog(pkg string, installed []cluster.Bundle) (*cluster
 		}
 	}
 	if len(installed) == 0 {
-		return nil, mismatchf("%q is not installed", pkg)
+		return nil, mismatchf("%q is not installed", pkg).about(cluster.Bundle{Package: pkg})
 	}
 	if source := c.shelf.lookUp(installed[0].Catalog); source != nil {
 		return source, nil

@@ -143,5 +143,6 @@ func expectCSVPhase(c *call) error {
 		}
 		others = append(others, fmt.Sprintf("%s: %s", csv.Spec.Version, csv.Status.Phase))
 	}
-	return mismatchf("%q has no CSV at %s", c.arg("P"), c.arg("V")).sides(fmt.Sprintf("%s: %s", c.arg("V"), want), others...)
+	return mismatchf("%q has no CSV at %s", c.arg("P"), c.arg("V")).sides(fmt.Sprintf("%s: %s", c.arg("V"), want), others...).
+		about(cluster.Bundle{Package: c.arg("P"), Version: c.arg("V")})
 }

@@ -105,6 +105,22 @@ var falseClaims = []struct {
 When I subscribe to "wheel"`,
 	claims: []string{`"wheel" loops through "1.0.0, 1.2.0"`, `"wheel" loops through "1.0.0, 1.1.0, 1.2.0, 1.3.0"`, `"app" loops through "1.0.0, 1.1.0, 1.2.0"`},
 }, {
+	apis: []cluster.API{cluster.V0},
+	given: `Given a catalog "extra" with bundles:
+| package | version | requires   |
+| wiki    | 1.0.0   | app <1.1.0 |
+When I subscribe to "wiki"
+And I subscribe to "db"`,
+	claims: []string{`"app" is held back by "db"`, `"app" is held back by "app"`, `"wiki" is held back by "app"`, `"app" is stuck because of "no-edge"`},
+}, {
+	apis:  []cluster.API{cluster.V0, cluster.V1},
+	given: `When I follow "app" on channel "stable"`,
+	claims: []string{
+		`"app" is stuck because of "outside-channel"`,
+		`"app" is not installed at "2.0.0" because of "held-back"`,
+		`"app" is not installed at "1.1.0" because of "outside-channel"`,
+	},
+}, {
 	apis:   []cluster.API{cluster.V1},
 	given:  `When I install extension "app" at version "one"`,
 	claims: []string{`it is rejected with "some other text"`},

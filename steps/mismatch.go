@@ -1,6 +1,10 @@
 package steps
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/olmspec/olmspec/explain"
+)
 
 // Mismatch is the error of an assertion whose claim is false. Any other error means that a step could not be
 // carried out.
@@ -10,6 +14,9 @@ type Mismatch struct {
 	Expected, Found []string
 	// Table is the rows that would have made the step's table true, in its columns. It is nil for other steps.
 	Table [][]string
+
+	// questions are what an explanation of the failure should answer.
+	questions []explain.Question
 }
 
 func (m *Mismatch) Error() string { return m.Message }

@@ -142,9 +142,11 @@ func compareRows(claim string, header []string, expected, found [][]string) *Mis
 		return nil
 	}
 	lines := scenariotext.Table(slices.Concat([][]string{header}, expected, found))
-	return &Mismatch{
+	mismatch := &Mismatch{
 		Message:  claim,
 		Expected: slices.Clip(lines[:1+len(expected)]),
 		Found:    append([]string{lines[0]}, lines[1+len(expected):]...),
 	}
+	mismatch.aboutRows(header, expected, found)
+	return mismatch
 }

@@ -8,11 +8,14 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/variant"
 )
 
 // Setting is what a scenario is given besides its cluster.
 type Setting struct {
 	API cluster.API
+	// Variants are those in force on the cluster. Only explanations read them.
+	Variants variant.Set
 	// Dir is the feature file's folder, where relative paths start.
 	Dir     string
 	Library *catalogs.Library

@@ -40,6 +40,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.AddCommand(
 		runCommand(),
 		auditCommand(),
+		resolveCommand(),
 		doctorCommand(),
 		importCommand(),
 		initCommand(),

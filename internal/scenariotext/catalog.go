@@ -35,10 +35,8 @@ func Cut(sources []cluster.Source, packages ...string) []cluster.Source {
 // They keep all that resolution reads, and no manifests, so every bundle installs. Whether one is local to a
 // namespace is the caller's to say.
 func (s *Scenario) Catalogs(sources ...cluster.Source) {
-	// A rule in one catalog may read any property in another.
-	ruled := slices.ContainsFunc(sources, func(source cluster.Source) bool { return hasRule(source.Content) })
 	for _, source := range sources {
-		s.content(s.And, "a catalog %s with", source.Name, source.Content, ruled)
+		s.content(s.And, "a catalog %s with", source.Name, source.Content, anyRule(sources))
 		if source.Priority != 0 {
 			s.And("catalog %s has priority "+strconv.Itoa(source.Priority), source.Name)
 		}
@@ -79,4 +77,29 @@ func (s *Scenario) Bundles(rows []catalogs.Row) {
 		table = append(table, []string{r.Package, r.Version, r.Name, r.Channel, r.Default, r.Replaces, r.Skips, r.SkipRange, r.Provides, r.Requires})
 	}
 	s.Table(withoutEmptyColumns(table))
+}
+
+// Restate returns the catalogs as a scenario has them after the steps that Catalogs writes.
+func Restate(sources []cluster.Source) ([]cluster.Source, error) {
+	restated := slices.Clone(sources)
+	for i, source := range sources {
+		if source.Content == nil {
+			continue
+		}
+		var err error
+		if rows, ok := Rows(source.Content); ok && !anyRule(sources) {
+			restated[i].Content, err = catalogs.FromRows(rows)
+		} else {
+			restated[i].Content, err = catalogs.FromContent([]byte(Content(source.Content)))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return restated, nil
+}
+
+// anyRule matters because a CEL rule in one catalog may read any property in another.
+func anyRule(sources []cluster.Source) bool {
+	return slices.ContainsFunc(sources, func(source cluster.Source) bool { return hasRule(source.Content) })
 }

@@ -1,0 +1,143 @@
+package dryrun
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/scenariotext"
+)
+
+func (r *Report) writeFeature(ctx context.Context, w io.Writer) error {
+	var scenarios []*scenariotext.Scenario
+	for _, o := range r.Outcomes {
+		scenario, err := o.scenario(ctx)
+		if err != nil {
+			return err
+		}
+		scenarios = append(scenarios, scenario)
+	}
+	_, err := io.WriteString(w, scenariotext.Feature(r.Outcomes[0].play.title(), scenarios...))
+	return err
+}
+
+func (in *Input) title() string { return "What becomes of " + strings.Join(in.packageNames(), ", ") }
+
+func (in *Input) packageNames() []string {
+	names := make([]string, len(in.requests))
+	for i, r := range in.requests {
+		names[i] = r.pkg
+	}
+	return names
+}
+
+// scenario plays the run again on the catalogs as the scenario states them, so that what it asserts holds there.
+func (o *Outcome) scenario(ctx context.Context) (*scenariotext.Scenario, error) {
+	small := *o.play.Input
+	needed := small.packageNames()
+	for _, p := range o.Packages {
+		needed = append(needed, p.Name)
+	}
+	var err error
+	if small.sources, err = scenariotext.Restate(scenariotext.Cut(small.sources, needed...)); err != nil {
+		return nil, err
+	}
+	patches := o.installModePatches()
+	for _, patch := range patches {
+		source, _ := small.source(patch.catalog)
+		if source.Content, err = source.Content.WithCSVPatch(patch.pkg, patch.version, []byte(patch.text)); err != nil {
+			return nil, err
+		}
+	}
+	small.questions = nil
+	p := &play{Input: &small, api: o.OLM, ownNamespace: o.play.ownNamespace}
+	p.tellCatalogs = func(sources []cluster.Source, swap bool) { p.tell(sources, swap, patches) }
+	again, err := p.outcome(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.story.Name, p.story.Tags = again.headline(), []string{"@olm:" + string(o.OLM)}
+	if !slices.Equal(again.packageLines(), o.packageLines()) {
+		p.story.Comment("The true bundles end otherwise, because of manifests that this scenario leaves out:")
+		p.story.Comment(o.why()...)
+	}
+	again.assert(&p.story)
+	return &p.story, nil
+}
+
+// csvPatch keeps the install modes of a bundle that failed, which a table cannot state.
+type csvPatch struct{ catalog, pkg, version, text string }
+
+func (o *Outcome) installModePatches() []csvPatch {
+	var patches []csvPatch
+	for _, answer := range o.Explanations {
+		failed := answer.Culprit().Bundle
+		for _, source := range o.play.having(failed.Package) {
+			bundle, err := source.Content.Find(failed.Package, failed.Version)
+			if err != nil || answer.Culprit().Kind != explain.InstallFailed {
+				continue
+			}
+			if manifests, err := bundle.Manifests(); err == nil {
+				modes, _ := json.Marshal(manifests.CSV.Spec.InstallModes) // They were read as JSON.
+				patches = append(patches, csvPatch{source.Name, failed.Package, failed.Version, fmt.Sprintf("spec:\n  installModes: %s", modes)})
+			}
+		}
+	}
+	return slices.Compact(patches)
+}
+
+func (p *play) tell(sources []cluster.Source, swap bool, patches []csvPatch) {
+	if !swap {
+		p.story.Catalogs(sources...)
+	}
+	for _, source := range sources {
+		if swap {
+			p.story.ReplaceCatalog(source.Name, source.Content)
+		}
+		for _, patch := range patches {
+			if _, err := source.Content.Find(patch.pkg, patch.version); err == nil && patch.catalog == source.Name {
+				p.story.And("%s at %s in catalog %s has its CSV patched with:", patch.pkg, patch.version, source.Name)
+				p.story.DocString(patch.text)
+			}
+		}
+	}
+}
+
+func (o *Outcome) assert(s *scenariotext.Scenario) {
+	if loop := o.play.loop; o.play.restless {
+		versions := make([]string, len(loop.Bundles))
+		for i, bundle := range loop.Bundles {
+			versions[i] = bundle.Version
+		}
+		s.Then("%s loops through %s", loop.Bundles[0].Package, strings.Join(versions, ", "))
+		return
+	}
+	table := [][]string{{"package", "version", "catalog"}}
+	for _, p := range o.Packages {
+		if p.Version != "" {
+			table = append(table, []string{p.Name, p.Version, p.Catalog})
+		}
+	}
+	if len(table) == 1 {
+		s.Then("nothing is installed")
+	} else {
+		s.Then("the installed bundles are:")
+		s.Table(table)
+	}
+	for _, p := range o.Packages {
+		if len(p.Path) > 1 {
+			s.Then("%s went through %s", p.Name, strings.Join(p.Path, ", "))
+		}
+	}
+	for _, answer := range o.Explanations {
+		if culprit := answer.Culprit(); answer.Stuck && slices.Contains(explain.Faults(), culprit.Kind) {
+			s.Comment(culprit.String())
+			s.Then("%s is stuck because of %s", answer.Package, string(culprit.Kind))
+		}
+	}
+}

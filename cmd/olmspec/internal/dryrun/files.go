@@ -1,0 +1,171 @@
+package dryrun
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/manifest"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/resolver/olmv0"
+)
+
+// fileReader takes requests and installed bundles from manifests, and passes over all other kinds.
+type fileReader struct {
+	*Input
+	namespace                 string
+	subscriptions, extensions int
+}
+
+func (in *Input) readFiles(paths []string) error {
+	reader := fileReader{Input: in}
+	for _, path := range paths {
+		text, err := usertext.ReadFile(path, manifest.MaxFileSize)
+		if err != nil {
+			return err
+		}
+		documents, err := manifest.Parse(path, text)
+		if err != nil {
+			return err
+		}
+		for _, document := range documents {
+			if err := reader.read(document); err != nil {
+				return &usertext.Error{File: path, Line: document.Line, Err: err}
+			}
+		}
+	}
+	if reader.extensions > 0 && reader.subscriptions == 0 {
+		in.API = cluster.V1
+	}
+	return nil
+}
+
+func (f *fileReader) read(document manifest.Document) error {
+	kind, decode := object.KindOf(document.Object), object.TypedStrictly
+	switch kind {
+	case object.Subscription, object.ClusterExtension:
+	case object.ClusterServiceVersion:
+		decode = object.Typed
+	default:
+		return nil
+	}
+	obj, err := decode(document.Object)
+	if err != nil {
+		return err
+	}
+	switch obj := obj.(type) {
+	case *v1alpha1.Subscription:
+		f.subscriptions++
+		return cmp.Or(f.sameNamespace(obj), f.readSubscription(obj))
+	case *ocv1.ClusterExtension:
+		f.extensions++
+		return f.readExtension(obj)
+	case *v1alpha1.ClusterServiceVersion:
+		return f.readCSV(obj)
+	}
+	return fmt.Errorf("a %s has the apiVersion %s", kind.Kind, kind.GroupVersion())
+}
+
+func (f *fileReader) sameNamespace(obj object.Object) error {
+	if f.namespace = cmp.Or(f.namespace, obj.GetNamespace()); obj.GetNamespace() != "" && obj.GetNamespace() != f.namespace {
+		return fmt.Errorf("%s is in namespace %q, and others are in %q; OLM resolves each namespace apart, so give one at a time",
+			object.RefTo(obj), obj.GetNamespace(), f.namespace)
+	}
+	return nil
+}
+
+func (f *fileReader) ask(obj object.Object) (*request, error) {
+	pkg := cluster.RequestedPackage(obj)
+	if pkg == "" {
+		return nil, fmt.Errorf("%s names no package", object.RefTo(obj))
+	}
+	r := f.requestFor(pkg)
+	if r.asked {
+		return nil, fmt.Errorf("package %q is asked for a second time", pkg)
+	}
+	r.asked, r.name = true, obj.GetName()
+	return r, nil
+}
+
+func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
+	r, err := f.ask(sub)
+	if err != nil {
+		return err
+	}
+	r.startingCSV, r.manual = sub.Spec.StartingCSV, sub.Spec.InstallPlanApproval == v1alpha1.ApprovalManual
+	if sub.Spec.Channel != "" {
+		r.channels = []string{sub.Spec.Channel}
+	}
+	if _, err := f.source(sub.Spec.CatalogSource); err == nil {
+		r.catalog = sub.Spec.CatalogSource
+	} else if !f.anyName {
+		return fmt.Errorf("%w; supply it with --catalog %s=PATH", err, sub.Spec.CatalogSource)
+	}
+	if name := sub.Status.InstalledCSV; name != "" && r.installed == nil {
+		r.installed = &installation{name: name, version: f.versionOf(r.pkg, name)}
+		if r.installed.version == "" {
+			return fmt.Errorf("no catalog has the installed CSV %q, and its name holds no version; put its manifest before the Subscription", name)
+		}
+	}
+	return nil
+}
+
+// versionOf goes by a bundle's name only if no catalog has it.
+func (in *Input) versionOf(pkg, name string) string {
+	for _, source := range in.having(pkg) {
+		if bundle := source.Content.Package(pkg).Bundle(name); bundle != nil {
+			return bundle.Version
+		}
+	}
+	return regexp.MustCompile(`\d+\.\d+\.\d+(-[\w.-]+)?$`).FindString(name)
+}
+
+func (f *fileReader) readExtension(ext *ocv1.ClusterExtension) error {
+	r, err := f.ask(ext)
+	if err != nil {
+		return err
+	}
+	filter := ext.Spec.Source.Catalog
+	r.channels, r.version, r.policy = filter.Channels, filter.Version, string(filter.UpgradeConstraintPolicy)
+	if ext.Status.Install != nil {
+		r.installed = &installation{name: ext.Status.Install.Bundle.Name, version: ext.Status.Install.Bundle.Version}
+	}
+	if filter.Selector == nil || f.anyName {
+		return nil
+	}
+	if r.catalog = filter.Selector.MatchLabels[ocv1.MetadataNameLabel]; r.catalog == "" {
+		return errors.New("a catalog in a file has no labels, so a selector can only match on " + ocv1.MetadataNameLabel)
+	}
+	_, err = f.source(r.catalog)
+	return err
+}
+
+func (f *fileReader) readCSV(csv *v1alpha1.ClusterServiceVersion) error {
+	if csv.IsCopied() || csv.Status.Phase == v1alpha1.CSVPhaseReplacing {
+		return nil
+	}
+	bundle := cluster.BundleOf(csv)
+	for _, source := range f.sources {
+		for _, p := range source.Content.Packages() {
+			if known := p.Bundle(csv.Name); known != nil && len(f.having(bundle.Package)) == 0 {
+				bundle.Package = p.Name
+			}
+		}
+	}
+	var annotation struct{ Properties []catalogs.Property }
+	if text, ok := csv.Annotations[olmv0.PropertiesAnnotation]; ok {
+		if err := json.Unmarshal([]byte(text), &annotation); err != nil {
+			return fmt.Errorf("the annotation %s: %w", olmv0.PropertiesAnnotation, err)
+		}
+	}
+	f.requestFor(bundle.Package).installed = &installation{name: csv.Name, version: bundle.Version, properties: annotation.Properties, orphan: true}
+	return f.sameNamespace(csv)
+}

@@ -1,0 +1,174 @@
+// Package dryrun plays requests against catalogs in the simulator, and reports what OLM would do and why.
+package dryrun
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+// Arguments are the command's flags, as they were written.
+type Arguments struct {
+	Catalogs, Install, Installed, Files, WhyNot []string
+	Priorities                                  map[string]int
+	Manual                                      bool
+}
+
+// Input is what a dry run starts from.
+type Input struct {
+	// API is the one that the requests were written for.
+	API cluster.API
+
+	sources   []cluster.Source
+	requests  []*request
+	questions []explain.Question
+	// anyName says that the only catalog was given no name, and so answers to whichever a manifest uses.
+	anyName bool
+}
+
+// request is all that is said of one package, in terms that serve both APIs.
+type request struct {
+	name, pkg, catalog string
+	channels           []string
+	// version is a range on OLM v1. On v0 it is where to start, unless startingCSV says so.
+	version, startingCSV string
+	manual               bool
+	policy               string
+	// asked is false for a package that is only known to be installed.
+	asked     bool
+	installed *installation
+}
+
+// installation is a bundle that is there before the run. It need not be in any catalog.
+type installation struct {
+	name, version string
+	properties    []catalogs.Property
+	// orphan says that it has no Subscription, unless one is asked for.
+	orphan bool
+}
+
+// Read loads the catalogs and files, and checks that the arguments make sense together.
+func (a Arguments) Read(stdin io.Reader) (*Input, error) {
+	in := &Input{API: cluster.V0}
+	if err := in.readCatalogs(a.Catalogs, stdin); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Priorities)) {
+		source, err := in.source(name)
+		if err != nil {
+			return nil, fmt.Errorf("--priority: %w", err)
+		}
+		source.Priority = a.Priorities[name]
+	}
+	if err := in.readFiles(a.Files); err != nil {
+		return nil, err
+	}
+	for _, flag := range []struct {
+		name   string
+		values []string
+		add    func(mention) error
+	}{{"installed", a.Installed, in.addInstalled}, {"install", a.Install, in.addInstall}, {"why-not", a.WhyNot, in.addQuestion}} {
+		for _, value := range flag.values {
+			m, err := in.parseMention(value)
+			if err == nil {
+				err = flag.add(m)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("--%s %q: %w", flag.name, value, err)
+			}
+		}
+	}
+	if len(in.requests) == 0 {
+		return nil, errors.New("nothing is asked for; give --install, --installed, or a --file with a Subscription or ClusterExtension")
+	}
+	for _, r := range in.requests {
+		r.manual = r.manual || a.Manual
+	}
+	return in, nil
+}
+
+// mention is a bundle as a flag names it. Only the package is required.
+type mention struct{ catalog, pkg, channel, version string }
+
+func (in *Input) parseMention(text string) (mention, error) {
+	parts := regexp.MustCompile(`^(?:([^/:@\s]+)/)?([^/:@\s"]+)(?::([^@"]+))?(?:@([^"]+))?$`).FindStringSubmatch(strings.TrimSpace(text))
+	if parts == nil {
+		return mention{}, errors.New("write [CATALOG/]PACKAGE[:CHANNEL][@VERSION]")
+	}
+	m := mention{parts[1], parts[2], parts[3], parts[4]}
+	if m.catalog == "" {
+		return m, nil
+	}
+	_, err := in.source(m.catalog)
+	return m, err
+}
+
+// requestFor returns the package's request, which it adds if there is none.
+func (in *Input) requestFor(pkg string) *request {
+	if at := slices.IndexFunc(in.requests, func(r *request) bool { return r.pkg == pkg }); at >= 0 {
+		return in.requests[at]
+	}
+	in.requests = append(in.requests, &request{name: pkg, pkg: pkg})
+	return in.requests[len(in.requests)-1]
+}
+
+// follow lays a flag over what a file or an earlier flag said.
+func (in *Input) follow(m mention) (*request, error) {
+	r := in.requestFor(m.pkg)
+	r.catalog = cmp.Or(m.catalog, r.catalog)
+	if m.channel != "" {
+		r.channels = []string{m.channel}
+	}
+	if r.asked || r.installed != nil || len(in.having(m.pkg)) > 0 {
+		return r, nil
+	}
+	var names []string
+	for _, source := range in.sources {
+		for _, p := range source.Content.Packages() {
+			names = append(names, p.Name)
+		}
+	}
+	return r, fmt.Errorf("no catalog has a package %q%s", m.pkg, suggest.Hint(m.pkg, names))
+}
+
+func (in *Input) addInstall(m mention) error {
+	r, err := in.follow(m)
+	r.asked = true
+	if m.version != "" {
+		r.version, r.startingCSV = m.version, ""
+	}
+	return err
+}
+
+func (in *Input) addInstalled(m mention) error {
+	if _, err := semver.Parse(m.version); err != nil {
+		return fmt.Errorf("it needs a version such as %s@1.2.3", m.pkg)
+	}
+	r := in.requestFor(m.pkg)
+	if r.installed != nil && r.installed.version != m.version {
+		return fmt.Errorf("%s is said to be installed at %s already", m.pkg, r.installed.version)
+	}
+	r.installed = &installation{version: m.version}
+	_, err := in.follow(m)
+	return err
+}
+
+func (in *Input) addQuestion(m mention) error {
+	if _, err := semver.Parse(m.version); m.channel != "" || m.version != "" && err != nil {
+		return errors.New("write [CATALOG/]PACKAGE[@VERSION], with a version such as 1.2.3")
+	}
+	in.questions = append(in.questions, explain.Question{Package: m.pkg, Version: m.version, Catalog: m.catalog})
+	return nil
+}

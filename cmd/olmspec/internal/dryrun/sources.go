@@ -1,0 +1,80 @@
+package dryrun
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+func (in *Input) readCatalogs(specs []string, stdin io.Reader) error {
+	var library catalogs.Library
+	for _, spec := range specs {
+		name, path, named := strings.Cut(spec, "=")
+		if named = named && len(validation.IsDNS1123Subdomain(name)) == 0; !named {
+			name, path = nameOf(spec), spec
+		}
+		if _, err := in.source(name); err == nil {
+			return fmt.Errorf("two catalogs are called %q; name them, as in --catalog NAME=PATH", name)
+		}
+		source, err := cluster.Source{Name: name}, error(nil)
+		switch {
+		case path != "-":
+			source.Content, err = library.Load(path, "")
+		case stdin == nil:
+			err = errors.New("only one catalog can come from standard input")
+		default:
+			source.Content, err = catalogs.Read(stdin, "standard input")
+			stdin = nil
+		}
+		if err != nil {
+			return err
+		}
+		in.sources, in.anyName = append(in.sources, source), !named && len(specs) == 1
+	}
+	return nil
+}
+
+// nameOf makes a catalog's name from its path.
+func nameOf(path string) string {
+	base := regexp.MustCompile(`(\.(json|ya?ml|gz))+$`).ReplaceAllString(strings.ToLower(filepath.Base(path)), "")
+	name := regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(base, "-")
+	return cmp.Or(strings.Trim(fmt.Sprintf("%.40s", name), "-"), "main")
+}
+
+func (in *Input) source(name string) (*cluster.Source, error) {
+	if at := slices.IndexFunc(in.sources, func(s cluster.Source) bool { return s.Name == name }); at >= 0 {
+		return &in.sources[at], nil
+	}
+	names := make([]string, len(in.sources))
+	for i, source := range in.sources {
+		names[i] = source.Name
+	}
+	return nil, suggest.Unknown("catalog", name, names)
+}
+
+// having lists the catalogs that have a package.
+func (in *Input) having(pkg string) []cluster.Source {
+	return slices.DeleteFunc(slices.Clone(in.sources), func(s cluster.Source) bool { return s.Content.Package(pkg) == nil })
+}
+
+// home is the catalog that a request names, or else the first of the highest priority among those with its package.
+func (in *Input) home(r *request) cluster.Source {
+	if source, err := in.source(r.catalog); err == nil {
+		return *source
+	}
+	if having := in.having(r.pkg); len(having) > 0 {
+		return slices.MaxFunc(having, func(a, b cluster.Source) int { return cmp.Compare(a.Priority, b.Priority) })
+	}
+	return in.sources[0]
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cmd/olmspec/internal/dryrun"
+	"github.com/olmspec/olmspec/internal/suggest"
+)
+
+func resolveCommand() *cobra.Command {
+	var given dryrun.Arguments
+	var olms []string
+	var output string
+	cmd := &cobra.Command{
+		Use:   "resolve",
+		Short: "Say what OLM would install or upgrade, and why, with no scenario and no cluster",
+		Long: `Say what OLM would install or upgrade, and why, with no scenario and no cluster.
+
+A bundle is written [CATALOG/]PACKAGE[:CHANNEL][@VERSION]. In --install, VERSION is where a Subscription
+starts on v0, and the extension's version range on v1.
+
+The exit code is 0 if all that was asked for resolves, 1 if something fails or is held back, and 2 for unusable input.`,
+		Example: `  olmspec resolve --catalog catalog/ --install app
+  olmspec resolve --catalog catalog/ --installed app@4.0.1 --install app:lts --olm v0,v1
+  opm render IMAGE | olmspec resolve --catalog - --file subscriptions.yaml --output feature`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if _, err := suggest.Pick("output", output, dryrun.Formats()); err != nil {
+				return err
+			}
+			if len(given.Catalogs) == 0 {
+				return errors.New("there is no catalog to resolve against; give one with --catalog PATH")
+			}
+			input, err := given.Read(cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			apis, err := resolvedAPIs(olms, input.API)
+			if err != nil {
+				return err
+			}
+			report, err := input.Run(cmd.Context(), apis)
+			if err == nil {
+				err = report.Write(cmd.Context(), cmd.OutOrStdout(), output)
+			}
+			if err == nil && !report.Resolved() {
+				return errFailed
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&given.Catalogs, "catalog", nil, "a catalog, as [NAME=]PATH, or - for standard input; repeatable")
+	flags.StringToIntVar(&given.Priorities, "priority", nil, "a catalog's priority, as NAME=N")
+	flags.StringArrayVar(&given.Install, "install", nil, "what to ask for, as [CATALOG/]PACKAGE[:CHANNEL][@VERSION]; repeatable")
+	flags.StringArrayVar(&given.Installed, "installed", nil, "what is there already, as [CATALOG/]PACKAGE[:CHANNEL]@VERSION; repeatable")
+	flags.StringArrayVarP(&given.Files, "file", "f", nil, "a file of Subscriptions, ClusterExtensions and CSVs; repeatable")
+	flags.StringArrayVar(&given.WhyNot, "why-not", nil, "also say why this is not the outcome, as [CATALOG/]PACKAGE[@VERSION]; repeatable")
+	flags.BoolVar(&given.Manual, "manual", false, "give every Subscription manual approval, and count the approvals")
+	flags.StringSliceVar(&olms, "olm", nil, "v0, v1, or both as v0,v1 (default v0, or v1 for ClusterExtensions)")
+	flags.StringVarP(&output, "output", "o", "text", "text, json, html, or feature for a scenario that passes")
+	return cmd
+}
+
+func resolvedAPIs(names []string, otherwise cluster.API) ([]cluster.API, error) {
+	if len(names) == 0 {
+		return []cluster.API{otherwise}, nil
+	}
+	var apis []cluster.API
+	for _, name := range names {
+		api, err := suggest.Pick("OLM API", name, []cluster.API{cluster.V0, cluster.V1})
+		if err != nil {
+			return nil, fmt.Errorf("--olm: %w", err)
+		}
+		if !slices.Contains(apis, api) {
+			apis = append(apis, api)
+		}
+	}
+	return apis, nil
+}

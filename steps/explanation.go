@@ -1,0 +1,103 @@
+package steps
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/explain"
+)
+
+// A failure shows only so much, and waits only so long for its remedies.
+const (
+	mostExplained = 3
+	mostRemedies  = 2
+	remedyTimeout = 10 * time.Second
+)
+
+// Explain says why OLM did not do what a false claim says, in lines of text. For a claim that names no package it
+// says what is stuck, if anything is. It cannot fail, since the claim's failure is what matters.
+func (w *World) Explain(ctx context.Context, claim *Mismatch) (lines []string) {
+	if w.API.Is2023() || w.moving {
+		return nil
+	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			lines = append(lines, fmt.Sprintf("(The explanation broke off: %v)", fault))
+		}
+	}()
+	state, err := w.state(ctx)
+	if err != nil {
+		return []string{fmt.Sprintf("(There is no explanation: %v)", err)}
+	}
+	explanations := w.answer(state, claim.questions)
+	for _, e := range explanations {
+		lines = appendNew(lines, e.Lines()...)
+	}
+	if at := slices.IndexFunc(explanations, func(e explain.Explanation) bool { return e.Stuck }); at >= 0 {
+		lines = append(lines, remedyLines(ctx, state, explanations[at])...)
+	}
+	return lines
+}
+
+func (w *World) answer(state explain.State, questions []explain.Question) []explain.Explanation {
+	if len(questions) == 0 {
+		stuck := state.Diagnose(w.namespace)
+		return stuck[:min(len(stuck), mostExplained)]
+	}
+	var explanations []explain.Explanation
+	for _, q := range questions[:min(len(questions), mostExplained)] {
+		q.Namespace = w.namespace
+		explanations = append(explanations, state.Explain(q))
+	}
+	return explanations
+}
+
+func remedyLines(ctx context.Context, state explain.State, e explain.Explanation) []string {
+	ctx, cancel := context.WithTimeout(ctx, remedyTimeout)
+	defer cancel()
+	remedies, _ := state.Remedies(ctx, e) // Those found before an error did work.
+	var lines []string
+	for _, remedy := range remedies[:min(len(remedies), mostRemedies)] {
+		lines = append(lines, "This worked in the simulator: "+remedy.String())
+	}
+	return lines
+}
+
+func appendNew(lines []string, more ...string) []string {
+	for _, line := range more {
+		if !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// state reads the scenario's part of the cluster, on any back end.
+func (w *World) state(ctx context.Context) (explain.State, error) {
+	state := explain.State{API: w.API, Variants: w.Variants, Found: cluster.Found{Sources: w.shelf.published}}
+	return state.Read(ctx, w.cluster, w.namespaces, w.customKinds...)
+}
+
+// about says which bundle a false claim is about. Without a version it is about the package as it stands.
+func (m *Mismatch) about(bundle cluster.Bundle) *Mismatch {
+	m.questions = append(m.questions, explain.Question{Package: bundle.Package, Version: bundle.Version, Catalog: bundle.Catalog})
+	return m
+}
+
+// aboutRows makes a false table of bundles one about the rows that are missing, and then about those in surplus.
+func (m *Mismatch) aboutRows(header []string, expected, found [][]string) {
+	t, asked := table{columns: header}, []string{""}
+	for i, cells := range slices.Concat(expected, found) {
+		bundle, otherSide := cluster.Bundle{Package: t.cell(row{cells: cells}, "package")}, expected
+		if i < len(expected) {
+			bundle.Version, bundle.Catalog, otherSide = t.cell(row{cells: cells}, "version"), t.cell(row{cells: cells}, "catalog"), found
+		}
+		if !slices.Contains(asked, bundle.Package) && !slices.ContainsFunc(otherSide, func(other []string) bool { return slices.Equal(other, cells) }) {
+			asked = append(asked, bundle.Package)
+			m.about(bundle)
+		}
+	}
+}
