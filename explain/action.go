@@ -29,7 +29,7 @@ type Action struct {
 	patch   []byte
 	create  object.Object
 	publish *cluster.Source
-	// approve is for whichever plans of the target's namespace are waiting by then.
+	// approve is for the plan that the target, a Subscription, is waiting for by then.
 	approve bool
 }
 
@@ -38,7 +38,7 @@ func (a Action) Apply(ctx context.Context, c cluster.Cluster) error {
 	var err error
 	switch {
 	case a.approve:
-		err = approveWaiting(ctx, c, a.target.Namespace)
+		_, err = cluster.ApproveNext(ctx, c, a.target.Namespace)
 	case a.publish != nil:
 		err = c.Publish(ctx, *a.publish)
 	case a.create != nil:

@@ -87,6 +87,7 @@ type Kind string
 // Background: how things came to be, with nothing at fault.
 const (
 	Head      Kind = "head"      // Bundle is the head of its channel
+	Behind    Kind = "behind"    // By is as far as OLM goes, and Bundle is the head of its channel
 	Highest   Kind = "highest"   // Bundle is the highest version that the extension allows and can reach
 	Next      Kind = "next"      // Bundle is what OLM picks next, after By if that is set
 	Required  Kind = "required"  // Bundle was picked because By has the requirement ByNeeds
@@ -137,6 +138,7 @@ const (
 	CatalogDown      Kind = "catalog-down"      // the catalog Object cannot be read
 	InstallFailed    Kind = "install-failed"    // Object, a CSV, plan or extension for Bundle, is in the state Detail
 	PlanMissing      Kind = "plan-missing"      // the Subscription Object waits for the plan Detail, which is gone
+	BackwardEdge     Kind = "backward-edge"     // the edge Detail leads from By back to Bundle, which closes a loop
 	Unresolvable     Kind = "unresolvable"      // the resolver gives up, for the reason Detail
 )
 
@@ -146,12 +148,12 @@ func Faults() []Kind {
 		NotRequested, NoCatalog, NoPackage, NoChannel, NoVersion, NoEdge, SkippedEdge, Skipped, OutsideChannel, OutsideRange, OutsideCatalog, Deprecated,
 		HeldBack, UnmetRequirement, PackageConflict, APIConflict, OrphanedCSV, TwoSubscriptions, HasDependency,
 		LostOnPriority, LostOnName, LostOnOrder, LostByChance, Tie,
-		AwaitingApproval, OperatorGroups, CatalogDown, InstallFailed, PlanMissing, Unresolvable,
+		AwaitingApproval, OperatorGroups, CatalogDown, InstallFailed, PlanMissing, BackwardEdge, Unresolvable,
 	}
 }
 
 func (k Kind) background() bool {
-	return slices.Contains([]Kind{Head, Highest, Next, Required, Requires, Bystander}, k)
+	return slices.Contains([]Kind{Head, Behind, Highest, Next, Required, Requires, Bystander}, k)
 }
 
 // compareVersions puts one that does not parse first.

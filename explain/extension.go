@@ -1,9 +1,14 @@
 package explain
 
 import (
+	"cmp"
+	"slices"
+
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/resolver/olmv1"
@@ -40,6 +45,9 @@ func (s State) explainExtension(q Question) Explanation {
 	e.Message = progress.Message
 	if chosen := e.Causes[0]; chosen.Kind == Next || chosen.Kind == Highest {
 		failure := Cause{Kind: InstallFailed, Bundle: chosen.Bundle, Object: object.RefTo(ext), Detail: "unable to install it (" + progress.Reason + ")"}
+		if conflict, ok := s.takenCRD(ext, chosen.Bundle); ok {
+			failure = conflict
+		}
 		e.Stuck, e.Causes = true, []Cause{failure}
 	}
 	return e
@@ -61,4 +69,47 @@ func (s State) problemOf(ext *ocv1.ClusterExtension) olmv1.Problem {
 		problem.Catalogs = append(problem.Catalogs, catalog)
 	}
 	return problem
+}
+
+// ownerLabel names the extension that an object belongs to.
+const ownerLabel = "olm.operatorframework.io/owner-name"
+
+// takenCRD finds another extension that has a CRD which the chosen bundle has too.
+func (s State) takenCRD(ext *ocv1.ClusterExtension, chosen Bundle) (Cause, bool) {
+	wanted := s.crdsOf(chosen)
+	for _, other := range objectsOf[*ocv1.ClusterExtension](s, "") {
+		installed, ok := cluster.InstalledBy(other)
+		if !ok || other == ext {
+			continue
+		}
+		rival := located(installed)
+		rival.Installed = true
+		owned := s.crdsOf(rival)
+		for _, crd := range objectsOf[*apiextensionsv1.CustomResourceDefinition](s, "") {
+			if crd.Labels[ownerLabel] == other.Name {
+				owned = append(owned, crd.Name)
+			}
+		}
+		if name, taken := find(wanted, func(name string) bool { return slices.Contains(owned, name) }); taken {
+			return Cause{Kind: APIConflict, Bundle: chosen, By: rival, Object: object.RefTo(other), Detail: "the CRD " + name}, true
+		}
+	}
+	return Cause{}, false
+}
+
+// crdsOf names the CRDs of a bundle, as far as a catalog has it.
+func (s State) crdsOf(b Bundle) []string {
+	var names []string
+	for _, source := range s.Sources {
+		if source.Content == nil {
+			continue
+		}
+		if bundle, err := source.Content.Find(b.Package, b.Version); err == nil {
+			manifests, _ := bundle.Manifests() // Unreadable ones claim nothing.
+			for _, crd := range cmp.Or(manifests, &catalogs.Manifests{}).CRDs {
+				names = append(names, crd.Name)
+			}
+		}
+	}
+	return names
 }

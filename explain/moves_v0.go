@@ -2,9 +2,9 @@ package explain
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
@@ -22,7 +22,7 @@ func (n *namespace) moves(e Explanation) []move {
 	for _, c := range e.Causes {
 		moves = append(moves, n.movesFor(c)...)
 	}
-	if kind := e.Culprit().Kind; kind == OperatorGroups || kind == CatalogDown {
+	if kind := e.Culprit().Kind; kind == OperatorGroups || kind == CatalogDown || kind == AwaitingApproval {
 		return moves
 	}
 	var drastic []move
@@ -36,7 +36,11 @@ func (n *namespace) moves(e Explanation) []move {
 		} else if !isGenerated(sub) {
 			drastic = append(drastic, n.reinstall(sub, sub.Spec.DeepCopy(), ""))
 		}
-		drastic = append(drastic, n.uninstall(sub, "uninstall "+sub.Spec.Package))
+		text := "uninstall " + sub.Spec.Package
+		if isGenerated(sub) {
+			text += " and let OLM pick it anew"
+		}
+		drastic = append(drastic, n.uninstall(sub, text))
 	}
 	return append(moves, drastic...)
 }
@@ -44,7 +48,7 @@ func (n *namespace) moves(e Explanation) []move {
 func (n *namespace) movesFor(c Cause) []move {
 	switch {
 	case c.Kind == AwaitingApproval:
-		return []move{{approval(c.Object)}}
+		return []move{{n.approval(c.Object)}}
 	case c.Kind == OperatorGroups:
 		return n.groupMoves()
 	case c.Kind == OrphanedCSV || c.Kind == APIConflict && c.By.Installed && !n.isSubscribed(c.By.Name):
@@ -73,9 +77,10 @@ func (n *namespace) groupMoves() []move {
 	if len(n.groups) == 0 {
 		meta := metav1.ObjectMeta{Name: "operators", Namespace: n.Namespace}
 		all, own := operatorsv1.OperatorGroupSpec{}, operatorsv1.OperatorGroupSpec{TargetNamespaces: []string{n.Namespace}}
+		local := creation("create an OperatorGroup that targets its own namespace", Routine, &operatorsv1.OperatorGroup{ObjectMeta: meta, Spec: own}, own)
+		local.DocString = strings.Replace(local.DocString, "["+quote(n.Namespace)+"]", `["${NAMESPACE}"]`, 1)
 		return []move{
-			{creation("create an OperatorGroup that targets its own namespace", Routine, &operatorsv1.OperatorGroup{ObjectMeta: meta, Spec: own}, own).
-				saying("the operator group targets its own namespace")},
+			{local},
 			{creation("create an OperatorGroup that targets all namespaces", Routine, &operatorsv1.OperatorGroup{ObjectMeta: meta}, all)},
 		}
 	}
@@ -183,29 +188,21 @@ func (n *namespace) uninstall(sub *v1alpha1.Subscription, text string) move {
 	return m
 }
 
-func approval(plan object.Ref) Action {
-	return patch("approve "+plan.String(), Routine, plan, "spec.approved", true).saying("I approve the pending install plan")
-}
-
-// laterApproval is for a plan that does not exist yet, and so has no name to give.
-func laterApproval(namespace string) Action {
-	plans := object.InstallPlan.Ref(namespace, "NAME")
-	action := approval(plans)
-	action.Text, action.approve = "approve each plan that follows", true
-	action.Command = "# Once the next plan is there: " + action.Command
+func (n *namespace) approval(plan object.Ref) Action {
+	action := patch("approve "+plan.String(), Routine, plan, "spec.approved", true)
+	for _, sub := range n.Subscriptions {
+		if sub.Status.InstallPlanRef != nil && sub.Status.InstallPlanRef.Name == plan.Name {
+			return action.saying("I approve the install plan of %s", sub.Name)
+		}
+	}
 	return action
 }
 
-func waitingPlans(plans []*v1alpha1.InstallPlan) []*v1alpha1.InstallPlan {
-	return slices.DeleteFunc(plans, func(p *v1alpha1.InstallPlan) bool { return p.Status.Phase != v1alpha1.InstallPlanPhaseRequiresApproval })
-}
-
-func approveWaiting(ctx context.Context, c cluster.Cluster, namespace string) error {
-	plans, err := cluster.List[*v1alpha1.InstallPlan](ctx, c, namespace)
-	for _, plan := range waitingPlans(plans) {
-		if err := approval(object.RefTo(plan)).Apply(ctx, c); err != nil {
-			return err
-		}
-	}
-	return err
+// laterApproval is for a plan that does not exist yet, and so can be named only by its Subscription.
+func laterApproval(sub object.Ref) Action {
+	plan := fmt.Sprintf(`"$(%s -o jsonpath={.status.installPlanRef.name})"`, kubectl("get", sub))
+	return Action{
+		Text: "approve each plan that follows", target: sub, approve: true,
+		Command: "kubectl patch installplans.operators.coreos.com " + plan + inNamespace(sub) + ` --type merge -p '{"spec":{"approved":true}}'`,
+	}.saying("I approve the install plan of %s", sub.Name)
 }

@@ -37,9 +37,11 @@ func (s State) extensionMoves(e Explanation) []move {
 				actions = append(actions, selection(ref, source.Name))
 			}
 		}
-	case HasDependency, InstallFailed:
+	case HasDependency, InstallFailed, APIConflict:
 		for _, version := range s.olderVersions(ext, culprit.Bundle.Version) {
-			actions = append(actions, pin(ref, version))
+			if actions = append(actions, pin(ref, version)); culprit.Kind == HasDependency {
+				break
+			}
 		}
 	}
 	if e.Version != "" && e.Version != ext.Spec.Source.Catalog.Version {

@@ -68,7 +68,7 @@ func (n *namespace) explain(q Question) Explanation {
 	for _, look := range []func(string) (Cause, string){n.failedCSV, n.stalledPlan, n.failedUnpacking} {
 		if obstacle, message := look(q.Package); obstacle.Kind != "" {
 			rest := slices.DeleteFunc(e.Causes, func(c Cause) bool {
-				return c.Kind == Next || c.Kind == Head || !e.Stuck && c.Kind != Required
+				return c.Kind == Next || c.Kind == Head || c.Kind == Behind || !e.Stuck && c.Kind != Required
 			})
 			e.Stuck, e.Causes, e.Message = true, append([]Cause{obstacle}, rest...), cmp.Or(message, e.Message)
 			break

@@ -103,7 +103,7 @@ func (s State) withKnownFailures() []cluster.Source {
 // It reads the given namespaces, or with none all of them.
 func (s State) Read(ctx context.Context, c cluster.Cluster, namespaces []string, further ...object.Kind) (State, error) {
 	s.Objects, s.CatalogNamespace = nil, c.Site().CatalogNamespace()
-	kinds := []object.Kind{object.ClusterExtension}
+	kinds := []object.Kind{object.CustomResourceDefinition, object.ClusterExtension}
 	if s.API != cluster.V1 {
 		kinds = []object.Kind{
 			object.Namespace, object.CustomResourceDefinition, object.OperatorGroup, object.Subscription,

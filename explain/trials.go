@@ -5,10 +5,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/operator-framework/api/pkg/operators/v1alpha1"
-
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/object"
 )
 
 // Bounds on the search for remedies.
@@ -18,7 +17,8 @@ const (
 	mostMoves = 2
 	// mostAlternatives is how many ways chance may have. A remedy has to work in all of them.
 	mostAlternatives = 16
-	mostApprovals    = 250
+	// mostActions ends an upgrade loop in which each hop is approved.
+	mostActions = 250
 )
 
 // Remedies tries repairs for an explanation of this state in the simulator, and returns those that worked, safest
@@ -99,19 +99,26 @@ func (s State) try(ctx context.Context, chooser *chance.Chooser, moves []move, n
 		return s, nil, err
 	}
 	actions := slices.Concat(moves...)
-	for i := 0; i < len(actions); i++ {
-		if err := actions[i].Apply(ctx, c); err != nil {
+	for _, action := range actions {
+		if err := action.Apply(ctx, c); err != nil {
 			return s, nil, err
 		}
-		s.Sources = actions[i].sources(s.API, s.Sources)
+		s.Sources = action.sources(s.API, s.Sources)
 		if _, err := c.Settle(ctx); err != nil {
 			return s, nil, err
 		}
-		if i == len(actions)-1 && i < mostApprovals && s.API == cluster.V0 {
-			if plans, _ := cluster.List[*v1alpha1.InstallPlan](ctx, c, namespace); len(waitingPlans(plans)) > 0 {
-				actions = append(actions, laterApproval(namespace))
-			}
+	}
+	for len(moves) > 0 && len(actions) < mostActions {
+		waiting, err := cluster.ApproveNext(ctx, c, namespace)
+		if err == nil && waiting == "" {
+			break
+		} else if err == nil {
+			_, err = c.Settle(ctx)
 		}
+		if err != nil {
+			return s, nil, err
+		}
+		actions = append(actions, laterApproval(object.Subscription.Ref(namespace, waiting)))
 	}
 	s, err = s.Read(ctx, c, nil)
 	return s, actions, err

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -38,6 +36,9 @@ func (r resolutionV0) explain(q Question) Explanation {
 	verdicts := r.decision.Verdicts(q.Package)
 	chosen, ok := find(verdicts, func(v olmv0.Verdict) bool { return v.Reason == olmv0.Chosen })
 	if !ok {
+		chosen, ok = r.overlooked(q.Package)
+	}
+	if !ok {
 		e.Stuck, e.Causes = true, r.whyAbsent(q, verdicts)
 		return e
 	}
@@ -48,10 +49,13 @@ func (r resolutionV0) explain(q Question) Explanation {
 	goal, ok := r.goal(q, chosen, verdicts)
 	switch {
 	case ok:
-		e.Stuck, e.Goal = true, goal.Version
-		e.Causes = append(e.Causes, r.whyNot(goal, chosen, verdicts)...)
-		// A newer version is no goal if OLM is on its way there.
-		e.Stuck = q.namesBundle() || e.Culprit().Kind != Next || chosen.Requirer.Name != "" && len(goal.Constraints) > 0
+		e.Goal = goal.Version
+		obstacles := r.whyNot(goal, chosen, verdicts)
+		// With none, OLM is on its way there.
+		if e.Stuck = q.namesBundle() || len(obstacles) > 0; !q.namesBundle() && chosen.Installed() {
+			e.Causes = append(e.Causes, Cause{Kind: Behind, Bundle: r.bundle(goal.Ref), By: r.bundle(chosen.Ref)})
+		}
+		e.Causes = append(e.Causes, obstacles...)
 	case q.namesBundle():
 		e.Stuck, e.Causes = true, append(e.Causes, noVersion(q, versionsIn(verdicts)))
 	default:
@@ -63,6 +67,17 @@ func (r resolutionV0) explain(q Question) Explanation {
 		e.Causes = []Cause{{Kind: Next, Bundle: r.bundle(chosen.Ref)}}
 	}
 	return e
+}
+
+// overlooked stands in for the verdict on an installed CSV that a variant hides from the resolver.
+func (r resolutionV0) overlooked(pkg string) (olmv0.Verdict, bool) {
+	for _, sub := range r.Subscriptions {
+		if installed := r.installedFor(sub.Name); installed.Package == pkg && len(r.Variants) > 0 {
+			ref := olmv0.Ref{Catalog: types.NamespacedName{Name: "@existing"}, Name: installed.Name, Package: pkg, Version: installed.Version}
+			return olmv0.Verdict{Ref: ref, Reason: olmv0.Chosen, Subscription: sub.Name}, true
+		}
+	}
+	return olmv0.Verdict{}, false
 }
 
 // goal is the verdict on the named bundle, or else on the head of the chosen bundle's channel, if that is another.
@@ -123,15 +138,24 @@ func (r resolutionV0) whyNot(goal, chosen olmv0.Verdict, verdicts []olmv0.Verdic
 			return causes
 		}
 	}
+	if goal.Reason == olmv0.NotWanted && chosen.Subscription != "" {
+		goal.Reason, goal.By = olmv0.NoEdge, chosen.Ref // A variant drops a Subscription that has nowhere to go.
+	}
 	ahead := compareVersions(goal.Version, chosen.Version) > 0 || r.isHead(r.bundle(goal.Ref))
-	if !ahead || goal.Reason != olmv0.NoEdge && goal.Reason != olmv0.NotStartingCSV {
+	if !ahead || goal.Reason != olmv0.NoEdge && goal.Reason != olmv0.NotStartingCSV && (!chosen.Installed() || len(goal.Constraints) == 0) {
 		return r.causesOf(goal, verdicts)
 	}
 	if !chosen.Installed() {
 		return nil // OLM is on its way.
 	}
-	if hop := best(verdicts, func(v olmv0.Verdict) bool { return v.HasEdge && len(v.Constraints) > 0 }); hop.Name != "" {
-		return r.causesOf(hop, verdicts)
+	var blocked []Cause
+	for _, hop := range slices.Backward(slices.SortedStableFunc(slices.Values(verdicts), func(a, b olmv0.Verdict) int { return compareVersions(a.Version, b.Version) })) {
+		if (hop.HasEdge || hop.Ref == goal.Ref) && len(hop.Constraints) > 0 {
+			blocked = append(blocked, r.causesOf(hop, verdicts)...)
+		}
+	}
+	if blocked != nil {
+		return newestOfEach(blocked)
 	}
 	ignored := func(v olmv0.Verdict) bool {
 		return v.HasEdge && (v.Reason == olmv0.Skipped || v.Reason == olmv0.OffChain)
@@ -161,69 +185,6 @@ func (r resolutionV0) whyAbsent(q Question, verdicts []olmv0.Verdict) []Cause {
 		}
 	}
 	return []Cause{{Kind: NotRequested, Bundle: Bundle{Package: q.Package}}}
-}
-
-// bundle fills in, for an installed CSV, where it came from and which channel it follows.
-func (r resolutionV0) bundle(ref olmv0.Ref) Bundle {
-	b := Bundle{Package: ref.Package, Version: ref.Version, Name: ref.Name, Catalog: ref.Catalog.Name, Channel: ref.Channel}
-	if !ref.Installed() {
-		return b
-	}
-	b.Installed, b.Catalog = true, ""
-	if csv, ok := find(r.CSVs, func(csv *v1alpha1.ClusterServiceVersion) bool { return csv.Name == ref.Name }); ok {
-		found := cluster.BundleOf(csv)
-		b.Package, b.Catalog = cmp.Or(b.Package, found.Package), found.Catalog
-	}
-	if sub, ok := find(r.Subscriptions, func(s *v1alpha1.Subscription) bool { return s.Spec != nil && s.Status.InstalledCSV == ref.Name }); ok {
-		b.Catalog, b.Channel = cmp.Or(b.Catalog, sub.Spec.CatalogSource), sub.Spec.Channel
-		if p := r.packageIn(sub.Spec.CatalogSource, b.Package); p != nil {
-			b.Channel = cmp.Or(b.Channel, p.DefaultChannel)
-		}
-	}
-	return b
-}
-
-// followed is the chosen bundle in the catalog from which its upgrades come.
-func (r resolutionV0) followed(chosen olmv0.Verdict) Bundle {
-	b := r.bundle(chosen.Ref)
-	if sub := r.subscription(chosen.Subscription); sub != nil {
-		b.Catalog = cmp.Or(sub.Spec.CatalogSource, b.Catalog)
-	}
-	return b
-}
-
-func (r resolutionV0) isHead(b Bundle) bool {
-	p := r.packageIn(b.Catalog, b.Package)
-	return p != nil && p.Channel(b.Channel) != nil && slices.Contains(p.Channel(b.Channel).Heads(), b.Name)
-}
-
-func (r resolutionV0) packageIn(catalog, pkg string) *catalogs.Package {
-	for _, c := range r.Catalogs {
-		if c.Name == catalog && c.Content != nil && c.Content.Package(pkg) != nil {
-			return c.Content.Package(pkg)
-		}
-	}
-	return nil
-}
-
-func (r resolutionV0) subscription(name string) *v1alpha1.Subscription {
-	sub, _ := find(r.Subscriptions, func(s *v1alpha1.Subscription) bool { return s.Name == name && s.Spec != nil })
-	return sub
-}
-
-func (r resolutionV0) subscriptionRef(name string) object.Ref {
-	return object.Subscription.Ref(r.Namespace, name)
-}
-
-// installedFor is a Subscription's installed CSV, or the zero Bundle.
-func (r resolutionV0) installedFor(subscription string) Bundle {
-	sub := r.subscription(subscription)
-	for _, csv := range r.CSVs {
-		if sub != nil && csv.Name == sub.Status.InstalledCSV {
-			return Bundle{Package: sub.Spec.Package, Version: csv.Spec.Version.String(), Name: csv.Name, Installed: true}
-		}
-	}
-	return Bundle{}
 }
 
 func versionsIn(verdicts []olmv0.Verdict) []string {

@@ -26,7 +26,10 @@ func (r resolutionV0) asDependency(pkg string) (dependency, bool) {
 		return dependency{}, false
 	}
 	problem := withoutCSV(r.Problem, sub.Status.InstalledCSV)
-	problem.Subscriptions = slices.DeleteFunc(slices.Clone(r.Subscriptions), func(s *v1alpha1.Subscription) bool { return s == sub })
+	// Without their Subscriptions the other CSVs stay as they are, so it is they that need the package, not their upgrades.
+	problem.Subscriptions = slices.DeleteFunc(slices.Clone(r.Subscriptions), func(s *v1alpha1.Subscription) bool {
+		return s == sub || s.Status.InstalledCSV != ""
+	})
 	d, ok := pickAgain(problem, sub)
 	if !ok || !d.chosen.Requirer.Installed() {
 		return d, ok
@@ -34,12 +37,11 @@ func (r resolutionV0) asDependency(pkg string) (dependency, bool) {
 	// The requirer's own catalog comes first only while the requirer is still to be installed.
 	requirer := d.chosen.Requirer.Name
 	problem = withoutCSV(problem, requirer)
-	problem.Subscriptions = slices.Clone(problem.Subscriptions)
-	for i, s := range problem.Subscriptions {
+	for _, s := range r.Subscriptions {
 		if s.Spec != nil && s.Status.InstalledCSV == requirer {
 			fresh := object.ShallowCopy(s)
 			fresh.Spec, fresh.Status = s.Spec.DeepCopy(), v1alpha1.SubscriptionStatus{}
-			fresh.Spec.StartingCSV, problem.Subscriptions[i] = requirer, fresh
+			fresh.Spec.StartingCSV, problem.Subscriptions = requirer, append(problem.Subscriptions, fresh)
 		}
 	}
 	if earlier, ok := pickAgain(problem, sub); ok {

@@ -26,6 +26,9 @@ func V1(problem olmv1.Problem, q Question) Explanation {
 	if !have.Installed {
 		e.Causes = []Cause{{Kind: Next, Bundle: have, By: r.installed()}}
 	}
+	if have.Installed {
+		r.verdicts = r.asFirstInstall(chosen)
+	}
 	if q.namesBundle() {
 		if e.Stuck = !q.admits(have); !e.Stuck {
 			return e
@@ -49,6 +52,16 @@ func V1(problem olmv1.Problem, q Question) Explanation {
 type resolutionV1 struct {
 	olmv1.Problem
 	verdicts []olmv1.Verdict
+}
+
+// asFirstInstall gives the verdicts of a first install if that picks the installed bundle too. Then it is
+// preference that decides, and the edges are beside the point.
+func (r resolutionV1) asFirstInstall(chosen olmv1.Verdict) []olmv1.Verdict {
+	r.Installed = nil
+	if verdicts, err := olmv1.Explain(r.Problem); err == nil && slices.Contains(verdicts, chosen) {
+		return verdicts
+	}
+	return r.verdicts
 }
 
 // best picks, among the wanted verdicts, the highest version, where it came closest to being chosen.

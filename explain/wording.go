@@ -48,6 +48,8 @@ func (c Cause) wordBackground() string {
 	switch c.Kind {
 	case Head:
 		return fmt.Sprintf("%s is the head of channel %q in catalog %q", c.Bundle, c.Bundle.Channel, c.Bundle.Catalog)
+	case Behind:
+		return fmt.Sprintf("%s stops at %s, short of %s, the head of channel %q", c.By.Package, c.By.Version, c.Bundle.Version, c.Bundle.Channel)
 	case Highest:
 		return fmt.Sprintf("%s%s is the best version that the extension allows and can reach", c.Bundle, c.Bundle.place())
 	case Next:
@@ -133,11 +135,14 @@ func (c Cause) wordConflict() string {
 		if c.By.Version != "" {
 			return fmt.Sprintf("%s needs %s, but OLM v0 ignores %s: it is skipped, or off the chain of replaces, in each of its channels", c.Bundle, c.Needs, c.By)
 		}
+		if c.By.Package != "" && len(c.Others) == 0 {
+			return fmt.Sprintf("%s needs %s, but no catalog has that package", c.Bundle, c.Needs)
+		}
 		return fmt.Sprintf("%s needs %s, which no catalog offers%s", c.Bundle, c.Needs, available(c.Others))
 	case PackageConflict:
 		return c.wordPackageConflict()
 	case APIConflict:
-		return fmt.Sprintf("%s and %s both provide %s, and a namespace can have only one provider", c.Bundle, described(c.By), c.Detail)
+		return fmt.Sprintf("%s and %s both provide %s, and OLM allows only one of them", c.Bundle, described(c.By), c.Detail)
 	case OrphanedCSV:
 		orphan := fmt.Sprintf("the CSV %s belongs to no Subscription, so OLM neither upgrades nor replaces it", c.By.Name)
 		if c.Needs != "" {
@@ -203,6 +208,8 @@ func (c Cause) wordObstacle() string {
 		return fmt.Sprintf("catalog %q cannot be read, which stops every resolution that can see it, whatever the package", c.Detail)
 	case InstallFailed:
 		return fmt.Sprintf("%s was chosen, but %s is %s", c.Bundle, c.Object, c.Detail)
+	case BackwardEdge:
+		return fmt.Sprintf("the %s of %s covers %s, so OLM goes back there: it follows edges, and never compares versions", c.Detail, c.Bundle, c.By.Version)
 	case PlanMissing:
 		return fmt.Sprintf("%s waits for InstallPlan %q, which no longer exists", c.Object, c.Detail)
 	}

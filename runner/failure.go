@@ -43,9 +43,7 @@ func (t *trial) describeFailure(ctx context.Context, step *feature.Step, err err
 		return failure
 	}
 	failure.Backend, failure.Trace, failure.Alternative = t.backend.Name, t.lastTransitions(len(t.outcomes)), t.answers()
-	if claim, ok := errors.AsType[*steps.Mismatch](err); ok {
-		failure.Explanation = t.world.Explain(ctx, claim)
-	}
+	failure.Explanation = t.world.Explain(ctx, err)
 	return failure
 }
 

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -17,10 +18,14 @@ const (
 	remedyTimeout = 10 * time.Second
 )
 
-// Explain says why OLM did not do what a false claim says, in lines of text. For a claim that names no package it
-// says what is stuck, if anything is. It cannot fail, since the claim's failure is what matters.
-func (w *World) Explain(ctx context.Context, claim *Mismatch) (lines []string) {
-	if w.API.Is2023() || w.moving {
+// Explain says, in lines of text, what lies behind a step's error: a false claim, or an upgrade loop. For a claim
+// that names no package it says what is stuck, if anything is. It cannot fail, since the error is what matters.
+func (w *World) Explain(ctx context.Context, failure error) (lines []string) {
+	if loop, ok := errors.AsType[*cluster.LoopError](failure); ok {
+		return explain.Loop(w.shelf.published, loop).Lines()
+	}
+	claim, ok := errors.AsType[*Mismatch](failure)
+	if !ok || w.API.Is2023() || w.moving {
 		return nil
 	}
 	defer func() {

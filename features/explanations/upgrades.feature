@@ -20,7 +20,7 @@ Feature: Why an upgrade does not happen
       | package | version |
       | app     | 1.0.0   |
     And I subscribe to "app"
-    When catalog "main" gains bundles:
+    When catalog "main" is replaced with bundles:
       | package | version | replaces | skips |
       | app     | 1.1.0   | 1.0.0    |       |
       | app     | 1.2.0   | 1.1.0    | 1.1.0 |
@@ -99,4 +99,4 @@ Feature: Why an upgrade does not happen
     When I subscribe to "app"
     Then "app" is installed at "1.0.0"
     And "app" is stuck because of "unmet-requirement"
-    And its message contains "db 1.0.0 needs cache, which no catalog offers"
+    And its message contains "db 1.0.0 needs cache, but no catalog has that package"

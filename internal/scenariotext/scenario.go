@@ -60,8 +60,12 @@ func (s *Scenario) Table(rows [][]string) { s.attach(Table(rows)) }
 
 // DocString puts text under the last step.
 func (s *Scenario) DocString(text string) {
-	const fence = `"""`
-	body := strings.Split(strings.ReplaceAll(strings.TrimRight(text, "\n"), fence, `\"\"\"`), "\n")
+	fence := `"""`
+	// Gherkin reads an escaped fence as the fence, so a text with either needs the other sort.
+	if strings.Contains(text, fence) || strings.Contains(text, `\"\"\"`) {
+		fence, text = "```", strings.ReplaceAll(text, "```", "\\`\\`\\`")
+	}
+	body := strings.Split(strings.TrimRight(text, "\n"), "\n")
 	s.attach(slices.Concat([]string{fence}, body, []string{fence}))
 }
 

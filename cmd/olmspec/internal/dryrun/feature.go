@@ -61,7 +61,7 @@ func (o *Outcome) scenario(ctx context.Context) (*scenariotext.Scenario, error) 
 	if err != nil {
 		return nil, err
 	}
-	p.story.Name, p.story.Tags = again.headline(), []string{"@olm:" + string(o.OLM)}
+	p.story.Name, p.story.Tags = fmt.Sprintf("It %s on OLM %s", strings.Replace(string(again.Verdict), string(HeldBack), "is held back", 1), o.OLM), []string{"@olm:" + string(o.OLM)}
 	if !slices.Equal(again.packageLines(), o.packageLines()) {
 		p.story.Comment("The true bundles end otherwise, because of manifests that this scenario leaves out:")
 		p.story.Comment(o.why()...)
@@ -135,7 +135,7 @@ func (o *Outcome) assert(s *scenariotext.Scenario) {
 		}
 	}
 	for _, answer := range o.Explanations {
-		if culprit := answer.Culprit(); answer.Stuck && slices.Contains(explain.Faults(), culprit.Kind) {
+		if culprit := answer.Culprit(); answer.Stuck && o.Verdict != Loops && slices.Contains(explain.Faults(), culprit.Kind) {
 			s.Comment(culprit.String())
 			s.Then("%s is stuck because of %s", answer.Package, string(culprit.Kind))
 		}

@@ -37,7 +37,6 @@ type Outcome struct {
 	Plans        []Plan   `json:"plans,omitempty"`
 	Approvals    int      `json:"approvals"`
 	Explanations []Answer `json:"explanations,omitempty"`
-	Loop         string   `json:"loop,omitempty"`
 	Notes        []string `json:"notes,omitempty"`
 
 	play *play
@@ -118,7 +117,8 @@ func (p *play) outcome(ctx context.Context) (*Outcome, error) {
 		o.Notes = append(o.Notes, "Chance has a say, and this is one outcome: "+answer.String()+".")
 	}
 	if p.loop != nil {
-		o.Verdict, o.Loop = Loops, p.loop.Error()
+		e := explain.Loop(p.published, p.loop)
+		o.Verdict, o.Explanations = Loops, []Answer{{Explanation: e, Text: append([]string{p.loop.Error() + "."}, e.Lines()...)}}
 		return o, nil
 	}
 	return o, o.explain(ctx, state)

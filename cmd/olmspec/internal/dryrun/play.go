@@ -13,7 +13,6 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
-	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/scenariotext"
 	"github.com/olmspec/olmspec/simulator"
 )
@@ -138,9 +137,11 @@ func (p *play) settle(ctx context.Context) error {
 		if p.loop != nil {
 			return errOver
 		}
-		if approved, err := p.approveOne(ctx); err != nil || !approved {
+		waiting, err := cluster.ApproveNext(ctx, p.cluster, p.namespace)
+		if err != nil || waiting == "" {
 			return err
 		}
+		p.story.And("I approve the install plan of %s", waiting)
 	}
 }
 
@@ -153,23 +154,4 @@ func (p *play) record(changes []cluster.Change) {
 			p.plans = append(p.plans, Plan{Bundles: plan.Spec.ClusterServiceVersionNames, NeedsApproval: !plan.Spec.Approved})
 		}
 	}
-}
-
-func (p *play) approveOne(ctx context.Context) (bool, error) {
-	subs, err := cluster.List[*v1alpha1.Subscription](ctx, p.cluster, p.namespace)
-	if err != nil {
-		return false, err
-	}
-	for _, sub := range subs {
-		if sub.Status.InstallPlanRef == nil {
-			continue
-		}
-		ref := object.InstallPlan.Ref(p.namespace, sub.Status.InstallPlanRef.Name)
-		if plan, exists, _ := cluster.Find(ctx, p.cluster, ref); exists && !plan.(*v1alpha1.InstallPlan).Spec.Approved {
-			p.story.And("I approve the install plan of %s", sub.Name)
-			_, err := p.cluster.Patch(ctx, ref, []byte(`{"spec":{"approved":true}}`))
-			return true, err
-		}
-	}
-	return false, nil
 }

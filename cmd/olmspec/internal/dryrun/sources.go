@@ -45,9 +45,9 @@ func (in *Input) readCatalogs(specs []string, stdin io.Reader) error {
 	return nil
 }
 
-// nameOf makes a catalog's name from its path.
+// nameOf makes a catalog's name from its path. One that is just called "catalog" is "main".
 func nameOf(path string) string {
-	base := regexp.MustCompile(`(\.(json|ya?ml|gz))+$`).ReplaceAllString(strings.ToLower(filepath.Base(path)), "")
+	base := regexp.MustCompile(`^catalog\b|(\.(json|ya?ml|gz))+$`).ReplaceAllString(strings.ToLower(filepath.Base(path)), "")
 	name := regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(base, "-")
 	return cmp.Or(strings.Trim(fmt.Sprintf("%.40s", name), "-"), "main")
 }

@@ -108,9 +108,6 @@ func (o *Outcome) planLines() []string {
 }
 
 func (o *Outcome) why() []string {
-	if o.Loop != "" {
-		return []string{o.Loop}
-	}
 	var lines []string
 	for _, answer := range o.Explanations {
 		for _, line := range answer.Text {

@@ -1,0 +1,43 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+)
+
+// Loop names the edges of an upgrade loop that lead to a version which is no higher.
+func Loop(sources []cluster.Source, loop *cluster.LoopError) Explanation {
+	e := Explanation{Question: Question{Package: loop.Bundles[0].Package}, Stuck: true}
+	for i, from := range loop.Bundles {
+		to := loop.Bundles[(i+1)%len(loop.Bundles)]
+		if compareVersions(to.Version, from.Version) > 0 {
+			continue
+		}
+		cause := Cause{Kind: BackwardEdge, Bundle: located(to), By: located(from), Detail: "edge"}
+		if source, ok := find(sources, func(s cluster.Source) bool { return s.Name == to.Catalog && s.Content != nil }); ok && source.Content.Package(to.Package) != nil {
+			cause.Detail = edgeBetween(source.Content.Package(to.Package), from, to)
+		}
+		e.Causes = append(e.Causes, cause)
+	}
+	return e
+}
+
+func located(b cluster.Bundle) Bundle {
+	return Bundle{Package: b.Package, Version: b.Version, Name: b.Name, Catalog: b.Catalog}
+}
+
+func edgeBetween(p *catalogs.Package, from, to cluster.Bundle) string {
+	for _, channel := range p.Channels {
+		switch entry, _ := find(channel.Entries, func(e catalogs.Entry) bool { return e.Name == to.Name }); {
+		case inRange(from.Version, entry.SkipRange):
+			return "skipRange " + quote(entry.SkipRange)
+		case slices.Contains(entry.Skips, from.Name):
+			return "skips"
+		case entry.Replaces == from.Name:
+			return "replaces"
+		}
+	}
+	return "edge"
+}
