@@ -128,6 +128,8 @@ func (s State) try(ctx context.Context, chooser *chance.Chooser, moves []move, n
 func (s State) cures(e Explanation) bool {
 	have, installed := s.installed(e.Namespace)[e.Package]
 	switch {
+	case s.API == cluster.V0 && s.namespace(e.Namespace).resolution().err != nil:
+		return false // Whatever was gained, nothing in the namespace would ever move again.
 	case e.namesBundle():
 		return installed && e.admits(Bundle{Version: have.Version, Catalog: have.Catalog})
 	case e.Goal != "":
@@ -138,6 +140,5 @@ func (s State) cures(e Explanation) bool {
 	}
 	// Giving a package up helps only if it kept others from resolving.
 	others := s.Requested(e.Namespace)
-	return s.API == cluster.V0 && e.Message != "" && e.Culprit().Kind != InstallFailed && len(others) > 0 && !slices.Contains(others, e.Package) &&
-		s.namespace(e.Namespace).resolution().err == nil
+	return s.API == cluster.V0 && e.Message != "" && e.Culprit().Kind != InstallFailed && len(others) > 0 && !slices.Contains(others, e.Package)
 }
