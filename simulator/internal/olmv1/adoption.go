@@ -2,6 +2,8 @@ package olmv1
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -10,6 +12,8 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	resolver "github.com/olmspec/olmspec/resolver/olmv1"
+	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
 // Adopt takes over objects that were found on another cluster. An extension gets the release that its status
@@ -52,6 +56,8 @@ func (o *olm) adoptRelease(ext *ocv1.ClusterExtension, installed cluster.Bundle)
 	}
 	// Whatever stands in the way here, the first pass meets too, and reports.
 	if content.refusal == nil {
+		// Its true CRDs are unknown if the bundle was made up.
+		content.manifest.Synthesized = content.manifest.Synthesized || bundle.Bundle.Unpushed() && !o.isServed(bundle)
 		if revision, refusal := p.memory.release.DryRun(content.manifest); refusal == nil {
 			_ = p.memory.release.Apply(revision)
 		}
@@ -73,9 +79,26 @@ func (o *olm) bundleFor(installed cluster.Bundle) (*choice, error) {
 	if found != nil {
 		return found, nil
 	}
-	madeUp, err := catalogs.FromRows([]catalogs.Row{{Package: installed.Package, Version: installed.Version, Name: installed.Name}})
+	madeUp, err := catalogs.FromRows([]catalogs.Row{{Package: installed.Package, Version: installed.Version, Name: installed.Name, Provides: o.apisOf(installed.Place)}})
 	if err != nil {
 		return nil, fmt.Errorf("its installed bundle: %w", err)
 	}
 	return &choice{Catalog: installed.Catalog, Bundle: madeUp.Packages()[0].Bundles[0]}, nil
+}
+
+func (o *olm) isServed(bundle *choice) bool {
+	return slices.ContainsFunc(o.catalogd.view, func(c resolver.Catalog) bool {
+		return c.Content != nil && c.Content.Package(bundle.Bundle.Package) != nil && slices.Contains(c.Content.Package(bundle.Bundle.Package).Bundles, bundle.Bundle)
+	})
+}
+
+// apisOf lists those of an extension's CRDs that a made-up bundle can own, so that an upgrade can let go of them.
+func (o *olm) apisOf(extension string) string {
+	var apis []string
+	for _, crd := range store.List[*definition](o.catalogd.world.Store, "") {
+		if kind := object.Defined(crd); crd.Labels["olm.operatorframework.io/owner-name"] == extension && kind.Version != "" && kind.Plural == strings.ToLower(kind.Kind)+"s" {
+			apis = append(apis, kind.Group+"/"+kind.Version+"/"+kind.Kind)
+		}
+	}
+	return strings.Join(apis, ",")
 }

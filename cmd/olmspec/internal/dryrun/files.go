@@ -55,6 +55,9 @@ func (f *fileReader) read(document manifest.Document) error {
 	case object.ClusterServiceVersion:
 		decode = object.Typed
 	default:
+		if _, known := object.Known(kind.GroupKind()); !known && kind.GroupVersion() == object.Subscription.GroupVersion() {
+			return fmt.Errorf("%s has no kind %q", kind.GroupVersion(), kind.Kind)
+		}
 		return nil
 	}
 	obj, err := decode(document.Object)
