@@ -118,7 +118,7 @@ func TestResolveRefusesUnusableInput(t *testing.T) {
 		"--install app -o yaml":                `unknown output "yaml"`,
 		"--install app --catalog catalog.yaml": "two catalogs are called",
 		"--install app --catalog nowhere":      "nowhere",
-		"-f typo.yaml":                         `typo.yaml:2: strict decoding error: unknown field "spec.chanel"`,
+		"-f typo.yaml":                         `typo.yaml:3: strict decoding error: unknown field "spec.chanel"`,
 		"-f subscription.yaml --catalog b=catalog.yaml": "supply it with --catalog mirror=PATH",
 	} {
 		olmspec(t, strings.Fields("resolve --catalog catalog.yaml "+arguments)...).expect(t, 2, want)
