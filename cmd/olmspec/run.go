@@ -97,8 +97,7 @@ func outcomeOf(results *reports.Results) error {
 	case results.Count(reports.Failed) > 0:
 		return errFailed
 	case results.Shard != nil && len(results.Scenarios) == 0:
-		// There are more shards than scenarios, and the others have them all.
-		return nil
+		return errors.New("no scenario ran: there are more shards than scenarios")
 	case results.Count(reports.Passed) == 0:
 		return errors.New("no scenario ran: all were skipped")
 	default:
