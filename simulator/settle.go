@@ -4,23 +4,38 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/olmspec/olmspec/cluster"
 )
 
-// maxRounds bounds the rounds of all controllers in one step. An upgrade takes about ten, and the longest path
-// in the community catalog has 198 upgrades.
-const maxRounds = 50_000
+// maxIdleRounds bounds the rounds of all controllers in a row that bring no bundle further than it has been in this
+// step. An upgrade takes about ten, and a step may have any number of upgrades.
+const maxIdleRounds = 500
+
+// milestone is a phase of a CSV.
+type milestone struct {
+	namespace, name string
+	phase           v1alpha1.ClusterServiceVersionPhase
+}
 
 func (s *simulation) Settle(ctx context.Context) ([]cluster.Change, error) {
 	var changes []cluster.Change
 	s.history.BeginStep()
-	for range maxRounds {
+	reached := sets.Set[milestone]{}
+	progress := func() int { return len(s.history.Installs) + len(reached) }
+	for idle := 0; idle < maxIdleRounds; idle++ {
+		before := progress()
 		moved, err := s.round()
 		var loop *cluster.LoopError
 		for _, change := range s.world.Store.Drain() {
 			changes = append(changes, change)
 			if closed := s.history.Record(change); loop == nil {
 				loop = closed
+			}
+			if csv, ok := change.After.(*v1alpha1.ClusterServiceVersion); ok {
+				reached.Insert(milestone{csv.Namespace, csv.Name, csv.Status.Phase})
 			}
 		}
 		switch {
@@ -30,9 +45,11 @@ func (s *simulation) Settle(ctx context.Context) ([]cluster.Change, error) {
 			return changes, loop
 		case ctx.Err() != nil:
 			return changes, ctx.Err()
+		case progress() > before:
+			idle = -1
 		}
 	}
-	return changes, fmt.Errorf("the cluster was still changing at the limit of %d rounds in one step", maxRounds)
+	return changes, fmt.Errorf("the cluster never settles: it was still changing at the limit of %d rounds without progress", maxIdleRounds)
 }
 
 // round runs every controller once, and reports whether any wrote.
