@@ -7,7 +7,7 @@ import (
 	"io"
 )
 
-// The limits, which docs/catalogs.md states.
+// The limits, which docs/limits.md states.
 const (
 	MostBytes            = 1 << 30
 	MostDocuments        = 200_000

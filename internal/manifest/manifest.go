@@ -15,6 +15,11 @@ import (
 // MaxFileSize is the limit on a file of manifests.
 const MaxFileSize = 64 << 20
 
+// maxValues bounds the memory of a file's objects, which are all kept.
+const maxValues = 2_000_000
+
+var errTooMuch = errors.New("with YAML aliases expanded, the documents are past the limit of 64 MiB or 2,000,000 values together")
+
 // Document is one object.
 type Document struct {
 	Line   int
@@ -25,7 +30,13 @@ type Document struct {
 // are a *usertext.Error in file.
 func Parse(file string, text []byte) ([]Document, error) {
 	var found []Document
+	var size, values int
 	err := documents.Each(bytes.NewReader(text), new(documents.Budget), func(d documents.Document) error {
+		size += len(d.JSON)
+		values += bytes.Count(d.JSON, []byte(",")) + bytes.Count(d.JSON, []byte("{")) + bytes.Count(d.JSON, []byte("["))
+		if size > MaxFileSize || values > maxValues {
+			return &usertext.Error{Line: d.Line, Err: errTooMuch}
+		}
 		if err := d.RefuseRepeatedKeys(); err != nil {
 			return err
 		}

@@ -23,12 +23,16 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
+	tooLarge := &Error{File: path, Err: fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)}
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, tooLarge
+	}
 	text, err := io.ReadAll(io.LimitReader(Decode(file), limit+1))
 	if err != nil {
 		return nil, &Error{File: path, Err: err}
 	}
-	if int64(len(text)) > limit {
-		return nil, &Error{File: path, Err: fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)}
+	if int64(len(text)) > limit { // A pipe has no size.
+		return nil, tooLarge
 	}
 	return text, nil
 }

@@ -29,10 +29,14 @@ func (r *reader) readExamples(outline Scenario, examples *messages.Examples) {
 				r.fault(lineOf(examples.TableHeader.Location), fmt.Errorf("column %q comes twice", name))
 			}
 		}
+		size := outline.size()
 		for _, row := range examples.TableBody {
+			if !r.grow(size, outline.Line) {
+				return
+			}
 			// A lone empty cell is a value; a row of them is spacing.
 			if values := r.readRow(row); len(values) == 1 || strings.Join(values, "") != "" {
-				r.scenarios = append(r.scenarios, example{r, columns, values}.fill(outline, lineOf(row.Location)))
+				r.scenarios = append(r.scenarios, example{r, outline.Line, columns, values}.fill(outline, lineOf(row.Location)))
 			}
 		}
 	}
@@ -44,6 +48,8 @@ func (r *reader) readExamples(outline Scenario, examples *messages.Examples) {
 // example is one Examples row.
 type example struct {
 	*reader
+	// outline is the line of its heading.
+	outline         int
 	columns, values []string
 }
 
@@ -111,6 +117,9 @@ func (e example) replace(text string, unknown func(name string)) string {
 		if i < 0 {
 			unknown(name)
 			return written
+		}
+		if !e.grow(len(e.values[i]), e.outline) {
+			return ""
 		}
 		return e.values[i]
 	})

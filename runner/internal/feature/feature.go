@@ -6,17 +6,10 @@ import (
 	"bytes"
 	"errors"
 
-	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/steps"
-)
-
-// Limits on a feature file. The Gherkin parser cannot read a line of 64 KiB.
-const (
-	MaxFileSize   = 64 << 20
-	MaxLineLength = 60_000
 )
 
 // Scenario is a scenario or one of its Examples rows, with the steps of its Backgrounds.
@@ -67,11 +60,14 @@ func Read(path string, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
 
 // Parse is Read for a text that is already decoded.
 func Parse(path string, text []byte, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
+	if err := checkDensity(text); err != nil {
+		return nil, &usertext.Error{File: path, Err: err}
+	}
 	r := &reader{path: path, lines: bytes.Split(text, []byte("\n")), vocabulary: vocabulary}
 	if r.checkLines(); len(r.faults) > 0 {
 		return nil, errors.Join(r.faults...)
 	}
-	document, err := gherkin.ParseGherkinDocument(bytes.NewReader(text), func() string { return "" })
+	document, err := parseGherkin(text)
 	if err != nil {
 		r.explainParseError(err)
 	} else if document.Feature != nil {
@@ -86,10 +82,15 @@ type reader struct {
 	vocabulary *steps.Vocabulary
 	scenarios  []*Scenario
 	faults     []error
+	// expanded is the size of the scenarios so far, with their Backgrounds and Examples values.
+	expanded int
 }
 
 // fault notes a line's first fault. An outline's lines are read once for each Examples row.
 func (r *reader) fault(line int, err error) {
+	if len(r.faults) == mostFaults {
+		return
+	}
 	for _, known := range r.faults {
 		if at, _ := errors.AsType[*usertext.Error](known); at.Line == line {
 			return

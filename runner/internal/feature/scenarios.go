@@ -19,7 +19,7 @@ func (r *reader) readFeature(feature *messages.Feature) {
 			r.checkDescription(background.Location, background.Description)
 			scope.Steps = slices.Concat(scope.Steps, r.readSteps(background.Steps, true))
 		}
-		if scenario != nil {
+		if scenario != nil && r.expanded <= maxExpanded {
 			r.readScenario(*scope, scenario, slices.Contains(outlineKeywords, scenario.Keyword))
 		}
 	}
@@ -52,6 +52,9 @@ func (r *reader) readScenario(scope Scenario, scenario *messages.Scenario, isOut
 	r.enter(&scope, scenario.Location, scenario.Tags, scenario.Description)
 	scope.Name, scope.Line, scope.Heading = scenario.Name, lineOf(scenario.Location), lineOf(scenario.Location)
 	scope.Steps = slices.Concat(scope.Steps, r.readSteps(scenario.Steps, false))
+	if !r.grow(scope.size(), scope.Line) {
+		return
+	}
 	switch {
 	case len(scenario.Examples) > 0:
 		for _, examples := range scenario.Examples {

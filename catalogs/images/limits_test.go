@@ -1,0 +1,39 @@
+package images
+
+import (
+	"archive/tar"
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/static"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+)
+
+func TestAnImagePastALimitIsRefusedBeforeItsFilesAreRead(t *testing.T) {
+	root, err := os.OpenRoot(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	for want, header := range map[string]tar.Header{
+		"limit of 4 GiB": {Name: "bin/opm", Size: 5 << 30},
+		"limit of 1 GiB": {Name: "configs/catalog.json", Size: 2 << 30},
+	} {
+		var layer bytes.Buffer
+		if err := tar.NewWriter(&layer).WriteHeader(&header); err != nil {
+			t.Fatal(err)
+		}
+		image, err := mutate.AppendLayers(empty.Image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := extract(image, "/configs", root); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
