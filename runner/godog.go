@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -62,7 +63,7 @@ func (s *schedule) register(sc *godog.ScenarioContext, trials []*trial) {
 	sc.StepContext().Before(func(ctx context.Context, blank *godog.Step) (context.Context, error) {
 		return ctx, trialOf(ctx).beginStep(ctx, blank)
 	})
-	for _, step := range s.vocabulary.Steps() {
+	for _, step := range s.stepsFor(trials) {
 		sc.Step(step.Pattern(), func(ctx context.Context) error { return trialOf(ctx).perform(ctx, step) })
 	}
 	if s.Options.Steps != nil {
@@ -81,6 +82,20 @@ func (s *schedule) register(sc *godog.ScenarioContext, trials []*trial) {
 		}
 		return ctx, nil
 	})
+}
+
+// stepsFor leaves out the steps that the trials cannot call, since godog tries every pattern on every step, twice.
+func (s *schedule) stepsFor(trials []*trial) []*steps.Step {
+	used := map[*steps.Step]bool{}
+	for _, t := range trials {
+		for _, step := range t.Steps {
+			used[s.vocabulary.Match(step.Text)] = true
+		}
+	}
+	if used[nil] { // Such a text is matched again, with its variables expanded.
+		return s.vocabulary.Steps()
+	}
+	return slices.DeleteFunc(slices.Clone(s.vocabulary.Steps()), func(step *steps.Step) bool { return !used[step] })
 }
 
 // open gives a trial its cluster. A back end that cannot give one ends the whole run.

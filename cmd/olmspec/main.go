@@ -25,6 +25,7 @@ const (
 var errFailed = errors.New("failed")
 
 func main() {
+	collectLessOften()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A later Ctrl-C ends the program without waiting for clean-up. One at once does not: timeout(1) signals twice.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })

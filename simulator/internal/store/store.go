@@ -4,7 +4,6 @@ package store
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -161,24 +160,4 @@ func (s *shelf) within(namespace string) []object.Object {
 	start, _ := s.search(namespace, "")
 	end, _ := s.search(namespace+"\x00", "")
 	return s.objects[start:end]
-}
-
-func sameSpec(a, b object.Object) bool {
-	if u, ok := a.(*unstructured.Unstructured); ok {
-		return reflect.DeepEqual(u.Object["spec"], b.(*unstructured.Unstructured).Object["spec"])
-	}
-	specOf := func(obj object.Object) reflect.Value { return reflect.ValueOf(obj).Elem().FieldByName("Spec") }
-	spec := specOf(a)
-	return !spec.IsValid() || reflect.DeepEqual(spec.Addr().Interface(), specOf(b).Addr().Interface())
-}
-
-// sameBesideSpec starts with the last field, the status, which is what most writes change.
-func sameBesideSpec(a, b object.Object) bool {
-	x, y := reflect.ValueOf(a).Elem(), reflect.ValueOf(b).Elem()
-	for i := x.NumField() - 1; i >= 0; i-- {
-		if x.Type().Field(i).Name != "Spec" && !reflect.DeepEqual(x.Field(i).Addr().Interface(), y.Field(i).Addr().Interface()) {
-			return false
-		}
-	}
-	return true
 }
