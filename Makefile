@@ -22,8 +22,8 @@ fuzz:
 conformance:
 	go -C conformance test . -timeout 0 -v -all
 
-bench:
-	go -C conformance run ./cmd/bench
+bench: build local-tools
+	go -C conformance run ./cmd/bench $(BENCHFLAGS)
 
 local-tools:
 	hack/local-tools.sh

@@ -9,15 +9,16 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
-	"text/tabwriter"
+	"slices"
 	"time"
 )
 
 var (
 	catalogFolder = flag.String("catalogs", "../../shared/catalogs", "the folder with the community catalogs")
-	only          = flag.String("rows", "", "run only the rows whose work has this in its name")
+	only          = flag.String("rows", "", "run only the rows whose work matches this regular expression")
 	oneIn         = flag.Int("one-in", 1, "install only every nth of the community channels")
+	jobs          = flag.Int("jobs", 1, "how many sides to measure at once")
+	scratch       = flag.String("scratch", "", "internal: the folder for inputs")
 	childRow      = flag.Int("child-row", -1, "internal: measure one side of this row")
 	childPeer     = flag.Bool("child-peer", false, "internal: measure the peer's side")
 )
@@ -28,19 +29,23 @@ type row struct {
 	ours, theirs side
 	// goal is the least that the peer's time divided by ours should be.
 	goal float64
+	// memoryGoal, if set, is the same for the peaks.
+	memoryGoal float64
+	// within is the most that our time should be, in a row with no peer.
+	within time.Duration
 }
 
 // side prepares, and returns the work to be timed. The work returns a summary, on which both sides have to agree.
 type side func() (work func() string, err error)
 
-// cost is what a child process reports. Its peak includes the preparation.
+// cost is what a child process reports. Its peak includes the preparation, unless the work is a program.
 type cost struct {
 	CPU       time.Duration
 	PeakBytes int64
 	Summary   string
 }
 
-func rows() []row { return resolverRows() }
+func rows() []row { return append(resolverRows(), programRows()...) }
 
 func main() {
 	flag.Parse()
@@ -54,43 +59,13 @@ func main() {
 	}
 }
 
-func printTable() error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	defer table.Flush()
-	fmt.Fprintln(table, "work\tpeer\tour CPU\tpeer's CPU\tratio\tgoal\tour peak\tpeer's peak\tresult")
-	for i, r := range rows() {
-		if !strings.Contains(r.work, *only) {
-			continue
-		}
-		fmt.Fprintln(os.Stderr, "measuring:", r.work)
-		ours, err := measureInChild(i, false)
-		if err != nil {
-			return err
-		}
-		theirs, err := measureInChild(i, true)
-		if err != nil {
-			return err
-		}
-		if ours.Summary != theirs.Summary {
-			return fmt.Errorf("%s: our result is %q, but the peer's is %q", r.work, ours.Summary, theirs.Summary)
-		}
-		ratio, verdict := float64(theirs.CPU)/float64(ours.CPU), "met"
-		if ratio < r.goal {
-			verdict = "MISSED"
-		}
-		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%.1f\t%g %s\t%d MiB\t%d MiB\t%s\n", r.work, r.peer, ours.CPU.Round(10*time.Microsecond),
-			theirs.CPU.Round(time.Millisecond), ratio, r.goal, verdict, ours.PeakBytes>>20, theirs.PeakBytes>>20, ours.Summary)
-	}
-	return nil
-}
-
 func measureInChild(row int, peer bool) (cost, error) {
 	var c cost
 	self, err := os.Executable()
 	if err != nil {
 		return c, err
 	}
-	child := exec.Command(self, append(os.Args[1:], fmt.Sprint("-child-row=", row), fmt.Sprint("-child-peer=", peer))...)
+	child := exec.Command(self, append(slices.Clone(os.Args[1:]), "-scratch="+*scratch, fmt.Sprint("-child-row=", row), fmt.Sprint("-child-peer=", peer))...)
 	child.Stderr = os.Stderr
 	report, err := child.Output()
 	if err != nil {
@@ -110,14 +85,19 @@ func measureHere() error {
 		return err
 	}
 	runtime.GC() // The preparation's garbage is not the work's.
-	before, err := usage()
+	before, earlier, err := usage()
 	if err != nil {
 		return err
 	}
 	summary := work()
-	after, err := usage()
+	after, programs, err := usage()
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(os.Stdout).Encode(cost{CPU: after.CPU - before.CPU, PeakBytes: after.PeakBytes, Summary: summary})
+	after.CPU -= before.CPU
+	if programs.CPU -= earlier.CPU; programs.CPU > 0 {
+		after = programs
+	}
+	after.Summary = summary
+	return json.NewEncoder(os.Stdout).Encode(after)
 }

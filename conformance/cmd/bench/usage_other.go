@@ -4,4 +4,6 @@ package main
 
 import "errors"
 
-func usage() (cost, error) { return cost{}, errors.New("measuring needs Linux or macOS") }
+func usage() (own, programs cost, err error) {
+	return own, programs, errors.New("measuring needs Linux or macOS")
+}

@@ -8,10 +8,17 @@ import (
 	"time"
 )
 
-// usage returns what this process has cost so far.
-func usage() (cost, error) {
+// usage returns what this process has cost so far, and the programs that it ran.
+func usage() (own, programs cost, err error) {
+	if own, err = usageOf(syscall.RUSAGE_SELF); err == nil {
+		programs, err = usageOf(syscall.RUSAGE_CHILDREN)
+	}
+	return own, programs, err
+}
+
+func usageOf(who int) (cost, error) {
 	var used syscall.Rusage
-	err := syscall.Getrusage(syscall.RUSAGE_SELF, &used)
+	err := syscall.Getrusage(who, &used)
 	peak := used.Maxrss
 	if runtime.GOOS != "darwin" {
 		peak *= 1024 // Only macOS counts in bytes.
