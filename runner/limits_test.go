@@ -81,7 +81,7 @@ func TestLimitsOnYAML(t *testing.T) {
 			requireRefusal(t, scenario(step, "a: [\n"+strings.Repeat(strings.Repeat("1,", 10_000)+"\n", 101)+"]\n"), "limit of 1,000,000 values")
 		})
 	}
-	requireRefusal(t, scenario("I apply:", strings.Repeat("---\n"+long+strings.Repeat("- *a\n", 200), 8)), "2,000,000 values together")
+	requireRefusal(t, scenario("I apply:", strings.Repeat("---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\n"+long+strings.Repeat("- *a\n", 200), 8)), "2,000,000 values together")
 	requireRefusal(t, withApp+`When I apply "`+fileOfSize(t, "large.yaml", 64<<20+1)+"\"\nThen resolution succeeds", "limit of 64 MiB")
 }
 
