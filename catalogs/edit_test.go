@@ -67,6 +67,6 @@ image: example.test/kiln:v2
 properties: [{type: olm.package, value: {packageName: kiln, version: 2.0.0}}]
 `)))
 	requireError(t, fragment.Validate(), "no olm.package blob")
-	requireGraph(t, must(base.Overlay(fragment)), "default stable", "stable: 1.0.0", "stable: 1.1.0 ~1.0.0", "stable: 2.0.0 <1.1.0")
+	requireGraph(t, must(catalogs.Overlay(base, fragment)), "default stable", "stable: 1.0.0", "stable: 1.1.0 ~1.0.0", "stable: 2.0.0 <1.1.0")
 	requireGraph(t, base, "default stable", "stable: 1.0.0", "stable: 1.1.0 <1.0.0")
 }

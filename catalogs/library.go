@@ -61,7 +61,7 @@ func (l *Library) Load(path string, mode Mode) (*Catalog, error) {
 	return l.catalogs.get(sourceInMode{s, mode}, func() (*Catalog, error) { return s.in(mode) })
 }
 
-// LoadOver lays what a path holds over a catalog: some blobs of a file-based catalog (see Overlay), or bundle
+// LoadOver lays what a path holds over a catalog: some blobs of a file-based catalog, or bundle
 // folders, whose edges may lead to the catalog's bundles.
 func (l *Library) LoadOver(base *Catalog, path string) (*Catalog, error) {
 	s, err := l.source(path)
@@ -69,7 +69,7 @@ func (l *Library) LoadOver(base *Catalog, path string) (*Catalog, error) {
 		return nil, err
 	}
 	if s.catalog != nil {
-		return base.Overlay(s.catalog)
+		return base.overlay(s.catalog)
 	}
 	return base.withFolders(s.folders, ModeReplaces)
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// Overlay lays another catalog over this one. Its bundles, channel entries and deprecations are added, each in
+// overlay lays another catalog over this one. Its bundles, channel entries and deprecations are added, each in
 // place of any namesake, and its default channels hold. Nothing is removed.
-func (c *Catalog) Overlay(other *Catalog) (*Catalog, error) {
+func (c *Catalog) overlay(other *Catalog) (*Catalog, error) {
 	edited := make([]*Package, len(other.packages))
 	for i, top := range other.packages {
 		if c.Package(top.Name) == nil {

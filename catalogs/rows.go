@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // Row is one row of a bundle table, as its cells were written: a bundle, and its entry in each channel listed.
@@ -96,7 +98,7 @@ func (r *parsedRow) readName(cell string) error {
 }
 
 func (r *parsedRow) readChannels(cell string) error {
-	if r.channels = splitList(cell, ",;"); len(r.channels) == 0 {
+	if r.channels = usertext.List(cell, ",;"); len(r.channels) == 0 {
 		r.channels = []string{defaultChannel}
 	}
 	return nil
@@ -118,14 +120,14 @@ func (r *parsedRow) readReplaces(cell string) error {
 	if cell == "" {
 		return nil
 	}
-	if len(splitList(cell, ",;")) > 1 {
+	if len(usertext.List(cell, ",;")) > 1 {
 		return fmt.Errorf("%q is a list, but a bundle replaces one other at most: put the rest under skips", cell)
 	}
 	return checkEdge(cell)
 }
 
 func (r *parsedRow) readSkips(cell string) error {
-	r.skips = splitList(cell, ",;")
+	r.skips = usertext.List(cell, ",;")
 	for _, skipped := range r.skips {
 		if err := checkEdge(skipped); err != nil {
 			return err
@@ -143,7 +145,7 @@ func (r *parsedRow) readSkipRange(cell string) error {
 }
 
 func (r *parsedRow) readProvides(cell string) error {
-	items := splitList(cell, ",;")
+	items := usertext.List(cell, ",;")
 	for i, item := range items {
 		if slices.Contains(items[:i], item) {
 			return fmt.Errorf("%q is listed twice", item)
@@ -158,7 +160,7 @@ func (r *parsedRow) readProvides(cell string) error {
 }
 
 func (r *parsedRow) readRequires(cell string) error {
-	for _, item := range splitList(cell, ";") {
+	for _, item := range usertext.List(cell, ";") {
 		if strings.Contains(item, ",") {
 			return fmt.Errorf(`%q has a comma: separate requirements with ";", and the parts of a range with a space`, item)
 		}
@@ -200,14 +202,4 @@ func parseAPI(text string) (gvkValue, error) {
 		return api, fmt.Errorf("the kind of %q must be letters and digits, such as Cluster", text)
 	}
 	return api, nil
-}
-
-func splitList(cell, separators string) []string {
-	var items []string
-	for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
 }

@@ -32,7 +32,7 @@ func Lint(ctx context.Context, options Options) (scenarios int, faults []string,
 		found = append(found, at)
 	}
 	if len(p.cases)+len(found) == 0 {
-		return 0, nil, ErrNoScenario
+		return 0, nil, errNoScenario
 	}
 	for _, c := range p.cases {
 		failures, err := p.lint(ctx, c)

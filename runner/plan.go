@@ -76,7 +76,7 @@ func newPlan(options Options) (*plan, error) {
 		return nil, err
 	}
 	if len(p.cases) == 0 {
-		return nil, ErrNoScenario
+		return nil, errNoScenario
 	}
 	if options.Prove && p.sim == nil {
 		return nil, errors.New("proving runs variants, which need the simulator among the back ends")

@@ -54,8 +54,8 @@ type Backend struct {
 	cluster.Backend
 }
 
-// ErrNoScenario is the error of a run that selects nothing.
-var ErrNoScenario = errors.New("no scenario was selected")
+// errNoScenario is the error of a run that selects nothing.
+var errNoScenario = errors.New("no scenario was selected")
 
 // Run runs the scenarios. Those that fail are in the results. An error means that the options, a feature file or
 // the back end are unusable; it comes with the results so far, if the run had begun.

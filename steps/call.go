@@ -12,6 +12,7 @@ import (
 	"github.com/blang/semver/v4"
 
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // Input is a step as a scenario writes it.
@@ -162,12 +163,4 @@ func checkVersion(version string) error {
 	return nil
 }
 
-func splitList(list string) []string {
-	var items []string
-	for _, item := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ';' }) {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
+func splitList(list string) []string { return usertext.List(list, ",;") }

@@ -15,12 +15,12 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
-// Files are the contents of files by their paths, each of the form FOLDER/FILE.
-type Files map[string][]byte
+// fileSet holds the contents of files by their paths, each of the form FOLDER/FILE.
+type fileSet map[string][]byte
 
 // assemble lays files on a base image. With none, the image has the architecture of the Builder's Base, since a
 // node pulls only what it could run.
-func (b Builder) assemble(base v1.Image, files Files, configure func(*v1.Config)) (v1.Image, error) {
+func (b Builder) assemble(base v1.Image, files fileSet, configure func(*v1.Config)) (v1.Image, error) {
 	if base != nil {
 		// opm builds its cache in /tmp.
 		return layOn(base, files, []*tar.Header{{Typeflag: tar.TypeDir, Name: "tmp/", Mode: 0o1777}}, configure)
@@ -45,7 +45,7 @@ func scratch(architecture string) (v1.Image, error) {
 	return mutate.ConfigFile(image, &v1.ConfigFile{OS: "linux", Architecture: architecture, RootFS: v1.RootFS{Type: "layers"}})
 }
 
-func layOn(base v1.Image, files Files, extra []*tar.Header, configure func(*v1.Config)) (v1.Image, error) {
+func layOn(base v1.Image, files fileSet, extra []*tar.Header, configure func(*v1.Config)) (v1.Image, error) {
 	archive, err := files.tar(extra)
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func layOn(base v1.Image, files Files, extra []*tar.Header, configure func(*v1.C
 }
 
 // tar has no times or owners, and lets any user read.
-func (f Files) tar(extra []*tar.Header) ([]byte, error) {
+func (f fileSet) tar(extra []*tar.Header) ([]byte, error) {
 	headers := slices.Clone(extra)
 	var lastDir string
 	for _, name := range slices.Sorted(maps.Keys(f)) {

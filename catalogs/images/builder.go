@@ -45,7 +45,7 @@ type Image struct {
 	// build returns a v1.Image or a v1.ImageIndex.
 	build func() (remote.Taggable, error)
 	// files is set for a bundle.
-	files func() (Files, error)
+	files func() (fileSet, error)
 }
 
 // Digest builds the image, and returns the digest of its manifest.
@@ -83,7 +83,7 @@ func (b Builder) Bundles(name string, c *catalogs.Catalog) []Image {
 			if bundle.Image == "" || b.existing(bundle) != "" {
 				continue
 			}
-			files := func() (Files, error) { return b.BundleFiles(name, p, bundle) }
+			files := func() (fileSet, error) { return b.bundleFiles(name, p, bundle) }
 			build := func() (remote.Taggable, error) {
 				content, err := files()
 				if err != nil {
@@ -115,7 +115,7 @@ func (b Builder) Catalog(name string, c *catalogs.Catalog) (Image, error) {
 	if err := b.WriteCatalog(&content, name, c); err != nil {
 		return Image{}, err
 	}
-	built, err := b.assemble(b.Base, Files{configsDir + "/catalog.json": content.Bytes()}, func(config *v1.Config) {
+	built, err := b.assemble(b.Base, fileSet{configsDir + "/catalog.json": content.Bytes()}, func(config *v1.Config) {
 		config.Labels[configsLabel] = "/" + configsDir
 		if b.Base != nil {
 			config.Entrypoint, config.Cmd = []string{"/bin/opm"}, []string{"serve", "/" + configsDir}

@@ -23,13 +23,13 @@ const (
 	annotationPrefix = "operators.operatorframework.io.bundle."
 )
 
-// BundleFiles returns a bundle as a registry+v1 folder.
-func (b Builder) BundleFiles(catalog string, pkg *catalogs.Package, bundle *catalogs.Bundle) (Files, error) {
+// bundleFiles returns a bundle as a registry+v1 folder.
+func (b Builder) bundleFiles(catalog string, pkg *catalogs.Package, bundle *catalogs.Bundle) (fileSet, error) {
 	manifests, err := b.manifests(catalog, bundle)
 	if err != nil {
 		return nil, err
 	}
-	files := Files{}
+	files := fileSet{}
 	for i, m := range manifests {
 		// The number keeps namesakes apart, and the manifests in their order.
 		files[fmt.Sprintf("%s%03d-%.100s.%s.json", manifestsDir, i, keepOnly(m.name, ".-"), pathPart(m.kind))] = m.json

@@ -30,7 +30,7 @@ func buildOperator() (remote.Taggable, error) {
 		if err != nil {
 			return nil, err
 		}
-		image, err := layOn(base, Files{"bin/operator": program}, nil, func(config *v1.Config) {
+		image, err := layOn(base, fileSet{"bin/operator": program}, nil, func(config *v1.Config) {
 			config.Entrypoint, config.User = []string{"/bin/operator"}, "65532:65532"
 		})
 		if err != nil {
