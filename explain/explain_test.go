@@ -113,3 +113,12 @@ func TestAStateNeedsOnlyTheObjectsOfOLM(t *testing.T) {
 		t.Errorf("explanation = %+v, remedies = %v", e, remedies)
 	}
 }
+
+func TestAReinstallWhereNoEdgeLeadsIsUnsupported(t *testing.T) {
+	state, namespace := stateAfter(t, []catalogs.Row{{Package: "app", Version: "1.0.0", Channel: "stable"}, {Package: "app", Version: "2.0.0", Channel: "fast"}},
+		`I subscribe to "app" on channel "stable"`, `I switch subscription "app" to channel "fast"`)
+	_, remedies := onlyTrouble(t, state, namespace)
+	if at := slices.IndexFunc(remedies, func(r explain.Remedy) bool { return r.Result == "2.0.0" }); at < 0 || remedies[at].Risk != explain.Unsupported {
+		t.Errorf("remedies = %#v", remedies)
+	}
+}

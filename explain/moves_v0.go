@@ -168,6 +168,12 @@ func (n *namespace) reinstallations(sub *v1alpha1.Subscription, e Explanation) [
 			}
 		}
 	}
+	if c := e.Culprit(); (c.Kind == NoEdge || c.Kind == SkippedEdge) && c.Bundle.Package == e.Package {
+		// The new version meets the old one's data, which no edge says that it can read.
+		for _, m := range moves {
+			m[0].risk = Unsupported
+		}
+	}
 	return moves
 }
 
