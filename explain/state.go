@@ -126,11 +126,5 @@ func (s State) Read(ctx context.Context, c cluster.Cluster, namespaces []string,
 
 // objectsOf lists those of Go type T. An empty namespace stands for all.
 func objectsOf[T object.Object](s State, namespace string) []T {
-	var typed []T
-	for _, obj := range s.Objects {
-		if t, ok := obj.(T); ok && (namespace == "" || obj.GetNamespace() == namespace) {
-			typed = append(typed, t)
-		}
-	}
-	return typed
+	return slices.DeleteFunc(object.Those[T](s.Objects), func(obj T) bool { return namespace != "" && obj.GetNamespace() != namespace })
 }

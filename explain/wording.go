@@ -62,7 +62,7 @@ func (c Cause) wordBackground() string {
 	case Requires:
 		return fmt.Sprintf("%s needs %s", c.Bundle, c.Needs)
 	case Bystander:
-		return fmt.Sprintf("%s has no part in this, but a namespace resolves as a whole or not at all", c.Bundle)
+		return fmt.Sprintf("%s waits too, since a namespace resolves as a whole or not at all", c.Bundle)
 	}
 	return ""
 }
