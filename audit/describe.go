@@ -26,6 +26,8 @@ func (s *survey) describe(id identity, start start, trip walk.Trip) *finding {
 		f.headline, f.cause = failureOf(trip.Err, state.Followed())
 		if f.explanation = why.Lines(); why.Culprit().Kind == explain.HasDependency {
 			f.headline, f.cause = "OLM v1 refuses a bundle that has a dependency", ""
+		} else if why.Culprit().Kind == explain.Unresolvable {
+			f.cause = trip.Err.Error() // Its versions need not be the entry's.
 		}
 	case installsBelowHead:
 		if len(f.path()) == 1 {
