@@ -13,7 +13,7 @@ var tellingParts = sync.OnceValue(func() []*regexp.Regexp {
 	for _, pattern := range []string{
 		`no operators found (?:from catalog \S+|in package \S+|(?:with name \S+ )?in channel \S+ of package \S+)`,
 		`clusterserviceversion \S+ exists and is not referenced by a subscription`,
-		`bundle \S+ requires an operator`,
+		`bundle \S+ requires an operator(?: with package: \S+ and with version in range: [^,]*| providing an API with group: \S*, version: \S+, kind: \w+)?`,
 		`subscription \S+ exists`,
 		`in multiple catalogs with the same priority`,
 		`no bundles found for package "[^"]*"`,

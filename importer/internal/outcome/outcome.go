@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
@@ -21,8 +20,9 @@ import (
 type Outcome map[string]fact
 
 type fact struct {
-	// value is what is compared, and message is OLM's own.
+	// value and gist are what is compared, and message is OLM's own.
 	value, message string
+	gist           []string
 	// steps assert it, and name no namespace.
 	steps []string
 }
@@ -88,7 +88,7 @@ func ofResolution(subs []*v1alpha1.Subscription) fact {
 	for _, sub := range subs {
 		if failure, failed := cluster.ResolutionFailure(sub); failed {
 			points := gist(failure.Message)
-			f := fact{value: "fails (" + failure.Reason + ") " + strings.Join(points, ", "), message: failure.Message}
+			f := fact{value: "fails", message: failure.Message, gist: append([]string{failure.Reason}, points...)}
 			if len(points) == 0 {
 				f.assert("resolution fails")
 			} else {
@@ -113,8 +113,8 @@ func ofExtension(ext *ocv1.ClusterExtension) fact {
 	f.value, f.message = f.value+", and is "+progress.Reason, progress.Message
 	f.assert("extension %s has condition %s %s with reason %s", ext.Name, progress.Type, progress.Status, progress.Reason)
 	if _, unresolved := cluster.ResolutionFailure(ext); unresolved {
-		for _, point := range gist(progress.Message) {
-			f.value += ": " + point
+		f.gist = gist(progress.Message)
+		for _, point := range f.gist {
 			f.assert("its message contains %s", point)
 		}
 	}
@@ -134,7 +134,7 @@ func (o Outcome) Differences(there Outcome) []Difference {
 	slices.Sort(subjects)
 	var differences []Difference
 	for _, subject := range slices.Compact(subjects) {
-		if o[subject].value != there[subject].value {
+		if o[subject].value != there[subject].value || !slices.Equal(o[subject].gist, there[subject].gist) {
 			differences = append(differences, Difference{subject, o[subject].String(), there[subject].String()})
 		}
 	}
@@ -142,10 +142,7 @@ func (o Outcome) Differences(there Outcome) []Difference {
 }
 
 func (f fact) String() string {
-	switch {
-	case strings.HasPrefix(f.value, "fails"):
-		return "fails: " + f.message
-	case f.message != "":
+	if f.message != "" {
 		return fmt.Sprintf("%s: %s", f.value, f.message)
 	}
 	return cmp.Or(f.value, "does not exist")
