@@ -51,6 +51,14 @@ func (a Action) Apply(ctx context.Context, c cluster.Cluster) error {
 	return err
 }
 
+// Creates names the object that the action creates. It is the zero value for any other action.
+func (a Action) Creates() object.Ref {
+	if a.create == nil {
+		return object.Ref{}
+	}
+	return a.target
+}
+
 // sources gives the catalogs as they are after the action.
 func (a Action) sources(api cluster.API, before []cluster.Source) []cluster.Source {
 	after := slices.DeleteFunc(slices.Clone(before), func(s cluster.Source) bool { return s.Ref(api) == a.target })

@@ -42,7 +42,26 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 			return d, fmt.Errorf("trying repairs for %s: %w", problem.Package, err)
 		}
 	}
+	for _, name := range s.Configured {
+		if d.recreates(name) {
+			d.Warnings = append(d.Warnings, fmt.Sprintf("Subscription %q has a spec.config, which may be private and so is in no command here: "+
+				"save it before a repair that subscribes again, and add it to the new Subscription", name))
+		}
+	}
 	return d, nil
+}
+
+func (d *Diagnosis) recreates(subscription string) bool {
+	for _, problem := range d.Problems {
+		for _, repair := range problem.Repairs {
+			for _, action := range repair.Actions {
+				if created := action.Creates(); created.Kind == object.Subscription && created.Name == subscription {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // addProblems leaves out a bystander whose culprit follows from another package's problem.

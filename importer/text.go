@@ -67,8 +67,10 @@ func (p *page) diagnosis(d Diagnosis) {
 	for _, warning := range d.Warnings {
 		p.add(1, "Warning: "+warning)
 	}
-	if len(d.Problems) == 0 {
+	if len(d.Problems) == 0 && d.Verdict == Reproduced {
 		p.add(1, "Nothing is stuck.")
+	} else if len(d.Problems) == 0 {
+		p.add(1, "No cause was found, which does not show that the cluster is healthy.")
 	}
 	for _, problem := range d.Problems {
 		p.problem(problem)

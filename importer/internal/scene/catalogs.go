@@ -78,7 +78,10 @@ func (s *Scene) findCatalogSources(d *dump.Dump, subs []*v1alpha1.Subscription) 
 func isBlamed(c Catalog, connection string, subs []*v1alpha1.Subscription) bool {
 	return slices.ContainsFunc(subs, func(sub *v1alpha1.Subscription) bool {
 		failure, failed := cluster.ResolutionFailure(sub)
-		return failed && failure.Reason == "ErrorPreventedResolution" && (connection != "" && connection != "READY" ||
+		// The same reason is given for faults that are no connection's, such as a channel with two heads.
+		aboutReading := slices.ContainsFunc([]string{"catalogsource", "from source", "list bundles", "listing bundles", "rpc error"},
+			func(words string) bool { return strings.Contains(failure.Message, words) })
+		return failed && failure.Reason == "ErrorPreventedResolution" && (aboutReading && connection != "" && connection != "READY" ||
 			strings.Contains(failure.Message, "catalogsource "+c.Namespace+"/"+c.Name+":") ||
 			strings.Contains(failure.Message, "from source "+c.Name+"/"+c.Namespace+":"))
 	})

@@ -25,6 +25,8 @@ type Scene struct {
 	Namespace string
 	// Gaps are what the dump lacks for a verdict, and Warnings are what else to bear in mind.
 	Gaps, Warnings []string
+	// Configured names the Subscriptions whose spec.config was left out.
+	Configured []string
 
 	catalogs []Catalog
 }
@@ -69,6 +71,11 @@ func ofNamespace(d *dump.Dump, namespace, catalogNamespace string) *Scene {
 	s := &Scene{Namespace: namespace, State: explain.State{API: cluster.V0, Found: cluster.Found{CatalogNamespace: catalogNamespace}}}
 	own := slices.DeleteFunc(slices.Clone(d.Objects), func(obj object.Object) bool { return obj.GetNamespace() != namespace })
 	s.Objects = trimNamespace(own)
+	for _, sub := range object.Those[*v1alpha1.Subscription](own) {
+		if sub.Spec.Config != nil {
+			s.Configured = append(s.Configured, sub.Name)
+		}
+	}
 	s.findCatalogSources(d, object.Those[*v1alpha1.Subscription](own))
 	s.findGaps(d)
 	if version := olmVersion(d); version != "" && version != modelledVersion(cluster.V0) {

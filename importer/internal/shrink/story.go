@@ -61,7 +61,7 @@ func tell(s sketch) (*story, error) {
 	for _, o := range s.operators {
 		if o.Version == "" {
 			t.request(t.When, o)
-		} else if o.allows != "" {
+		} else if o.allows != "" && o.allows != o.Version {
 			t.When("I set the version of extension %s to %s", o.Package, o.allows)
 		}
 	}
@@ -158,7 +158,8 @@ func (t *story) bringUpToDate(c catalog) (err error) {
 func (t *story) install(o operator) {
 	first := o
 	first.manual, first.allows = false, ""
-	if t.direct && t.api == cluster.V0 {
+	// An extension with a range is pinned until it gets that, or it would upgrade beyond it.
+	if t.direct && t.api == cluster.V0 || t.api == cluster.V1 && o.allows != "" {
 		first.allows = o.Version
 	}
 	t.request(t.Given, first)

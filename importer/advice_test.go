@@ -1,0 +1,69 @@
+package importer_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/importer"
+	"github.com/olmspec/olmspec/internal/scenariotext"
+)
+
+// dumpOf has wiki's rows in the catalog "shop".
+func dumpOf(t *testing.T, dump string, rows ...catalogs.Row) importer.Options {
+	t.Helper()
+	dir := t.TempDir()
+	return importer.Options{
+		Dumps:    []string{write(t, filepath.Join(dir, "dump.yaml"), dump)},
+		Catalogs: map[string]string{"shop": write(t, filepath.Join(dir, "shop.json"), scenariotext.Content(must(catalogs.FromRows(rows))))},
+		Out:      filepath.Join(dir, "out"),
+	}
+}
+
+func textOf(d importer.Diagnosis) string {
+	return (&importer.Report{Diagnoses: []importer.Diagnosis{d}}).String()
+}
+
+func TestSubscribingAgainWarnsOfTheConfigThatItLacks(t *testing.T) {
+	options := sample(t, "ResolutionFailed", "Other")
+	options.Catalogs = dumpOf(t, "", catalogs.Row{Package: "wiki", Version: "3.0.0", Channel: "early"}).Catalogs
+	text := textOf(mustImport(t, options))
+	expectText(t, text, "subscribe to it again", `Subscription "wiki" has a spec.config`)
+	if strings.Contains(text, "private-value") {
+		t.Errorf("the report has a private value:\n%s", text)
+	}
+}
+
+func TestAFailureThatIsNotReproducedIsNotCalledHealthy(t *testing.T) {
+	if text := textOf(mustImport(t, sample(t, "kind: ClusterServiceVersion", "kind: Other", "channel: early", "channel: later"))); strings.Contains(text, "Nothing is stuck") {
+		t.Error(text)
+	}
+}
+
+func TestACachedCatalogIsNotBlamedForAnotherError(t *testing.T) {
+	d := mustImport(t, sample(t, "READY", "TRANSIENT_FAILURE", "ConstraintsNotSatisfiable", "ErrorPreventedResolution",
+		"constraints not satisfiable", "a unique replacement chain within a channel is required"))
+	if text := textOf(d); strings.Contains(text, "catalog-down") {
+		t.Error(text)
+	}
+}
+
+func TestAnExtensionThatAsksForTooLongAJumpIsMinimized(t *testing.T) {
+	mustMinimize(t, dumpOf(t, `{apiVersion: olm.operatorframework.io/v1, kind: ClusterCatalog, metadata: {name: shop}}
+---
+apiVersion: olm.operatorframework.io/v1
+kind: ClusterExtension
+metadata: {name: wiki}
+spec: {namespace: docs, source: {sourceType: Catalog, catalog: {packageName: wiki, version: 3.0.0}}}
+status:
+  install: {bundle: {name: wiki.v1.0.0, version: 1.0.0}}
+  conditions:
+  - {type: Installed, status: "True", reason: Succeeded}
+  - type: Progressing
+    status: "True"
+    reason: Retrying
+    message: 'error upgrading from currently installed version "1.0.0": no bundles found for package "wiki" matching version "3.0.0"'
+`, catalogs.Row{Package: "wiki", Version: "1.0.0"}, catalogs.Row{Package: "wiki", Version: "2.0.0", Replaces: "1.0.0"},
+		catalogs.Row{Package: "wiki", Version: "3.0.0", Replaces: "2.0.0"}), "wiki", "shop")
+}
