@@ -42,7 +42,9 @@ func TestGeneratedWorlds(t *testing.T) {
 		counts.note("worlds", true)
 		counts.note(disagreeing, err != nil)
 		if err != nil {
-			t.Errorf("world %d: %v\nThe smallest world like it is in %s", seed, err, writeSmallest(t, upstream, seed, w))
+			// Shrinking can take minutes, so the disagreement is told first.
+			t.Errorf("world %d: %v", seed, err)
+			t.Log("The smallest world like it is in", writeSmallest(t, upstream, seed, w))
 		}
 		if counts[disagreeing] == mostDisagreements {
 			t.FailNow()
