@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/olmspec/olmspec/internal/atomicfile"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
@@ -39,7 +40,7 @@ func (r *Report) WriteFeatures(ctx context.Context, dir string, progress func(do
 			r.notef("no scenario for %s: %q", r.published(f), err)
 			continue
 		}
-		switch err := create(filepath.Join(dir, name), text); {
+		switch err := atomicfile.Create(filepath.Join(dir, name), text); {
 		case err == nil:
 			written++
 		case errors.Is(err, fs.ErrExist):
@@ -64,7 +65,7 @@ func (r *Report) provenFeature(ctx context.Context, f *finding, scratch string) 
 	if err != nil {
 		return "", err
 	}
-	if err := create(scratch, text); err != nil {
+	if err := atomicfile.Create(scratch, text); err != nil {
 		return "", err
 	}
 	defer os.Remove(scratch)
@@ -82,19 +83,6 @@ func (r *Report) provenFeature(ctx context.Context, f *finding, scratch string) 
 	default:
 		return "", fmt.Errorf("it would fail: %s", result.Failure.Message)
 	}
-}
-
-// create fails if anything has the name already, a link included.
-func create(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
-		os.Remove(path)
-	}
-	return err
 }
 
 // fileNameOf uses only characters that mean nothing to any file system or shell, and gives no name out twice.

@@ -129,7 +129,7 @@ func (s *scope) showProviders(scenario *scenariotext.Scenario, f *finding) error
 	s.follow(scenario.When, f, f.Channel)
 	if hops[0].Err != nil {
 		assertResolution(scenario, hops[0].Err)
-		return nil
+		return nil //nolint:nilerr // The failure is what the scenario shows.
 	}
 	plan := [][]string{{"package", "version"}}
 	for _, operator := range hops[0].To {

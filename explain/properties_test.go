@@ -92,26 +92,30 @@ func TestEachRemedyWorksAndHasOnlyItsSideEffects(t *testing.T) {
 			}
 			for _, remedy := range remedies {
 				tried++
-				after, _, _, err := w.live(t.Context(), stepsOf(remedy)...)
-				want := versions(state)
-				for _, effect := range append(remedy.SideEffects, explain.Effect{Package: e.Package, To: remedy.Result}) {
-					if want[effect.Package] = effect.To; effect.To == "" {
-						delete(want, effect.Package)
-					}
-				}
-				if got := versions(after); err != nil || !maps.Equal(got, want) {
-					t.Fatalf("%s\ngave %v (error %v), want %v\n%s", remedy, got, err, want, w)
-				}
-				for _, obj := range after.Objects {
-					if failure, failed := cluster.ResolutionFailure(obj); failed && cluster.RequestedPackage(obj) == e.Package {
-						t.Fatalf("%s\nleaves: %s\n%s", remedy, failure.Message, w)
-					}
-				}
+				checkRemedy(t, w, state, e.Package, remedy)
 			}
 		}
 	})
 	if tried == 0 {
 		t.Error("no world had a remedy")
+	}
+}
+
+func checkRemedy(t *rapid.T, w *world, state explain.State, pkg string, remedy explain.Remedy) {
+	after, _, _, err := w.live(t.Context(), stepsOf(remedy)...)
+	want := versions(state)
+	for _, effect := range append(remedy.SideEffects, explain.Effect{Package: pkg, To: remedy.Result}) {
+		if want[effect.Package] = effect.To; effect.To == "" {
+			delete(want, effect.Package)
+		}
+	}
+	if got := versions(after); err != nil || !maps.Equal(got, want) {
+		t.Fatalf("%s\ngave %v (error %v), want %v\n%s", remedy, got, err, want, w)
+	}
+	for _, obj := range after.Objects {
+		if failure, failed := cluster.ResolutionFailure(obj); failed && cluster.RequestedPackage(obj) == pkg {
+			t.Fatalf("%s\nleaves: %s\n%s", remedy, failure.Message, w)
+		}
 	}
 }
 

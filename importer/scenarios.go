@@ -16,6 +16,7 @@ import (
 	"github.com/olmspec/olmspec/importer/internal/rehearse"
 	"github.com/olmspec/olmspec/importer/internal/scene"
 	"github.com/olmspec/olmspec/importer/internal/shrink"
+	"github.com/olmspec/olmspec/internal/atomicfile"
 	"github.com/olmspec/olmspec/internal/scenariotext"
 )
 
@@ -49,25 +50,13 @@ func writeScenarios(ctx context.Context, options Options, scenes []*scene.Scene,
 	for i := range scenes {
 		for _, f := range files[i] {
 			path := filepath.Join(options.Out, f.name)
-			if err := create(path, f.text); err != nil {
+			if err := atomicfile.Create(path, f.text); err != nil {
 				return err
 			}
 			diagnoses[i].Files = append(diagnoses[i].Files, path)
 		}
 	}
 	return errors.Join(faults...)
-}
-
-func create(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644) //nolint:gosec // It is for a repository.
-	if err != nil {
-		return err
-	}
-	_, err = f.WriteString(text)
-	return errors.Join(err, f.Close())
 }
 
 // stem cannot be the same for a namespace and for the extensions, since no namespace has an underscore.

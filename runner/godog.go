@@ -66,8 +66,8 @@ func (s *schedule) register(sc *godog.ScenarioContext, trials []*trial) {
 	for _, step := range s.stepsFor(trials) {
 		sc.Step(step.Pattern(), func(ctx context.Context) error { return trialOf(ctx).perform(ctx, step) })
 	}
-	if s.Options.Steps != nil {
-		s.Options.Steps(sc)
+	if s.Steps != nil {
+		s.Steps(sc)
 	}
 	sc.StepContext().After(func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
 		t := trialOf(ctx)

@@ -102,7 +102,7 @@ func (m *Mismatch) aboutRows(header []string, expected, found [][]string) {
 		}
 		if !slices.Contains(asked, bundle.Package) && !slices.ContainsFunc(otherSide, func(other []string) bool { return slices.Equal(other, cells) }) {
 			asked = append(asked, bundle.Package)
-			m.about(bundle)
+			m = m.about(bundle)
 		}
 	}
 }

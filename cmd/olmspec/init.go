@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/cmd/olmspec/internal/starter"
+	"github.com/olmspec/olmspec/internal/atomicfile"
 )
 
 func initCommand() *cobra.Command {
@@ -46,18 +45,13 @@ or bundle folders) the scenarios are about its packages. Files that exist are le
 }
 
 func createFile(log io.Writer, file starter.File) error {
-	if err := os.MkdirAll(filepath.Dir(file.Path), 0o777); err != nil {
-		return err
-	}
-	created, err := os.OpenFile(file.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
+	switch err := atomicfile.Create(file.Path, file.Text); {
+	case errors.Is(err, fs.ErrExist):
 		fmt.Fprintf(log, "kept  %s, which exists\n", file.Path)
-		return nil
-	}
-	if err != nil {
+	case err != nil:
 		return err
+	default:
+		fmt.Fprintf(log, "wrote %s\n", file.Path)
 	}
-	fmt.Fprintf(log, "wrote %s\n", file.Path)
-	_, err = created.WriteString(file.Text)
-	return errors.Join(err, created.Close())
+	return nil
 }

@@ -1,4 +1,4 @@
-// Package atomicfile rewrites a user's file so that a reader, or a crash, finds the old text or the new, whole.
+// Package atomicfile writes users' files so that a failure leaves the old text or the new, whole.
 package atomicfile
 
 import (

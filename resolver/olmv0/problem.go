@@ -15,7 +15,7 @@ import (
 // PropertiesAnnotation holds, on a CSV that OLM created, the properties of the bundle that it came from.
 const PropertiesAnnotation = "operatorframework.io/properties"
 
-// ExcludeGlobalAnnotation, set to "true" on an OperatorGroup, hides the global catalogs from its namespace.
+// ExcludeGlobalAnnotation hides the global catalogs from a namespace whose OperatorGroup sets it to "true".
 const ExcludeGlobalAnnotation = "olm.operatorframework.io/exclude-global-namespace-resolution"
 
 // Problem is all that one resolution sees. The order of its lists does not matter.

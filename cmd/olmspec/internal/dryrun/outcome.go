@@ -119,7 +119,7 @@ func (p *play) outcome(ctx context.Context) (*Outcome, error) {
 	if p.loop != nil {
 		e := explain.Loop(p.published, p.loop)
 		o.Verdict, o.Explanations = Loops, []Answer{{Explanation: e, Text: append([]string{p.loop.Error() + "."}, e.Lines()...)}}
-		return o, nil
+		return o, nil //nolint:nilerr // A loop is an answer.
 	}
 	return o, o.explain(ctx, state)
 }
