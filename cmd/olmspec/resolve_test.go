@@ -124,3 +124,20 @@ func TestResolveRefusesUnusableInput(t *testing.T) {
 		olmspec(t, strings.Fields("resolve --catalog catalog.yaml "+arguments)...).expect(t, 2, want)
 	}
 }
+
+func TestResolveDoesNotPassOffABrokenNamespaceAsHealthy(t *testing.T) {
+	const csv = "{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: db.v1.2.0}, spec: {version: 1.2.0}, status: {phase: Succeeded}}"
+	const sub = `{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: db}, spec: {name: db},
+  status: {conditions: [{type: ResolutionFailed, status: "True"}]}}`
+	inExplainingFolder(t, "csv.yaml", csv, "failed.yaml", strings.Replace(csv, "Succeeded", "Failed", 1), "other.yaml", strings.ReplaceAll(csv, "1.2.0", "1.1.1"),
+		"stuck.yaml", sub, "tied.yaml", strings.Replace(sub, "conditions:", "installedCSV: db.v1.2.0, conditions:", 1))
+	for arguments, want := range map[string]string{
+		"-f csv.yaml -f stuck.yaml": "does not name the CSV db.v1.2.0",
+		"-f stuck.yaml -f csv.yaml": "does not name the CSV db.v1.2.0",
+		"-f csv.yaml -f other.yaml": "db has the CSVs db.v1.2.0 and db.v1.1.1",
+		"-f failed.yaml":            "the CSV db.v1.2.0 has failed",
+	} {
+		olmspec(t, strings.Fields("resolve --catalog catalog.yaml "+arguments)...).expect(t, 2, want, "olmspec import")
+	}
+	olmspec(t, strings.Fields("resolve --catalog catalog.yaml -f tied.yaml -f csv.yaml")...).expect(t, 0, "resolves")
+}

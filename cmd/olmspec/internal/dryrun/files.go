@@ -23,10 +23,13 @@ type fileReader struct {
 	*Input
 	namespace                 string
 	subscriptions, extensions int
+	// csvs and statuses are by package.
+	csvs     map[string]string
+	statuses map[string]v1alpha1.SubscriptionStatus
 }
 
 func (in *Input) readFiles(paths []string) error {
-	reader := fileReader{Input: in}
+	reader := fileReader{Input: in, csvs: map[string]string{}, statuses: map[string]v1alpha1.SubscriptionStatus{}}
 	for _, path := range paths {
 		text, err := usertext.ReadFile(path, manifest.MaxFileSize)
 		if err != nil {
@@ -118,7 +121,22 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 			return fmt.Errorf("no catalog has the installed CSV %q, and its name holds no version; put its manifest before the Subscription", name)
 		}
 	}
+	f.statuses[r.pkg] = sub.Status
+	return f.checkClaim(r.pkg)
+}
+
+// checkClaim refuses a CSV that OLM has seen its package's Subscription and not tied to it.
+func (f *fileReader) checkClaim(pkg string) error {
+	csv, status := f.csvs[pkg], f.statuses[pkg]
+	if seen := len(status.Conditions) > 0 || status.InstalledCSV != ""; seen && csv != "" && csv != status.InstalledCSV && csv != status.CurrentCSV {
+		return brokenState("the status of the Subscription to %s does not name the CSV %s", pkg, csv)
+	}
 	return nil
+}
+
+// brokenState is for what a dry run, which installs everything cleanly, would pass off as healthy.
+func brokenState(format string, args ...any) error {
+	return fmt.Errorf(`%s, and a dry run starts from a healthy namespace; "olmspec import" takes the objects as they are`, fmt.Sprintf(format, args...))
 }
 
 // versionOf goes by a bundle's name only if no catalog has it.
@@ -169,6 +187,12 @@ func (f *fileReader) readCSV(csv *v1alpha1.ClusterServiceVersion) error {
 			return fmt.Errorf("the annotation %s: %w", olmv0.PropertiesAnnotation, err)
 		}
 	}
+	if csv.Status.Phase == v1alpha1.CSVPhaseFailed {
+		return brokenState("the CSV %s has failed", csv.Name)
+	} else if other := f.csvs[bundle.Package]; other != "" && other != csv.Name {
+		return brokenState("%s has the CSVs %s and %s", bundle.Package, other, csv.Name)
+	}
+	f.csvs[bundle.Package] = csv.Name
 	f.requestFor(bundle.Package).installed = &installation{name: csv.Name, version: bundle.Version, properties: annotation.Properties, orphan: true}
-	return f.sameNamespace(csv)
+	return cmp.Or(f.sameNamespace(csv), f.checkClaim(bundle.Package))
 }
