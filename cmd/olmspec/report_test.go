@@ -86,8 +86,8 @@ func TestShardsDependOnNeitherCheckoutNorPathOrder(t *testing.T) {
 
 func TestAnEmptyShardRanNothingAndStillMerges(t *testing.T) {
 	shardedSuite(t, false)
-	exitsWith(t.Context(), t, exitUnusable, "run", "a.feature:11", "--shard", "2/2", "--format", "json:empty.json")
-	exitsWith(t.Context(), t, 0, "report", runShard(t, "1/2", "a.feature:11"), "empty.json")
+	exitsWith(t.Context(), t, exitUnusable, "run", "a.feature:11", "--shard", "3/3", "--format", "json:empty.json")
+	exitsWith(t.Context(), t, 0, "report", runShard(t, "1/3", "a.feature:11"), runShard(t, "2/3", "a.feature:11"), "empty.json")
 	exitsWith(t.Context(), t, exitUnusable, "run", ".", "--shard", "1/3", "--name", "matches nothing")
 }
 
