@@ -1,6 +1,8 @@
 package steps
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -14,6 +16,12 @@ func followSteps() []Step {
 		Example: `When I follow "app" on channel "stable" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
 		APIs: everyAPI, run: follow,
+	}, {
+		Phrase: `I follow "P" [on channel "CH"] [from catalog "C"] starting at the previous release`,
+		Help:   "The same, from the bundle that the head of the channel replaces. With no channel, that is the default one.",
+		Example: `When I follow "app" on channel "stable" starting at the previous release
+Then "app" went through "1.0.0, 1.1.0"`,
+		APIs: everyAPI, run: followFromPreviousRelease,
 	}, {
 		Phrase: `I switch "P" to channel "CH"`,
 		Help:   "Edits the package's Subscription or extension.",
@@ -40,4 +48,31 @@ func follow(c *call) error {
 		return err
 	}
 	return onRequest("P", unpin)(c)
+}
+
+func followFromPreviousRelease(c *call) error {
+	source, err := c.catalogOf(c.arg("P"))
+	if name, named := c.optional("C"); named {
+		source, err = c.shelf.find(name)
+	}
+	if err != nil {
+		return err
+	}
+	pkg := source.Content.Package(c.arg("P"))
+	if pkg == nil {
+		return fmt.Errorf("catalog %q has no package %q", source.Name, c.arg("P"))
+	}
+	name := cmp.Or(c.arg("CH"), pkg.DefaultChannel)
+	channel := pkg.Channel(name)
+	if channel == nil {
+		return fmt.Errorf("package %q has no channel %q", pkg.Name, name)
+	}
+	heads := channel.Heads()
+	for _, entry := range channel.Entries {
+		if previous := pkg.Bundle(entry.Replaces); previous != nil && slices.Equal(heads, []string{entry.Name}) {
+			c.values = slices.Insert(c.values, 0, argument{"CH", name}, argument{"V", previous.Version})
+			return follow(c)
+		}
+	}
+	return fmt.Errorf("channel %q of package %q has no single head that replaces a bundle of the catalog", name, pkg.Name)
 }

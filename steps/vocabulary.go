@@ -41,7 +41,7 @@ var standard = sync.OnceValue(func() *Vocabulary {
 	v.add("Extensions", extensionSteps())
 	v.add("Either API", followSteps())
 	v.add("Any object", objectSteps(), foundSteps())
-	v.add("Assertions on what is installed", installedAssertions(), historyAssertions())
+	v.add("Assertions on what is installed", installedAssertions(), historyAssertions(), rangeAssertions())
 	v.add("Assertions on why", causeAssertions())
 	v.add("Assertions on Subscriptions, plans and CSVs", subscriptionAssertions())
 	v.add("Assertions on conditions and messages", conditionAssertions(), messageAssertions())
