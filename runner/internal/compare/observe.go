@@ -78,7 +78,7 @@ func factsOf(obj object.Object, all []object.Object) []Fact {
 			Fact{Claim: fmt.Sprintf("%s: state %q, currentCSV %q, installedCSV %q, plan %s", subject, status.State, status.CurrentCSV, status.InstalledCSV, planOf(obj, all))})
 	}
 	for _, condition := range cluster.ConditionsOf(obj) {
-		if !lingers(condition) {
+		if !lingers(condition) && !saysCatalogsAreHealthy(condition) {
 			quiet := strings.HasSuffix(condition.Type, "Deprecated") && condition.Status != "True"
 			facts = append(facts, Fact{Claim: subject + ": " + condition.String(), Message: condition.Message, QuietDeprecation: quiet})
 		}
@@ -89,6 +89,12 @@ func factsOf(obj object.Object, all []object.Object) []Fact {
 // lingers reports the conditions that real OLM removes late, or not at all, when their cause has passed.
 func lingers(condition cluster.Condition) bool {
 	return condition.Type == string(v1alpha1.SubscriptionInstallPlanPending) || condition.Type == string(v1alpha1.SubscriptionBundleUnpacking)
+}
+
+// saysCatalogsAreHealthy reports the condition that real OLM can fail to write, for minutes, when it loses a race
+// with its own other writes to the Subscription. An unhealthy catalog is still compared.
+func saysCatalogsAreHealthy(condition cluster.Condition) bool {
+	return condition.Type == string(v1alpha1.SubscriptionCatalogSourcesUnhealthy) && condition.Status == "False"
 }
 
 // planContent stands in for a plan's random name.
