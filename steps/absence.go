@@ -88,26 +88,3 @@ func checkFieldNames(kind object.Kind, subset map[string]any) error {
 	}
 	return nil
 }
-
-func checkConditionType(kind object.Kind, conditionType string) error {
-	if kind == object.ClusterServiceVersion {
-		return fmt.Errorf("a %s has a phase and no conditions, so this could not fail", kind.Kind)
-	}
-	known := conditionTypes()
-	if _, builtIn := object.Known(kind.GroupKind()); !builtIn || slices.Contains(known, conditionType) {
-		return nil
-	}
-	if nearest, ok := suggest.Nearest(conditionType, known); ok && suggest.Distance(conditionType, nearest) <= 2 {
-		return fmt.Errorf("OLM has no condition %q, so this could not fail; did you mean %q?", conditionType, nearest)
-	}
-	return nil
-}
-
-// conditionTypes are those that some generation of OLM sets.
-func conditionTypes() []string {
-	return []string{
-		"ResolutionFailed", "BundleUnpacking", "BundleUnpackFailed", "InstallPlanPending", "InstallPlanFailed", "InstallPlanMissing",
-		"CatalogSourcesUnhealthy", "Deprecated", "PackageDeprecated", "ChannelDeprecated", "BundleDeprecated",
-		"Installed", "Resolved", "Progressing", "Serving", "Available", "Ready", "HasValidBundle", "Upgradeable",
-	}
-}

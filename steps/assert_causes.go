@@ -5,7 +5,6 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
-	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 func causeAssertions() []Step {
@@ -67,10 +66,6 @@ func expectHeldBack(c *call) error {
 }
 
 func expectCause(c *call) error {
-	want, err := suggest.Pick("cause", c.arg("CAUSE"), explain.Faults())
-	if err != nil {
-		return err
-	}
 	e, err := c.explanation()
 	if err != nil {
 		return err
@@ -81,9 +76,9 @@ func expectCause(c *call) error {
 			found = append(found, string(cause.Kind))
 		}
 	}
-	if slices.Contains(found, string(want)) {
+	if slices.Contains(found, c.arg("CAUSE")) {
 		return nil
 	}
-	return mismatchf("that is not a cause of where %q stands", e.Package).sides(string(want), found...).
+	return mismatchf("that is not a cause of where %q stands", e.Package).sides(c.arg("CAUSE"), found...).
 		about(cluster.Bundle{Package: e.Package, Version: e.Version, Catalog: e.Catalog})
 }

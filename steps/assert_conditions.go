@@ -38,13 +38,13 @@ Then resolution fails with "no operators found in channel nightly"`,
 		Help:   "SUBJECT is subscription, extension, or a Kind.",
 		Example: `When I subscribe to "app" on channel "nightly"
 Then subscription "app" has condition "ResolutionFailed" "True" with reason "ConstraintsNotSatisfiable"`,
-		APIs: everyAPI, role: assertion, run: onObject(expectCondition),
+		APIs: everyAPI, role: assertion, check: lintConditionType, run: onObject(expectCondition),
 	}, {
 		Phrase: `SUBJECT "NAME" has no condition "TYPE"`,
 		Help:   "The object exists, and has no such condition, whether True or False.",
 		Example: `When I subscribe to "app"
 Then subscription "app" has no condition "ResolutionFailed"`,
-		APIs: everyAPI, role: assertion, run: onObject(expectNoCondition),
+		APIs: everyAPI, role: assertion, check: lintConditionType, run: onObject(expectNoCondition),
 	}}
 }
 
@@ -106,5 +106,19 @@ func expectNoCondition(c *call, obj object.Object, kind object.Kind) error {
 	if found, ok := cluster.ConditionsOf(obj).Find(conditionType); ok {
 		return mismatchf("%s %q has condition %s", kind.Kind, obj.GetName(), conditionType).sides("(none)", found.String(), found.Message)
 	}
-	return checkConditionType(kind, conditionType)
+	if err := checkConditionType(kind, conditionType); err != nil {
+		return fmt.Errorf("this could not fail: %w", err)
+	}
+	return nil
+}
+
+func lintConditionType(c *call) error {
+	subject, kind := c.arg("KIND"), c.API.RequestKind()
+	if subject != "subscription" && subject != "extension" {
+		var served bool
+		if kind, served, _ = c.findKind(func(kind object.Kind) bool { return kind.Kind == subject }); !served {
+			return nil // A CRD may define it.
+		}
+	}
+	return checkConditionType(kind, c.arg("TYPE"))
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 func subscriptionAssertions() []Step {
@@ -54,13 +53,13 @@ Then no install plan is pending`,
 		Help:   "RequiresApproval, Installing, Complete or Failed.",
 		Example: `When I subscribe to "app"
 Then the install plan of "app" has phase "Complete"`,
-		APIs: onlyV0, role: assertion, run: expectPlanPhase,
+		APIs: onlyV0, role: assertion, checkPhase: checkPlanPhase, run: expectPlanPhase,
 	}, {
 		Phrase: `the CSV of "P" at "V" has phase "PHASE" [with reason "R"]`,
 		Help:   "Pending, InstallReady, Installing, Succeeded, Failed, Replacing or Deleting.",
 		Example: `When I subscribe to "app"
 Then the CSV of "app" at "1.1.0" has phase "Succeeded" with reason "InstallSucceeded"`,
-		APIs: onlyV0, role: assertion, run: expectCSVPhase,
+		APIs: onlyV0, role: assertion, checkPhase: checkCSVPhase, run: expectCSVPhase,
 	}}
 }
 
@@ -108,29 +107,15 @@ func (w *World) plannedBundle(plan *v1alpha1.InstallPlan, name string) cluster.B
 }
 
 func expectPlanPhase(c *call) error {
-	want, err := suggest.Pick("install plan phase", c.arg("PHASE"), []v1alpha1.InstallPlanPhase{
-		v1alpha1.InstallPlanPhasePlanning, v1alpha1.InstallPlanPhaseRequiresApproval, v1alpha1.InstallPlanPhaseInstalling,
-		v1alpha1.InstallPlanPhaseComplete, v1alpha1.InstallPlanPhaseFailed,
-	})
-	if err != nil {
-		return err
-	}
 	plan, err := c.planOfSubscription()
 	if err != nil {
 		return err
 	}
 	found := cluster.Condition{Status: string(plan.Status.Phase), Message: cluster.PlanMessage(plan)}
-	return c.expectState("the install plan "+describePlan(plan), "phase", string(want), found)
+	return c.expectState("the install plan "+describePlan(plan), "phase", c.arg("PHASE"), found)
 }
 
 func expectCSVPhase(c *call) error {
-	want, err := suggest.Pick("CSV phase", c.arg("PHASE"), []v1alpha1.ClusterServiceVersionPhase{
-		v1alpha1.CSVPhasePending, v1alpha1.CSVPhaseInstallReady, v1alpha1.CSVPhaseInstalling, v1alpha1.CSVPhaseSucceeded,
-		v1alpha1.CSVPhaseFailed, v1alpha1.CSVPhaseUnknown, v1alpha1.CSVPhaseReplacing, v1alpha1.CSVPhaseDeleting,
-	})
-	if err != nil {
-		return err
-	}
 	csvs, err := c.csvsOf(c.arg("P"))
 	if err != nil {
 		return err
@@ -139,10 +124,10 @@ func expectCSVPhase(c *call) error {
 	for _, csv := range csvs {
 		if cluster.BundleOf(csv).Version == c.arg("V") {
 			found := cluster.Condition{Status: string(csv.Status.Phase), Reason: string(csv.Status.Reason), Message: csv.Status.Message}
-			return c.expectState("CSV "+csv.Name, "phase", string(want), found)
+			return c.expectState("CSV "+csv.Name, "phase", c.arg("PHASE"), found)
 		}
 		others = append(others, fmt.Sprintf("%s: %s", csv.Spec.Version, csv.Status.Phase))
 	}
-	return mismatchf("%q has no CSV at %s", c.arg("P"), c.arg("V")).sides(fmt.Sprintf("%s: %s", c.arg("V"), want), others...).
+	return mismatchf("%q has no CSV at %s", c.arg("P"), c.arg("V")).sides(fmt.Sprintf("%s: %s", c.arg("V"), c.arg("PHASE")), others...).
 		about(cluster.Bundle{Package: c.arg("P"), Version: c.arg("V")})
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/blang/semver/v4"
 
-	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -113,8 +113,11 @@ func (s *Step) checkArgument(name, value string) error {
 			return fmt.Errorf("%s is not a whole number that fits in 32 bits", value)
 		}
 	case "STATUS":
-		_, err := suggest.Pick("condition status", value, []string{"True", "False", "Unknown"})
-		return err
+		return checkWord("condition status", value, "True", "False", "Unknown")
+	case "PHASE":
+		return s.checkPhase(value)
+	case "CAUSE":
+		return checkWord("cause", value, explain.Faults()...)
 	case "CHOICE":
 		return s.checkChoice(value)
 	case "TEXT":
@@ -140,8 +143,7 @@ var placeholder = regexp.MustCompile(`<\pL[^<>]*>`)
 func (s *Step) checkChoice(value string) error {
 	for _, quoted := range quotedText.FindAllString(s.Phrase, -1) {
 		if choices := strings.Split(strings.Trim(quoted, `"`), "|"); len(choices) > 1 {
-			_, err := suggest.Pick("value", value, choices)
-			return err
+			return checkWord("value", value, choices...)
 		}
 	}
 	versions := splitList(value)

@@ -62,6 +62,7 @@ Then "app" is installed at "1.0.0"`,
 When I set the selector of extension "app" to "tier notin (beta)"
 Then resolution succeeds`,
 		APIs: onlyV1, run: onRequest("E", setSelector),
+		check: func(c *call) error { _, err := c.selector(); return err },
 	}, {
 		Phrase: `I turn off CRD upgrade safety for extension "E"`,
 		Help:   "Sets the preflight check's enforcement to None.",
@@ -148,10 +149,18 @@ func (w *World) oneChannel(list string) (string, error) {
 	return list, nil
 }
 
-func setSelector(c *call, extension object.Ref) error {
+func (c *call) selector() ([]metav1.LabelSelectorRequirement, error) {
 	selector, err := parseSelector(c.arg("SELECTOR"))
 	if err != nil {
-		return fmt.Errorf("bad selector %q: %w", c.arg("SELECTOR"), err)
+		return nil, fmt.Errorf("bad selector %q: %w", c.arg("SELECTOR"), err)
+	}
+	return selector, nil
+}
+
+func setSelector(c *call, extension object.Ref) error {
+	selector, err := c.selector()
+	if err != nil {
+		return err
 	}
 	// Only expressions are written, since a merge patch would add labels to the old ones.
 	return setField(c, extension, c.extensionField("selector"), struct {

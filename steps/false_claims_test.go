@@ -191,6 +191,8 @@ func TestABadStepFailsItsScenarioWithLineAndCause(t *testing.T) {
 		{"v0", "When I subscribe to \"app\" on channel \"x\"\nThen resolution fails\n^And its message contains \" \"", "the text is empty"},
 		{"v0", "When I subscribe to \"app\"\nThen resolution succeeds\n^And its message contains \"a\"", "there is no message"},
 		{"v0", "When I subscribe to \"app\"\n^Then subscription \"app\" has no condition \"ResolutionFaild\"", `did you mean "ResolutionFailed"?`},
+		{"v0", "When I subscribe to \"app\"\n^Then subscription \"app\" has no condition \"Failed\"", "known: ResolutionFailed"},
+		{"v1", "When I install extension \"app\"\n^Then extension \"app\" has no condition \"ResolutionFailed\"", "no ClusterExtension has a condition"},
 		{"v0", table + "| package | version |\n| widgets | 1.0.0 |\n^Then \"widgest\" is not installed", `did you mean "widgets"?`},
 		{"v0", strings.Replace(matches, "Then", "^Then", 1) + "status: {instaledCSV: null}\n\"\"\"", `unknown field "status.instaledCSV"`},
 		{"v0", table + "| package | version |\n| a | 1.0.0+7 |\nWhen I subscribe to \"a\"\n^Then \"a\" never went through \"1.0.0\"", `did you mean "1.0.0+7"?`},

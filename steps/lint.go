@@ -41,6 +41,10 @@ func (c *call) lint(next *Step) error {
 	if err := c.checkKindSpelling(); err != nil && !c.shelf.mentions(c.arg("KIND")) {
 		return err
 	}
+	// A run leaves a policy to the API server, whose refusal the next step may assert.
+	if policy, given := c.optional("POLICY"); given && (next == nil || next.excuses == nil) {
+		return checkPolicy(policy)
+	}
 	switch {
 	case c.step.check != nil:
 		return c.step.check(c)

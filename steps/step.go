@@ -36,6 +36,8 @@ type Step struct {
 	// expand stands in for World.Expand, in a dialect with variables of its own.
 	expand  func(*World, string) (string, error)
 	pattern *regexp.Regexp
+	// checkPhase knows the words for PHASE.
+	checkPhase func(string) error
 	// check finds the faults of the step's table or files without a cluster, for linting.
 	check func(*call) error
 	run   func(*call) error

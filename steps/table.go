@@ -90,14 +90,24 @@ func expectedRows[T any](c *call, columns []column[T]) (header []string, rows []
 		return nil, nil, err
 	}
 	for _, r := range t.rows {
-		if slices.Contains(t.columns, "version") {
-			if err := checkVersion(t.cell(r, "version")); err != nil {
+		for i, name := range t.columns {
+			if err := checkCell(name, r.cells[i]); err != nil {
 				return nil, nil, atRow(r.index, err)
 			}
 		}
 		rows = append(rows, r.cells)
 	}
 	return t.columns, rows, nil
+}
+
+func checkCell(column, cell string) error {
+	switch column {
+	case "version":
+		return checkVersion(cell)
+	case "state":
+		return checkSubscriptionState(cell)
+	}
+	return nil
 }
 
 func checkTable[T any](columns []column[T]) func(*call) error {

@@ -67,3 +67,20 @@ Scenario: s
 	olmspec(t, "run").expect(t, 0)
 	olmspec(t, "lint").expect(t, 0)
 }
+
+func TestLintKnowsTheWordsOfOLM(t *testing.T) {
+	for step, want := range map[string]string{
+		`the CSV of "app" at "1.0.0" has phase "Complete"`:        `unknown CSV phase "Complete"`,
+		`the install plan of "app" has phase "Succeeded"`:         `unknown install plan phase "Succeeded"`,
+		`"app" is stuck because of "no-edges"`:                    `did you mean "no-edge"?`,
+		"the subscriptions are:\n| state |\n| AtLatest |":         `unknown Subscription state "AtLatest"`,
+		`subscription "app" has condition "Ready" "True"`:         `no Subscription has a condition "Ready"`,
+		`InstallPlan "p" has no condition "Failed"`:               `no InstallPlan has a condition "Failed"`,
+		`Deployment "d" has no condition "Availble"`:              `did you mean "Available"?`,
+		`I set the policy of extension "app" to "SelfCertifed"`:   `did you mean "SelfCertified"?`,
+		`I set the selector of extension "app" to "tier in gold"`: "bad selector",
+	} {
+		inFolderWith(t, "features/a.feature", "@olm:v0 @olm:v1\nFeature: f\nScenario: s\nThen "+step+"\nAnd nothing is installed")
+		olmspec(t, "lint").expect(t, 1, want)
+	}
+}
