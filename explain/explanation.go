@@ -99,7 +99,7 @@ const (
 const (
 	NotRequested   Kind = "not-requested"   // nothing asks for Bundle's package
 	NoCatalog      Kind = "no-catalog"      // Object names Bundle's catalog, which is absent or empty; Others exist
-	NoPackage      Kind = "no-package"      // Bundle's catalog, or any, lacks its package; the catalogs Others have it
+	NoPackage      Kind = "no-package"      // Bundle's catalog, or any, lacks its package; the catalogs Others have it, or may
 	NoChannel      Kind = "no-channel"      // Bundle's package lacks its channel, and has Others
 	NoVersion      Kind = "no-version"      // Bundle is in no catalog, or not in its channel; Others are
 	NoEdge         Kind = "no-edge"         // no edge leads to Bundle from the installed By

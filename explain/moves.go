@@ -32,7 +32,7 @@ func (s State) catalogMoves(c Cause) []move {
 		return nil
 	case c.Kind == CatalogDown:
 		return s.outageMoves(source)
-	case s.API != cluster.V1:
+	case s.API != cluster.V1 || source.Content == nil:
 		return nil
 	case source.Unavailable:
 		return []move{{s.setAvailability(source, "Available")}}

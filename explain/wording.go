@@ -76,6 +76,9 @@ func (c Cause) wordAbsence() string {
 		return fmt.Sprintf("%s names catalog %q in namespace %q, which is absent, empty or out of its sight%s",
 			c.asker(), b.Catalog, c.Detail, besides("; "+b.Package+" is in %s", "catalog", c.Others))
 	case NoPackage:
+		if b.Catalog == "" && len(c.Others) > 0 {
+			return "no catalog whose content is known has a package " + quote(b.Package) + besides("; it may be in %s", "catalog", c.Others)
+		}
 		if b.Catalog == "" {
 			return "no catalog has a package " + quote(b.Package)
 		}

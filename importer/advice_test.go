@@ -67,3 +67,45 @@ status:
 `, catalogs.Row{Package: "wiki", Version: "1.0.0"}, catalogs.Row{Package: "wiki", Version: "2.0.0", Replaces: "1.0.0"},
 		catalogs.Row{Package: "wiki", Version: "3.0.0", Replaces: "2.0.0"}), "wiki", "shop")
 }
+
+// failingExtension is a dump of an extension for wiki, with further fields of its request, and of the given catalogs.
+func failingExtension(request, message string, catalogs ...string) string {
+	dump := `{apiVersion: olm.operatorframework.io/v1, kind: ClusterExtension, metadata: {name: wiki},
+  spec: {namespace: docs, source: {sourceType: Catalog, catalog: {packageName: wiki, ` + request + `}}},
+  status: {conditions: [{type: Progressing, status: "True", reason: Retrying, message: '` + message + `'}]}}`
+	for _, catalog := range catalogs {
+		dump += "\n---\n{apiVersion: olm.operatorframework.io/v1, kind: ClusterCatalog, " + catalog + "}"
+	}
+	return "---\n" + dump
+}
+
+func TestAFailureOfAnExtensionIsComparedInFull(t *testing.T) {
+	const tie, none = `found bundles for package "wiki" in multiple catalogs with the same priority `, `no bundles found for package "wiki" `
+	for _, c := range []struct {
+		request, message string
+		verdict          importer.Verdict
+	}{
+		{"", tie + "[attic shop]", importer.Reproduced},
+		{"", tie + "[cellar shop]", importer.Different},
+		{"version: 2.0.0", none + `matching version "2.0.0"`, importer.Reproduced},
+		{"version: 2.0.0", none + `matching version "3.0.0"`, importer.Different},
+		{"channels: [fast]", none + "in channels [slow]", importer.Different},
+	} {
+		options := dumpOf(t, failingExtension(c.request, c.message, "metadata: {name: shop}", "metadata: {name: attic}"), catalogs.Row{Package: "wiki", Version: "1.0.0"})
+		options.Catalogs["attic"] = options.Catalogs["shop"]
+		if d := mustImport(t, options); d.Verdict != c.verdict {
+			t.Errorf("%s: the verdict is %q, want %q", c.message, d.Verdict, c.verdict)
+		}
+	}
+}
+
+func TestACatalogThatWasNotSuppliedMayHaveThePackage(t *testing.T) {
+	for request, attic := range map[string]string{
+		"": "spec: {availabilityMode: Unavailable}",
+		"selector: {matchLabels: {olm.operatorframework.io/metadata.name: shop}}": "",
+	} {
+		dump := failingExtension(request, `no bundles found for package "wiki"`, "metadata: {name: shop}", "metadata: {name: attic}, "+attic)
+		d := mustImport(t, dumpOf(t, dump, catalogs.Row{Package: "other", Version: "1.0.0"}))
+		expectText(t, textOf(d), `it may be in catalog "attic"`, "--catalog attic=attic.json", "found no repair")
+	}
+}

@@ -24,6 +24,7 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 		// One namespace that the simulator cannot settle must not cost the others their diagnosis.
 		d.Verdict, d.Grounds = CannotTell, append(s.Gaps, "the simulator does not come to rest: "+err.Error())
 		d.addProblems(s.Diagnose(s.Namespace))
+		d.allowFor(s.Unknown)
 		return d, ctx.Err()
 	}
 	if len(ends) > 1 {
@@ -37,6 +38,7 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 		d.Grounds = append(s.Gaps, "the objects have no status to compare with; what follows is what the simulator makes of them")
 	}
 	d.addProblems(state.Diagnose(s.Namespace))
+	d.allowFor(s.Unknown)
 	for i, problem := range d.Problems {
 		if d.Problems[i].Repairs, err = state.Remedies(ctx, problem.Explanation); err != nil {
 			return d, fmt.Errorf("trying repairs for %s: %w", problem.Package, err)
@@ -49,6 +51,27 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 		}
 	}
 	return d, nil
+}
+
+// allowFor says what the diagnosis cannot know for want of some catalogs' content.
+func (d *Diagnosis) allowFor(unknown []scene.Catalog) {
+	var names []string
+	for _, c := range unknown {
+		names = append(names, c.Name)
+		const format = "catalog %q %s and was not supplied, so its content is not known. No repair here reads it. To try %s, supply it:\n%s"
+		if !c.InService() {
+			d.Warnings = append(d.Warnings, fmt.Sprintf(format, c.Name, "is out of service", "bringing it back", c.HowToGet()))
+		} else if len(d.Problems) > 0 {
+			d.Warnings = append(d.Warnings, fmt.Sprintf(format, c.Name, "is selected by no extension", "selecting it", c.HowToGet()))
+		}
+	}
+	for _, problem := range d.Problems {
+		for i, cause := range problem.Causes {
+			if cause.Kind == explain.NoPackage && cause.Bundle.Catalog == "" {
+				problem.Causes[i].Others = names
+			}
+		}
+	}
 }
 
 func (d *Diagnosis) recreates(subscription string) bool {

@@ -87,9 +87,12 @@ func TestADeadCatalogNeedsNoContent(t *testing.T) {
 	options := sample(t, "READY", "TRANSIENT_FAILURE", "ConstraintsNotSatisfiable", "ErrorPreventedResolution",
 		"constraints not satisfiable", "failed to populate resolver cache from source shop/openshift-marketplace: failed to list bundles")
 	options.Catalogs = nil
-	if d := mustImport(t, options); d.Verdict != importer.Reproduced || d.Problems[0].Culprit().Kind != "catalog-down" {
+	d := mustImport(t, options)
+	if d.Verdict != importer.Reproduced || d.Problems[0].Culprit().Kind != "catalog-down" || len(d.Problems[0].Repairs) > 0 {
 		t.Errorf("the diagnosis is %+v", d)
 	}
+	expectText(t, textOf(d), "its content is not known", "opm render registry.example.com/shop-index:v4")
+	expectText(t, string(must(os.ReadFile(d.Files[0]))), `# The content of catalog "shop" is not known`)
 }
 
 func TestSeveralLegalOutcomesAreReported(t *testing.T) {

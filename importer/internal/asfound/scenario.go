@@ -2,6 +2,7 @@
 package asfound
 
 import (
+	"fmt"
 	"slices"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
@@ -18,6 +19,11 @@ func Write(scenario *scenariotext.Scenario, s *scene.Scene, objectsFile string) 
 	sources := scenariotext.Cut(s.Sources, packagesOf(s)...)
 	for i := range sources {
 		sources[i].Name = p.catalog(sources[i].Namespace, sources[i].Name)
+	}
+	for _, source := range sources {
+		if source.Content == nil {
+			scenario.Comment(fmt.Sprintf("The content of catalog %q is not known. Its empty table is never read; fill it in before you bring it back.", source.Name))
+		}
 	}
 	scenario.Catalogs(sources...)
 	for _, source := range sources {

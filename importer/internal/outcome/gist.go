@@ -15,8 +15,8 @@ var tellingParts = sync.OnceValue(func() []*regexp.Regexp {
 		`clusterserviceversion \S+ exists and is not referenced by a subscription`,
 		`bundle \S+ requires an operator(?: with package: \S+ and with version in range: [^,]*| providing an API with group: \S*, version: \S+, kind: \w+)?`,
 		`subscription \S+ exists`,
-		`in multiple catalogs with the same priority`,
-		`no bundles found for package "[^"]*"`,
+		`in multiple catalogs with the same priority(?: \[[^\]]*\])?`,
+		`no bundles found for package "[^"]*"(?: matching version "[^"]*")?(?: in channels \[[^\]]*\])?`,
 		`catalog "[^"]*" is not being served`,
 	} {
 		parts = append(parts, regexp.MustCompile(pattern))

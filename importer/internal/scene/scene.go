@@ -25,6 +25,8 @@ type Scene struct {
 	Namespace string
 	// Gaps are what the dump lacks for a verdict, and Warnings are what else to bear in mind.
 	Gaps, Warnings []string
+	// Unknown are the catalogs that OLM is not reading, and that were not supplied.
+	Unknown []Catalog
 	// Configured names the Subscriptions whose spec.config was left out.
 	Configured []string
 

@@ -30,16 +30,23 @@ func Supply(scenes []*Scene, paths map[string]string) error {
 				if err != nil {
 					return fmt.Errorf("catalog %q: %w", c.Name, err)
 				}
-			} else if c.Reach == cluster.Reachable && !c.Unavailable {
-				continue // No extension selects it.
 			} else {
-				s.Warnings = append(s.Warnings, fmt.Sprintf("catalog %q is out of service and was not supplied, so bringing it back was not tried", c.Name))
+				s.Unknown = append(s.Unknown, c)
+				if c.InService() {
+					continue // No extension selects it.
+				}
 			}
 			s.Sources = append(s.Sources, c.Source)
 		}
 	}
 	return nil
 }
+
+// InService is false for a catalog that is down or switched off.
+func (c Catalog) InService() bool { return c.Reach == cluster.Reachable && !c.Unavailable }
+
+// HowToGet gives the commands that supply the catalog.
+func (c Catalog) HowToGet() string { return c.howToGet(c.Name) }
 
 func (c Catalog) fullName() string { return strings.TrimPrefix(c.Namespace+"/"+c.Name, "/") }
 
