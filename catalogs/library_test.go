@@ -77,6 +77,7 @@ func TestABadFileNamesItsLineAndCause(t *testing.T) {
 		"c:1: the document must be a mapping":    "[" + kilnJSON(",", "") + "]",
 		"c: there is no catalog here":            "# Nothing.\n",
 		"cut short":                              gzipped(kilnYAML)[:100],
+		"this is a zip archive":                  "PK\x03\x04\x14\x00",
 		"`opm render c -o json`":                 "SQLite format 3\x00...",
 		"opm alpha render-template semver c":     "Schema: olm.semver\nCandidate: {Bundles: []}",
 		"opm alpha render-template basic c":      "{schema: olm.package, name: kiln}\n---\n{schema: olm.bundle, image: example.test/kiln:v1}",

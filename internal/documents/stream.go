@@ -39,6 +39,8 @@ func Each(r io.Reader, budget *Budget, visit func(Document) error) error {
 		return at(0, ErrSQLite)
 	case len(head) > 262 && string(head[257:262]) == "ustar" && head[99] == 0:
 		return at(0, errors.New("this is a tar archive: unpack it, and name the folder"))
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return at(0, errors.New("this is a zip archive: unpack it, and name the folder"))
 	case bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")):
 		return s.readJSON(text)
 	}
