@@ -30,13 +30,6 @@ func listed(items []string) string {
 	return strings.Join(items, "")
 }
 
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}
-
 func byVersion(bundles []*catalogs.Bundle) []*catalogs.Bundle {
 	return slices.SortedFunc(slices.Values(bundles), func(a, b *catalogs.Bundle) int {
 		return cmp.Or(walk.Compare(a, b), cmp.Compare(a.Name, b.Name))

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/blang/semver/v4"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // placeholderHost is in a reserved domain, so that nothing can ever be pulled from it.
@@ -41,13 +42,6 @@ func checkBundleName(name string) error {
 	return nil
 }
 
-func checkVersion(text string) error {
-	if _, err := semver.Parse(text); err != nil {
-		return fmt.Errorf("%q is not a version such as 1.2.3: %w", text, err)
-	}
-	return nil
-}
-
 func checkWrittenRange(text string) error {
 	if err := checkRange(text); err != nil {
 		return fmt.Errorf(`%q is not a range such as ">=1.0.0 <2.0.0": %w`, text, err)
@@ -58,7 +52,7 @@ func checkWrittenRange(text string) error {
 // checkEdge accepts a version or a bundle's name.
 func checkEdge(text string) error {
 	if meansVersion(text) {
-		return checkVersion(text)
+		return usertext.CheckVersion(text)
 	}
 	if strings.ContainsAny(text, " \t<>=|^~*") {
 		return fmt.Errorf("%q is neither a version nor a bundle's name; a range goes under skipRange", text)

@@ -86,7 +86,7 @@ func (r *parsedRow) readVersion(cell string) error {
 	if cell == "" {
 		return errors.New("a version is required")
 	}
-	return checkVersion(cell)
+	return usertext.CheckVersion(cell)
 }
 
 func (r *parsedRow) readName(cell string) error {

@@ -71,13 +71,13 @@ func TestABadCellNamesItsRowColumnAndCause(t *testing.T) {
 		column, cause string
 	}{
 		{catalogs.Row{Package: "Kiln"}, "package", "lower-case"},
-		{catalogs.Row{Version: "1.0"}, "version", "not a version"},
+		{catalogs.Row{Version: "1.0"}, "version", "bad version"},
 		{catalogs.Row{Version: "2.0.0-RC1"}, "version", `add a "name" column`},
 		{catalogs.Row{Name: "Kiln_2"}, "name", "cannot name a CSV"},
 		{catalogs.Row{Name: "kiln.v1.0.0"}, "name", "already the name of version 1.0.0"},
 		{catalogs.Row{Default: "maybe"}, "default", "neither"},
 		{catalogs.Row{Default: "yes", Channel: "fast"}, "default", `makes "stable" the default`},
-		{catalogs.Row{Replaces: "v1.0.0"}, "replaces", "not a version"},
+		{catalogs.Row{Replaces: "v1.0.0"}, "replaces", "bad version"},
 		{catalogs.Row{Replaces: "1.0.0, 0.9.0"}, "replaces", "is a list"},
 		{catalogs.Row{Skips: "<1.0.0"}, "skips", "goes under skipRange"},
 		{catalogs.Row{SkipRange: "^1.0.0"}, "skipRange", "not a range"},

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/olmspec/olmspec/internal/plural"
 )
 
 // Lines words the causes, a sentence each, and then gives OLM's own message if it has one.
@@ -248,10 +250,7 @@ func besides(format, noun string, names []string) string {
 	if len(names) > mostListed {
 		items = append(items, fmt.Sprintf("%d more", len(names)-mostListed))
 	}
-	if len(names) > 1 {
-		noun += "s"
-	}
-	return strings.Replace(format, "%s", noun+" "+joinAnd(items), 1)
+	return strings.Replace(format, "%s", plural.Noun(len(names), noun)+" "+joinAnd(items), 1)
 }
 
 func available(versions []string) string {

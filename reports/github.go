@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/olmspec/olmspec/internal/plural"
 )
 
 // summaryBudget keeps a job summary under the 1 MiB above which GitHub drops it whole.
@@ -23,7 +25,7 @@ func writeGitHub(w io.Writer, results *Results, _ Style) error {
 	}
 	for _, skipped := range results.skipsByReason() {
 		fmt.Fprintf(w, "::notice title=%s skipped::%s\n",
-			property.Replace(printable(counted(len(skipped), results.noun()))), data.Replace(printable(skipped[0].SkipReason)))
+			property.Replace(printable(plural.Count(len(skipped), results.noun()))), data.Replace(printable(skipped[0].SkipReason)))
 	}
 	printer{w: w}.line(0, span{plain, results.summary()})
 
@@ -73,7 +75,7 @@ func jobSummary(results *Results) string {
 		var text strings.Builder
 		printer{w: &text}.apiDifferences(differences)
 		add("<details><summary><b>The APIs differ</b> on %s</summary><pre>%s</pre></details>",
-			counted(len(differences), results.noun()), text.String())
+			plural.Count(len(differences), results.noun()), text.String())
 	}
 	for _, skipped := range results.skipsByReason() {
 		var text strings.Builder

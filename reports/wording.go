@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
+
+	"github.com/olmspec/olmspec/internal/plural"
 )
 
 // What "olmspec run" assumes without flags.
@@ -41,12 +43,12 @@ func (r *Results) counts() string {
 		}
 	}
 	summary := fmt.Sprintf("%s: %d passed, %d failed, %d skipped",
-		counted(len(r.Scenarios), r.noun()), r.Count(Passed), r.Count(Failed), r.Count(Skipped))
+		plural.Count(len(r.Scenarios), r.noun()), r.Count(Passed), r.Count(Failed), r.Count(Skipped))
 	if compared > 0 {
 		summary += fmt.Sprintf("; %d compared on two back ends", compared)
 	}
 	if len(caught) > 0 {
-		summary += "; " + counted(len(caught), "variant") + " caught"
+		summary += "; " + plural.Count(len(caught), "variant") + " caught"
 	}
 	if r.Shard != nil {
 		summary += "; shard " + r.Shard.String()
@@ -150,13 +152,6 @@ func place(file string, line int) string {
 		return filepath.ToSlash(file)
 	}
 	return fmt.Sprintf("%s:%d", filepath.ToSlash(file), line)
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
 }
 
 func rounded(d time.Duration) string {

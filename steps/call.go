@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/blang/semver/v4"
-
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
@@ -50,8 +48,19 @@ func (c *call) optional(name string) (string, bool) {
 	return "", false
 }
 
+// clause is an optional argument, as a value to hand on. An empty one that is given may mean something else than none.
+type clause struct {
+	value string
+	given bool
+}
+
+func (c *call) clause(name string) clause {
+	value, given := c.optional(name)
+	return clause{value, given}
+}
+
 // endsWith reports whether the step has a last clause that takes no argument.
-func (c *call) endsWith(clause string) bool { return strings.HasSuffix(c.text, clause) }
+func (c *call) endsWith(words string) bool { return strings.HasSuffix(c.text, words) }
 
 // bind reads a step's arguments, passes each through expand, and checks them.
 func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, error) {
@@ -107,7 +116,7 @@ func (s *Step) checkAttachment(input Input) error {
 func (s *Step) checkArgument(name, value string) error {
 	switch name {
 	case "V":
-		return checkVersion(value)
+		return usertext.CheckVersion(value)
 	case "NUMBER":
 		if _, err := strconv.ParseInt(value, 10, 32); err != nil {
 			return fmt.Errorf("%s is not a whole number that fits in 32 bits", value)
@@ -151,16 +160,9 @@ func (s *Step) checkChoice(value string) error {
 		return errors.New("the list of versions is empty")
 	}
 	for _, version := range versions {
-		if err := checkVersion(version); err != nil {
+		if err := usertext.CheckVersion(version); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func checkVersion(version string) error {
-	if _, err := semver.Parse(version); err != nil {
-		return fmt.Errorf("bad version %q: %w", version, err)
 	}
 	return nil
 }

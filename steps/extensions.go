@@ -19,7 +19,7 @@ func extensionSteps() []Step {
 		Help:   "Creates a ClusterExtension (in 2023, an Operator), named after the package unless a name is given. The 2023 APIs take one channel, and no catalog or policy.",
 		Example: `When I install extension "app" at version "1.x" on channel "stable"
 Then "app" is installed at "1.1.0"`,
-		APIs: extensionAPIs, run: func(c *call) error { return c.installExtension("RANGE", "LIST") },
+		APIs: extensionAPIs, run: func(c *call) error { return c.installExtension(c.clause("RANGE"), c.arg("LIST")) },
 	}, {
 		Phrase: `I set the version of extension "E" to "RANGE"`,
 		Help:   "E is an extension's name, or else its package.",
@@ -83,10 +83,8 @@ Then nothing is installed`,
 	}}
 }
 
-// installExtension takes the names of the arguments that hold the version and the channels.
-func (c *call) installExtension(versionArgument, channelArgument string) error {
-	version, pinned := c.optional(versionArgument)
-	if pinned && version == "" {
+func (c *call) installExtension(version clause, channels string) error {
+	if version.given && version.value == "" {
 		return fmt.Errorf("the version is empty; leave out the clause to ask for any version")
 	}
 	meta := metav1.ObjectMeta{Name: cmp.Or(c.arg("NAME"), c.arg("P"))}
@@ -94,16 +92,16 @@ func (c *call) installExtension(versionArgument, channelArgument string) error {
 		if c.arg("C") != "" || c.arg("POLICY") != "" {
 			return fmt.Errorf("a catalog or a policy has no meaning for @olm:%s: an Operator has neither", c.API)
 		}
-		channel, err := c.oneChannel(c.arg(channelArgument))
+		channel, err := c.oneChannel(channels)
 		if err != nil {
 			return err
 		}
-		return c.apply(&operator2023.Operator{ObjectMeta: meta, Spec: operator2023.OperatorSpec{PackageName: c.arg("P"), Version: version, Channel: channel}})
+		return c.apply(&operator2023.Operator{ObjectMeta: meta, Spec: operator2023.OperatorSpec{PackageName: c.arg("P"), Version: version.value, Channel: channel}})
 	}
 	filter := &ocv1.CatalogFilter{
 		PackageName:             c.arg("P"),
-		Version:                 version,
-		Channels:                splitList(c.arg(channelArgument)),
+		Version:                 version.value,
+		Channels:                splitList(channels),
 		UpgradeConstraintPolicy: ocv1.UpgradeConstraintPolicy(c.arg("POLICY")),
 	}
 	if catalog, named := c.optional("C"); named {

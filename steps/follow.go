@@ -15,7 +15,7 @@ func followSteps() []Step {
 		Help:   "A Subscription on v0. Otherwise an extension, pinned to V until that is installed, and then unpinned.",
 		Example: `When I follow "app" on channel "stable" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
-		APIs: everyAPI, run: follow,
+		APIs: everyAPI, run: func(c *call) error { return c.follow(c.clause("CH"), c.clause("V")) },
 	}, {
 		Phrase: `I follow "P" [on channel "CH"] [from catalog "C"] starting at the previous release`,
 		Help:   "The same, from the bundle that the head of the channel replaces. With no channel, that is the default one.",
@@ -32,11 +32,11 @@ Then "app" is installed at "2.0.0"`,
 	}}
 }
 
-func follow(c *call) error {
+func (c *call) follow(channel, start clause) error {
 	if c.API == cluster.V0 {
-		return subscribe(c)
+		return c.subscribe(channel, start)
 	}
-	if err := c.installExtension("V", "CH"); err != nil || c.arg("V") == "" {
+	if err := c.installExtension(start, channel.value); err != nil || !start.given {
 		return err
 	}
 	if err := c.Settle(c.ctx); err != nil {
@@ -51,10 +51,7 @@ func follow(c *call) error {
 }
 
 func followFromPreviousRelease(c *call) error {
-	source, err := c.catalogOf(c.arg("P"))
-	if name, named := c.optional("C"); named {
-		source, err = c.shelf.find(name)
-	}
+	source, err := c.catalogToFollow()
 	if err != nil {
 		return err
 	}
@@ -70,9 +67,15 @@ func followFromPreviousRelease(c *call) error {
 	heads := channel.Heads()
 	for _, entry := range channel.Entries {
 		if previous := pkg.Bundle(entry.Replaces); previous != nil && slices.Equal(heads, []string{entry.Name}) {
-			c.values = slices.Insert(c.values, 0, argument{"CH", name}, argument{"V", previous.Version})
-			return follow(c)
+			return c.follow(clause{name, true}, clause{previous.Version, true})
 		}
 	}
 	return fmt.Errorf("channel %q of package %q has no single head that replaces a bundle of the catalog", name, pkg.Name)
+}
+
+func (c *call) catalogToFollow() (*cluster.Source, error) {
+	if name, named := c.optional("C"); named {
+		return c.shelf.find(name)
+	}
+	return c.catalogOf(c.arg("P"))
 }

@@ -17,7 +17,7 @@ func subscriptionSteps() []Step {
 		Help:   "Creates a Subscription named after the package. With no channel it takes the default one, and with no catalog the only one that has the package.",
 		Example: `When I subscribe to "app" on channel "stable" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
-		APIs: onlyV0, run: subscribe,
+		APIs: onlyV0, run: func(c *call) error { return c.subscribe(c.clause("CH"), c.clause("V")) },
 	}, {
 		Phrase: `I switch subscription "S" to channel "CH"`,
 		Help:   "S is a Subscription's name, or else its package.",
@@ -70,7 +70,7 @@ Then nothing is installed`,
 	}}
 }
 
-func subscribe(c *call) error {
+func (c *call) subscribe(channel, start clause) error {
 	pkg := c.arg("P")
 	source := c.namedCatalog(c.arg("C"))
 	if _, named := c.optional("C"); !named {
@@ -81,6 +81,7 @@ func subscribe(c *call) error {
 	}
 	spec := &v1alpha1.SubscriptionSpec{
 		Package:                pkg,
+		Channel:                channel.value,
 		CatalogSource:          source.Name,
 		CatalogSourceNamespace: source.Namespace,
 		InstallPlanApproval:    v1alpha1.ApprovalAutomatic,
@@ -88,21 +89,18 @@ func subscribe(c *call) error {
 	if c.endsWith("with manual approval") {
 		spec.InstallPlanApproval = v1alpha1.ApprovalManual
 	}
-	channel, hasChannel := c.optional("CH")
-	version, hasStart := c.optional("V")
-	if hasStart {
-		spec.StartingCSV = pkg + ".v" + strings.ReplaceAll(version, "+", "-")
+	if start.given {
+		spec.StartingCSV = pkg + ".v" + strings.ReplaceAll(start.value, "+", "-")
 	}
 	if source.Content != nil && source.Content.Package(pkg) != nil {
 		listed := source.Content.Package(pkg)
-		if !hasChannel {
-			channel = listed.DefaultChannel
+		if !channel.given {
+			spec.Channel = listed.DefaultChannel
 		}
-		if start := listed.BundleAt(version); hasStart && start != nil {
-			spec.StartingCSV = start.Name
+		if bundle := listed.BundleAt(start.value); start.given && bundle != nil {
+			spec.StartingCSV = bundle.Name
 		}
 	}
-	spec.Channel = channel
 	return c.apply(&v1alpha1.Subscription{ObjectMeta: metav1.ObjectMeta{Name: pkg, Namespace: c.namespace}, Spec: spec})
 }
 

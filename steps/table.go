@@ -103,7 +103,7 @@ func expectedRows[T any](c *call, columns []column[T]) (header []string, rows []
 func checkCell(column, cell string) error {
 	switch column {
 	case "version":
-		return checkVersion(cell)
+		return usertext.CheckVersion(cell)
 	case "state":
 		return checkSubscriptionState(cell)
 	}

@@ -2,10 +2,10 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/olmspec/olmspec/cmd/olmspec/internal/catalogflag"
 	"github.com/olmspec/olmspec/importer"
 )
 
@@ -25,8 +25,10 @@ Exit 0: the dump was diagnosed, whatever the verdicts. Exit 2: a catalog is miss
 		RunE: func(cmd *cobra.Command, dumps []string) error {
 			options.Dumps, options.Catalogs = dumps, map[string]string{}
 			for _, pair := range supplied {
-				name, path, _ := strings.Cut(pair, "=")
-				if name == "" || path == "" {
+				name, path, err := catalogflag.Split(pair, true)
+				if err != nil {
+					return err
+				} else if name == "" {
 					return fmt.Errorf("--catalog takes NAME=PATH, with the name that the catalog has on the cluster; got %q", pair)
 				} else if options.Catalogs[name] != "" {
 					return fmt.Errorf("--catalog names %q twice", name)

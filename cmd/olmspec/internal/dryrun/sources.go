@@ -10,24 +10,25 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cmd/olmspec/internal/catalogflag"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 func (in *Input) readCatalogs(specs []string, stdin io.Reader) error {
 	var library catalogs.Library
 	for _, spec := range specs {
-		name, path, named := strings.Cut(spec, "=")
-		if named = named && len(validation.IsDNS1123Subdomain(name)) == 0; !named {
-			name, path = nameOf(spec), spec
+		name, path, err := catalogflag.Split(spec, false)
+		if err != nil {
+			return err
 		}
+		in.anyName = name == "" && len(specs) == 1
+		name = cmp.Or(name, nameOf(path))
 		if _, err := in.source(name); err == nil {
 			return fmt.Errorf("two catalogs are called %q; name them, as in --catalog NAME=PATH", name)
 		}
-		source, err := cluster.Source{Name: name}, error(nil)
+		source := cluster.Source{Name: name}
 		switch {
 		case path != "-":
 			source.Content, err = library.Load(path, "")
@@ -40,7 +41,7 @@ func (in *Input) readCatalogs(specs []string, stdin io.Reader) error {
 		if err != nil {
 			return err
 		}
-		in.sources, in.anyName = append(in.sources, source), !named && len(specs) == 1
+		in.sources = append(in.sources, source)
 	}
 	return nil
 }
