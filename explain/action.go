@@ -31,6 +31,8 @@ type Action struct {
 	publish *cluster.Source
 	// approve is for the plan that the target, a Subscription, is waiting for by then.
 	approve bool
+	// waits says that the plans of the actions before have to be approved first.
+	waits bool
 }
 
 // Apply carries out the action on a cluster that has the state's objects and catalogs. It does not settle.

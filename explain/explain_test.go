@@ -15,11 +15,19 @@ import (
 
 func stateAfter(t *testing.T, rows []catalogs.Row, history ...string) (explain.State, string) {
 	t.Helper()
+	return stateOn(t, cluster.V0, rows, history...)
+}
+
+func stateOn(t *testing.T, api cluster.API, rows []catalogs.Row, history ...string) (explain.State, string) {
+	t.Helper()
 	content, err := catalogs.FromRows(rows)
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := &world{api: cluster.V0, sources: []cluster.Source{{Name: "main", Namespace: "olm", Content: content}}}
+	w := &world{api: api, sources: []cluster.Source{{Name: "main", Content: content}}}
+	if api == cluster.V0 {
+		w.sources[0].Namespace = "olm"
+	}
 	w.publish(`a catalog "main" with bundles:`, rows)
 	for _, step := range history {
 		w.say("%s", step)
@@ -27,6 +35,9 @@ func stateAfter(t *testing.T, rows []catalogs.Row, history ...string) (explain.S
 	state, namespace, _, err := w.live(t.Context())
 	if err != nil {
 		t.Fatal(err)
+	}
+	if api == cluster.V1 {
+		namespace = ""
 	}
 	return state, namespace
 }

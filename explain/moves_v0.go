@@ -30,7 +30,7 @@ func (n *namespace) moves(e Explanation) []move {
 		if !slices.Contains(e.Packages(), sub.Spec.Package) {
 			continue
 		}
-		moves = append(moves, n.redirections(sub)...)
+		moves = slices.Concat(moves, n.redirections(sub), n.detours(sub, e.Culprit()))
 		if sub.Spec.Package == e.Package {
 			drastic = append(drastic, n.reinstallations(sub, e)...)
 		} else if !isGenerated(sub) {
@@ -120,8 +120,7 @@ func (n *namespace) redirections(sub *v1alpha1.Subscription) []move {
 	var moves []move
 	ref := object.RefTo(sub)
 	for _, channel := range n.otherChannels(sub) {
-		action := patch(fmt.Sprintf("switch %s to channel %q", ref, channel), Reconfigures, ref, "spec.channel", channel)
-		moves = append(moves, move{action.saying("I switch subscription %s to channel %s", sub.Name, channel)})
+		moves = append(moves, move{switchSubscription(ref, "to", channel)})
 	}
 	for _, c := range n.Catalogs {
 		if c.Content != nil && c.Content.Package(sub.Spec.Package) != nil && (c.Name != sub.Spec.CatalogSource || c.Namespace != sub.Spec.CatalogSourceNamespace) {
@@ -134,6 +133,26 @@ func (n *namespace) redirections(sub *v1alpha1.Subscription) []move {
 	}
 	if sub.Spec.StartingCSV != "" && sub.Status.InstalledCSV == "" {
 		moves = append(moves, move{patch("remove the startingCSV of "+ref.String(), Reconfigures, ref, "spec.startingCSV", (*string)(nil))})
+	}
+	return moves
+}
+
+func switchSubscription(sub object.Ref, whither, channel string) Action {
+	return patch(fmt.Sprintf("switch %s %s channel %q", sub, whither, channel), Reconfigures, sub, "spec.channel", channel).
+		saying("I switch subscription %s to channel %s", sub.Name, channel)
+}
+
+// detours lead a Subscription that has no edge in its channel through others, and back.
+func (n *namespace) detours(sub *v1alpha1.Subscription, culprit Cause) []move {
+	p := n.resolution().packageIn(sub.Spec.CatalogSource, sub.Spec.Package)
+	if p == nil || culprit.Kind != NoEdge && culprit.Kind != SkippedEdge || culprit.By.Package != p.Name {
+		return nil
+	}
+	var moves []move
+	ref, home := object.RefTo(sub), cmp.Or(sub.Spec.Channel, p.DefaultChannel)
+	switchTo := func(channel string) Action { return switchSubscription(ref, "to", channel) }
+	for _, route := range detours(p, []string{home}, culprit.By) {
+		moves = append(moves, detour(route, switchTo, switchSubscription(ref, "back to", home)))
 	}
 	return moves
 }

@@ -3,10 +3,13 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/resolver/olmv1"
 )
@@ -23,14 +26,17 @@ func (s State) extensionMoves(e Explanation) []move {
 	}
 	ref, culprit := object.RefTo(ext), e.Culprit()
 	var actions []Action
+	var longer []move
 	switch culprit.Kind {
 	case NoEdge:
 		policy := string(ocv1.UpgradeConstraintPolicySelfCertified)
 		actions = append(actions, patch(fmt.Sprintf("set the policy of %s to %s", ref, policy), Unsupported, ref, filterPath+"upgradeConstraintPolicy", policy).
 			saying("I set the policy of extension %s to %s", ref.Name, policy))
-		fallthrough
+		if p := s.packageOf(culprit.Bundle); p != nil {
+			actions, longer = append(actions, channelSwitches(ext, channelsReaching(p, culprit.Bundle.Version))...), extensionDetours(ext, p, culprit.By)
+		}
 	case NoChannel, OutsideChannel:
-		actions = append(actions, s.channelSwitches(ext, culprit)...)
+		actions = channelSwitches(ext, culprit.Others)
 	case Tie, LostOnPriority, OutsideCatalog, CatalogDown:
 		for _, source := range s.Sources {
 			if source.Content != nil && source.Content.Package(e.Package) != nil {
@@ -54,20 +60,56 @@ func (s State) extensionMoves(e Explanation) []move {
 	for i, action := range actions {
 		moves[i] = move{action}
 	}
-	return moves
+	return append(moves, longer...)
 }
 
-func (s State) channelSwitches(ext *ocv1.ClusterExtension, culprit Cause) []Action {
+// packageOf is nil unless the bundle's catalog has its package.
+func (s State) packageOf(b Bundle) *catalogs.Package {
+	if source, ok := find(s.Sources, func(source cluster.Source) bool { return source.Name == b.Catalog }); ok && source.Content != nil {
+		return source.Content.Package(b.Package)
+	}
+	return nil
+}
+
+// channelsReaching names those whose head is at least at a version.
+func channelsReaching(p *catalogs.Package, version string) []string {
+	var names []string
+	for _, channel := range p.Channels {
+		if head, ok := headOf(p, channel); ok && compareVersions(head.Version, version) >= 0 {
+			names = append(names, channel.Name)
+		}
+	}
+	return names
+}
+
+func channelSwitches(ext *ocv1.ClusterExtension, channels []string) []Action {
 	ref, following := object.RefTo(ext), ext.Spec.Source.Catalog.Channels
 	if len(following) == 0 {
 		return nil
 	}
 	var actions []Action
-	for _, channel := range culprit.Others[max(0, len(culprit.Others)-mostChannels):] {
-		actions = append(actions, patch(fmt.Sprintf("switch %s to channel %q", ref, channel), Reconfigures, ref, filterPath+"channels", []string{channel}).
-			saying("I switch extension %s to channel %s", ref.Name, channel))
+	for _, channel := range channels[max(0, len(channels)-mostChannels):] {
+		if !slices.Contains(following, channel) {
+			actions = append(actions, switchExtension(ref, "to", channel))
+		}
 	}
 	return append(actions, patch("let "+ref.String()+" follow every channel", Reconfigures, ref, filterPath+"channels", []string(nil)))
+}
+
+func switchExtension(ext object.Ref, whither string, channels ...string) Action {
+	list := strings.Join(channels, ", ")
+	return patch(fmt.Sprintf("switch %s %s channel %q", ext, whither, list), Reconfigures, ext, filterPath+"channels", channels).
+		saying("I switch extension %s to channel %s", ext.Name, list)
+}
+
+func extensionDetours(ext *ocv1.ClusterExtension, p *catalogs.Package, stranded Bundle) []move {
+	var moves []move
+	ref, following := object.RefTo(ext), ext.Spec.Source.Catalog.Channels
+	switchTo := func(channel string) Action { return switchExtension(ref, "to", channel) }
+	for _, route := range detours(p, following, stranded) {
+		moves = append(moves, detour(route, switchTo, switchExtension(ref, "back to", following...)))
+	}
+	return moves
 }
 
 // olderVersions lists, from the newest, those below a version that the resolver would accept.

@@ -98,30 +98,39 @@ func (s State) try(ctx context.Context, chooser *chance.Chooser, moves []move, n
 	if _, err := c.Settle(ctx); err != nil {
 		return s, nil, err
 	}
-	actions := slices.Concat(moves...)
-	for _, action := range actions {
+	var actions []Action
+	planned := slices.Concat(moves...)
+	for i, action := range planned {
 		if err := action.Apply(ctx, c); err != nil {
 			return s, nil, err
 		}
-		s.Sources = action.sources(s.API, s.Sources)
+		s.Sources, actions = action.sources(s.API, s.Sources), append(actions, action)
 		if _, err := c.Settle(ctx); err != nil {
 			return s, nil, err
 		}
-	}
-	for len(moves) > 0 && len(actions) < mostActions {
-		waiting, err := cluster.ApproveNext(ctx, c, namespace)
-		if err == nil && waiting == "" {
-			break
-		} else if err == nil {
-			_, err = c.Settle(ctx)
+		if i == len(planned)-1 || planned[i+1].waits {
+			if actions, err = approveAll(ctx, c, namespace, actions); err != nil {
+				return s, nil, err
+			}
 		}
-		if err != nil {
-			return s, nil, err
-		}
-		actions = append(actions, laterApproval(object.Subscription.Ref(namespace, waiting)))
 	}
 	s, err = s.Read(ctx, c, nil)
 	return s, actions, err
+}
+
+// approveAll approves plans until none waits, and adds an action for each.
+func approveAll(ctx context.Context, c cluster.Cluster, namespace string, actions []Action) ([]Action, error) {
+	for len(actions) < mostActions {
+		waiting, err := cluster.ApproveNext(ctx, c, namespace)
+		if err != nil || waiting == "" {
+			return actions, err
+		}
+		if _, err := c.Settle(ctx); err != nil {
+			return nil, err
+		}
+		actions = append(actions, laterApproval(object.Subscription.Ref(namespace, waiting)))
+	}
+	return actions, nil
 }
 
 // cures reports whether what an explanation complained of is over in this state.

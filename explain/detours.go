@@ -1,0 +1,71 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/olmspec/olmspec/catalogs"
+)
+
+// mostDetours bounds those that are tried for one package.
+const mostDetours = 3
+
+// detours lists, shortest first, runs of other channels that may carry a stranded bundle to where a followed channel
+// has an edge. It takes each channel to end at its head, so only a trial tells.
+func detours(p *catalogs.Package, followed []string, stranded Bundle) [][]string {
+	type place struct {
+		bundle Bundle
+		route  []string
+	}
+	var routes [][]string
+	taken := slices.Clone(followed)
+	for queue := []place{{bundle: stranded}}; len(queue) > 0; queue = queue[1:] {
+		here := queue[0]
+		for _, channel := range p.Channels {
+			if slices.Contains(taken, channel.Name) || !leadsOn(channel, here.bundle) {
+				continue
+			}
+			head, ok := headOf(p, channel)
+			if !ok || compareVersions(head.Version, here.bundle.Version) <= 0 {
+				continue
+			}
+			taken = append(taken, channel.Name)
+			there := place{head, append(slices.Clone(here.route), channel.Name)}
+			if slices.ContainsFunc(followed, func(name string) bool { return leadsOn(p.Channel(name), head) }) {
+				routes = append(routes, there.route)
+			} else {
+				queue = append(queue, there)
+			}
+		}
+	}
+	return routes[:min(len(routes), mostDetours)]
+}
+
+// leadsOn takes a nil channel as one with no entries.
+func leadsOn(channel *catalogs.Channel, from Bundle) bool {
+	return channel != nil && slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool {
+		return e.Name != from.Name && (e.Replaces == from.Name || slices.Contains(e.Skips, from.Name) || inRange(from.Version, e.SkipRange))
+	})
+}
+
+func headOf(p *catalogs.Package, channel *catalogs.Channel) (Bundle, bool) {
+	heads := channel.Heads()
+	if len(heads) != 1 || p.Bundle(heads[0]) == nil {
+		return Bundle{}, false
+	}
+	return Bundle{Name: heads[0], Version: p.Bundle(heads[0]).Version}, true
+}
+
+// detour makes the switches of a route, and then the one back. Each has to wait for the upgrades of the one before.
+func detour(route []string, switchTo func(channel string) Action, back Action) move {
+	var m move
+	for _, channel := range route {
+		action := switchTo(channel)
+		action.Text += " and let it upgrade"
+		m = append(m, action)
+	}
+	m = append(m, back)
+	for i := 1; i < len(m); i++ {
+		m[i].waits, m[i].Command = true, "# Wait until the upgrades have ended.\n"+m[i].Command
+	}
+	return m
+}
