@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -34,4 +35,18 @@ func TestInitWritesAboutARealCatalog(t *testing.T) {
 func TestInitRefusesPackagesWithNoCatalog(t *testing.T) {
 	inFolderWith(t)
 	olmspec(t, "init", "--package", "app").expect(t, 2, "needs a CATALOG")
+}
+
+func TestInitTagsWhatAlsoPassesOnV1(t *testing.T) {
+	catalog, err := filepath.Abs("../../fixtures/explaining/catalog.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	inFolderWith(t)
+	olmspec(t, "init", catalog).expect(t, 0)
+	olmspec(t, "run").expect(t, 0, "4 passed")
+	// OLM v1 refuses app, which has a dependency.
+	if feature := contentOf(t, "features/catalog.feature"); strings.Count(feature, "@olm:v1") != 1 || !strings.Contains(feature, "@olm:v1\n  Scenario: db installs") {
+		t.Error(feature)
+	}
 }

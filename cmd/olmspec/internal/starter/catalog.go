@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
@@ -39,7 +40,7 @@ func ForCatalog(ctx context.Context, path string, packages []string) (File, erro
 	for _, pkg := range chosen {
 		topics = append(topics, draftsFor(pkg)...)
 	}
-	passed, err := try(ctx, featureText(absolute, slices.Concat(topics...)))
+	passed, err := try(ctx, cluster.V0, featureText(absolute, slices.Concat(topics...)))
 	if err != nil {
 		return File{}, err
 	}
@@ -52,6 +53,12 @@ func ForCatalog(ctx context.Context, path string, packages []string) (File, erro
 	}
 	if len(kept) == 0 {
 		return File{}, fmt.Errorf("%s: no package that was tried comes to rest when it is installed", path)
+	}
+	if passed, err = try(ctx, cluster.V1, featureText(absolute, kept)); err != nil {
+		return File{}, err
+	}
+	for i := range kept {
+		kept[i].onV1 = kept[i].portable && passed[i]
 	}
 	return File{filepath.Join(featuresDir, "catalog.feature"), featureText(relative, kept)}, nil
 }
@@ -96,15 +103,19 @@ func pathsTo(path string) (absolute, relative string, err error) {
 
 func featureText(catalogPath string, drafts []draft) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Feature: Installs and upgrades from the catalog\n\n  Background:\n    Given a catalog \"main\" from \"%s\"\n", filepath.ToSlash(catalogPath))
+	text.WriteString("Feature: Installs and upgrades from the catalog\n\n  # A scenario with no tag runs on OLM v0 alone. Those that also passed on OLM v1 have both tags.\n")
+	fmt.Fprintf(&text, "\n  Background:\n    Given a catalog \"main\" from \"%s\"\n", filepath.ToSlash(catalogPath))
 	for _, d := range drafts {
+		if d.onV1 {
+			text.WriteString("\n  @olm:v0 @olm:v1")
+		}
 		fmt.Fprintf(&text, "\n  Scenario: %s\n    %s\n", d.name, strings.Join(d.steps, "\n    "))
 	}
 	return text.String()
 }
 
 // try runs a feature, and says which of its scenarios passed.
-func try(ctx context.Context, feature string) ([]bool, error) {
+func try(ctx context.Context, api cluster.API, feature string) ([]bool, error) {
 	dir, err := os.MkdirTemp("", "olmspec-init-")
 	if err != nil {
 		return nil, err
@@ -113,7 +124,7 @@ func try(ctx context.Context, feature string) ([]bool, error) {
 	if err := os.WriteFile(filepath.Join(dir, "drafts.feature"), []byte(feature), 0o600); err != nil {
 		return nil, err
 	}
-	results, err := runner.Run(ctx, runner.Options{Paths: []string{dir}})
+	results, err := runner.Run(ctx, runner.Options{Paths: []string{dir}, OLM: string(api)})
 	if err != nil {
 		return nil, err
 	}
