@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/internal/plural"
+	"github.com/olmspec/olmspec/internal/english"
 )
 
 // Options say what to audit.
@@ -76,7 +76,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		passedOver += s.passedOver
 	}
 	if passedOver > 0 {
-		r.notef("passed over %s that could not be installed before the swap or switch", plural.Count(passedOver, "start"))
+		r.notef("passed over %s that could not be installed before the swap or switch", english.Count(passedOver, "start"))
 	}
 	slices.SortFunc(r.findings, func(a, b *finding) int { return a.compare(b.identity) })
 	r.duration = time.Since(r.started)

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/internal/atomicfile"
-	"github.com/olmspec/olmspec/internal/plural"
+	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
@@ -50,9 +50,9 @@ func (r *Report) WriteFeatures(ctx context.Context, dir string, progress func(do
 			return err
 		}
 	}
-	r.notef("wrote %s into %s", plural.Count(written, "scenario"), dir)
+	r.notef("wrote %s into %s", english.Count(written, "scenario"), dir)
 	if existing > 0 {
-		r.notef("did not overwrite %s in %s", plural.Count(existing, "file"), dir)
+		r.notef("did not overwrite %s in %s", english.Count(existing, "file"), dir)
 	}
 	return nil
 }

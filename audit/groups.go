@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/grouping"
-	"github.com/olmspec/olmspec/internal/plural"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -96,10 +96,10 @@ func (r *Report) summary() string {
 				counts = append(counts, fmt.Sprintf("%d %s", len(ofKind), k))
 			}
 		}
-		summary = fmt.Sprintf("%s with %s (%s)", plural.Count(len(findings), "finding"), plural.Count(len(byCause(findings)), "cause"), strings.Join(counts, ", "))
+		summary = fmt.Sprintf("%s with %s (%s)", english.Count(len(findings), "finding"), english.Count(len(byCause(findings)), "cause"), strings.Join(counts, ", "))
 	}
 	if accepted := len(r.findings) - len(findings); accepted > 0 {
 		summary += fmt.Sprintf(" besides %d in the baseline", accepted)
 	}
-	return fmt.Sprintf("%s; %s in %s on OLM %s", summary, plural.Count(r.starts, "start"), plural.Count(len(r.audited), "package"), r.now.API)
+	return fmt.Sprintf("%s; %s in %s on OLM %s", summary, english.Count(r.starts, "start"), english.Count(len(r.audited), "package"), r.now.API)
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/olmspec/olmspec/audit/internal/walk"
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/english"
 )
 
 // longestList is how many items a line for people names. The JSON has them all.
@@ -22,13 +22,7 @@ func abridged(items []string) []string {
 	return slices.Concat(items[:kept], []string{fmt.Sprintf("(%d more)", len(items)-2*kept)}, items[len(items)-kept:])
 }
 
-func listed(items []string) string {
-	items = abridged(items)
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	}
-	return strings.Join(items, "")
-}
+func listed(items []string) string { return english.And(abridged(items)) }
 
 func byVersion(bundles []*catalogs.Bundle) []*catalogs.Bundle {
 	return slices.SortedFunc(slices.Values(bundles), func(a, b *catalogs.Bundle) int {

@@ -14,7 +14,7 @@ import (
 	"github.com/blang/semver/v4"
 
 	"github.com/olmspec/olmspec/internal/documents"
-	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // The layout of a registry+v1 bundle.
@@ -81,7 +81,7 @@ func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) 
 		defaultChannel: metadata.Annotations.DefaultChannel,
 	}
 	if f.version, err = semver.Parse(csv.Spec.Version); err != nil {
-		return nil, summary.origin.fault(fmt.Errorf("spec.version: %w", usertext.CheckVersion(csv.Spec.Version)))
+		return nil, summary.origin.fault(fmt.Errorf("spec.version: %w", versions.Check(csv.Spec.Version)))
 	}
 	pkg := metadata.Annotations.Package
 	properties, err := summary.properties(pkg, stated)

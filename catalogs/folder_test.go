@@ -80,7 +80,7 @@ func TestABadBundleFolderNamesItsFileAndCause(t *testing.T) {
 		"crd.yaml:1: invalid YAML":                          join(good, files{"1.0.0/manifests/crd.yaml": "a: b: c"}),
 		"two.yaml:3: opm and OLM v0 read only the first":    join(good, files{"1.0.0/manifests/two.yaml": "kind: A\n---\nkind: B"}),
 		`dependency 1, of type "olm.package"`:               join(good, files{"1.0.0/metadata/dependencies.yaml": "dependencies: [{type: olm.package, value: {packageName: a}}]"}),
-		`spec.version: bad version "v1"`:               bundleFolder("v1", "stable", ""),
+		`spec.version: bad version "v1"`:                    bundleFolder("v1", "stable", ""),
 		"the bundle has no such CRD":                        bundleFolder("1.0.0", "stable", "customresourcedefinitions: {owned: [{name: as.b.c, version: v1, kind: A}]}"),
 		`channel "stable": add prunes bundle kiln.v1.0.0`:   join(good, bundleFolder("2.0.0", "stable", "")),
 		"cycle detected":                                    bundleFolder("1.0.0", "stable", "replaces: kiln.v1.0.0"),

@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // placeholderHost is in a reserved domain, so that nothing can ever be pulled from it.
@@ -20,10 +20,6 @@ func placeholderImage(pkg, version string) string {
 
 // Unpushed says that the bundle came from a table or a folder, so its Image is a placeholder.
 func (b *Bundle) Unpushed() bool { return strings.HasPrefix(b.Image, placeholderHost+"/") }
-
-func usualBundleName(pkg, version string) string {
-	return pkg + ".v" + strings.ReplaceAll(version, "+", "-")
-}
 
 func checkPackageName(name string) error {
 	if name == "" {
@@ -52,7 +48,7 @@ func checkWrittenRange(text string) error {
 // checkEdge accepts a version or a bundle's name.
 func checkEdge(text string) error {
 	if meansVersion(text) {
-		return usertext.CheckVersion(text)
+		return versions.Check(text)
 	}
 	if strings.ContainsAny(text, " \t<>=|^~*") {
 		return fmt.Errorf("%q is neither a version nor a bundle's name; a range goes under skipRange", text)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // Row is one row of a bundle table, as its cells were written: a bundle, and its entry in each channel listed.
@@ -86,7 +87,7 @@ func (r *parsedRow) readVersion(cell string) error {
 	if cell == "" {
 		return errors.New("a version is required")
 	}
-	return usertext.CheckVersion(cell)
+	return versions.Check(cell)
 }
 
 func (r *parsedRow) readName(cell string) error {

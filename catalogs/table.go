@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // FromRows makes a catalog from a bundle table. A fault in a cell is a *RowError.
@@ -98,7 +100,7 @@ func (p *Package) addEntries(rows []*parsedRow, names map[string]string) error {
 		if !meansVersion(edge) {
 			return edge
 		}
-		return cmp.Or(names[edge], usualBundleName(p.Name, edge))
+		return cmp.Or(names[edge], versions.BundleName(p.Name, edge))
 	}
 	type place struct{ channel, bundle string }
 	written := make(map[place]Entry, len(rows))
@@ -127,7 +129,7 @@ func (p *Package) addEntries(rows []*parsedRow, names map[string]string) error {
 func (r *parsedRow) bundle() *Bundle {
 	self := newProperty(typePackage, packageValue{PackageName: r.pkg, Version: r.version})
 	bundle := &Bundle{
-		Name:       cmp.Or(r.name, usualBundleName(r.pkg, r.version)),
+		Name:       cmp.Or(r.name, versions.BundleName(r.pkg, r.version)),
 		Package:    r.pkg,
 		Version:    r.version,
 		Image:      placeholderImage(r.pkg, r.version),

@@ -79,10 +79,7 @@ func deletion(text string, risk Risk, target object.Ref) Action {
 
 // patch sets the field at a dotted path. A nil value removes it.
 func patch[T any](text string, risk Risk, target object.Ref, path string, value T) Action {
-	document := encode(value)
-	for _, field := range slices.Backward(strings.Split(path, ".")) {
-		document = fmt.Sprintf("{%q:%s}", field, document)
-	}
+	document := string(object.PatchAt(path, []byte(encode(value))))
 	return Action{
 		Text: text, risk: risk, target: target, patch: []byte(document),
 		Command: kubectl("patch", target) + " --type merge -p " + shell.Word(document),

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // mostDetours bounds those that are tried for one package.
@@ -25,7 +26,7 @@ func detours(p *catalogs.Package, followed []string, stranded Bundle) [][]string
 				continue
 			}
 			head, ok := headOf(p, channel)
-			if !ok || compareVersions(head.Version, here.bundle.Version) <= 0 {
+			if !ok || versions.Compare(head.Version, here.bundle.Version) <= 0 {
 				continue
 			}
 			taken = append(taken, channel.Name)
@@ -43,7 +44,7 @@ func detours(p *catalogs.Package, followed []string, stranded Bundle) [][]string
 // leadsOn takes a nil channel as one with no entries.
 func leadsOn(channel *catalogs.Channel, from Bundle) bool {
 	return channel != nil && slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool {
-		return e.Name != from.Name && (e.Replaces == from.Name || slices.Contains(e.Skips, from.Name) || inRange(from.Version, e.SkipRange))
+		return e.Name != from.Name && edgeInto(e, from) != ""
 	})
 }
 

@@ -8,8 +8,6 @@ package explain
 import (
 	"slices"
 
-	"github.com/blang/semver/v4"
-
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -154,13 +152,6 @@ func Faults() []Kind {
 
 func (k Kind) background() bool {
 	return slices.Contains([]Kind{Head, Behind, Highest, Next, Required, Requires, Bystander}, k)
-}
-
-// compareVersions puts one that does not parse first.
-func compareVersions(a, b string) int {
-	x, _ := semver.ParseTolerant(a)
-	y, _ := semver.ParseTolerant(b)
-	return x.Compare(y)
 }
 
 func (q Question) namesBundle() bool { return q.Version != "" || q.Catalog != "" }

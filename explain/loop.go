@@ -1,10 +1,9 @@
 package explain
 
 import (
-	"slices"
-
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // Loop names the edges of an upgrade loop that lead to a version which is no higher.
@@ -12,7 +11,7 @@ func Loop(sources []cluster.Source, loop *cluster.LoopError) Explanation {
 	e := Explanation{Question: Question{Package: loop.Bundles[0].Package}, Stuck: true}
 	for i, from := range loop.Bundles {
 		to := loop.Bundles[(i+1)%len(loop.Bundles)]
-		if compareVersions(to.Version, from.Version) > 0 {
+		if versions.Compare(to.Version, from.Version) > 0 {
 			continue
 		}
 		cause := Cause{Kind: BackwardEdge, Bundle: located(to), By: located(from), Detail: "edge"}
@@ -30,13 +29,9 @@ func located(b cluster.Bundle) Bundle {
 
 func edgeBetween(p *catalogs.Package, from, to cluster.Bundle) string {
 	for _, channel := range p.Channels {
-		switch entry, _ := find(channel.Entries, func(e catalogs.Entry) bool { return e.Name == to.Name }); {
-		case inRange(from.Version, entry.SkipRange):
-			return "skipRange " + quote(entry.SkipRange)
-		case slices.Contains(entry.Skips, from.Name):
-			return "skips"
-		case entry.Replaces == from.Name:
-			return "replaces"
+		entry, _ := find(channel.Entries, func(e catalogs.Entry) bool { return e.Name == to.Name })
+		if edge := edgeInto(entry, located(from)); edge != "" {
+			return edge
 		}
 	}
 	return "edge"

@@ -12,6 +12,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/order"
 )
 
 // mostChannels bounds the channels that are tried for one Subscription.
@@ -166,7 +167,7 @@ func (n *namespace) otherChannels(sub *v1alpha1.Subscription) []string {
 	channels := slices.DeleteFunc(channelNames(p), func(name string) bool { return name == sub.Spec.Channel })
 	listing := channelsWith(p, sub.Status.InstalledCSV)
 	slices.SortFunc(channels, func(a, b string) int {
-		return cmp.Or(boolOrder(b == p.DefaultChannel, a == p.DefaultChannel), boolOrder(slices.Contains(listing, b), slices.Contains(listing, a)), cmp.Compare(b, a))
+		return cmp.Or(order.TrueLast(b == p.DefaultChannel, a == p.DefaultChannel), order.TrueLast(slices.Contains(listing, b), slices.Contains(listing, a)), cmp.Compare(b, a))
 	})
 	return channels[:min(len(channels), mostChannels)]
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/resolver/olmv1"
 )
 
@@ -75,7 +76,7 @@ func (s State) packageOf(b Bundle) *catalogs.Package {
 func channelsReaching(p *catalogs.Package, version string) []string {
 	var names []string
 	for _, channel := range p.Channels {
-		if head, ok := headOf(p, channel); ok && compareVersions(head.Version, version) >= 0 {
+		if head, ok := headOf(p, channel); ok && versions.Compare(head.Version, version) >= 0 {
 			names = append(names, channel.Name)
 		}
 	}
@@ -116,16 +117,16 @@ func extensionDetours(ext *ocv1.ClusterExtension, p *catalogs.Package, stranded 
 func (s State) olderVersions(ext *ocv1.ClusterExtension, below string) []string {
 	problem := s.problemOf(ext)
 	verdicts, _ := olmv1.Explain(problem) // The failure is the one being remedied.
-	var versions []string
+	var older []string
 	for _, version := range slices.Backward(resolutionV1{problem, verdicts}.versions()) {
-		if len(versions) < mostOlderVersions && compareVersions(version, below) < 0 {
+		if len(older) < mostOlderVersions && versions.Compare(version, below) < 0 {
 			problem.Request.Version = version
 			if _, err := olmv1.Resolve(problem); err == nil {
-				versions = append(versions, version)
+				older = append(older, version)
 			}
 		}
 	}
-	return versions
+	return older
 }
 
 func pin(ext object.Ref, version string) Action {

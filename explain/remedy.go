@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // Remedy is a repair that was tried in the simulator, and worked.
@@ -74,7 +75,7 @@ func (e Effect) String() string {
 		return fmt.Sprintf("%s %s is installed", e.Package, e.To)
 	case e.To == "":
 		return fmt.Sprintf("%s %s is removed", e.Package, e.From)
-	case compareVersions(e.To, e.From) < 0:
+	case versions.Compare(e.To, e.From) < 0:
 		return fmt.Sprintf("%s goes down from %s to %s", e.Package, e.From, e.To)
 	}
 	return fmt.Sprintf("%s goes from %s to %s", e.Package, e.From, e.To)
@@ -107,7 +108,7 @@ func (s State) remedy(q Question, actions []Action, after State) Remedy {
 		effect := Effect{Package: pkg, From: bundle.Version, To: is[pkg].Version}
 		if effect.To == "" {
 			r.Risk = Removes
-		} else if compareVersions(effect.To, effect.From) < 0 {
+		} else if versions.Compare(effect.To, effect.From) < 0 {
 			r.Risk = max(r.Risk, Unsupported)
 		}
 		if pkg != q.Package && effect.From != effect.To {
@@ -122,5 +123,5 @@ func (s State) remedy(q Question, actions []Action, after State) Remedy {
 }
 
 func safestFirst(a, b Remedy) int {
-	return cmp.Or(cmp.Compare(a.Risk, b.Risk), len(a.SideEffects)-len(b.SideEffects), len(a.Actions)-len(b.Actions), compareVersions(b.Result, a.Result))
+	return cmp.Or(cmp.Compare(a.Risk, b.Risk), len(a.SideEffects)-len(b.SideEffects), len(a.Actions)-len(b.Actions), versions.Compare(b.Result, a.Result))
 }

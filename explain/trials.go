@@ -8,6 +8,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // Bounds on the search for remedies.
@@ -142,7 +143,7 @@ func (s State) cures(e Explanation) bool {
 	case e.namesBundle():
 		return installed && e.admits(Bundle{Version: have.Version, Catalog: have.Catalog})
 	case e.Goal != "":
-		return installed && (have.Version == e.Goal || compareVersions(have.Version, e.Goal) > 0 && !s.Explain(e.Question).Stuck)
+		return installed && (have.Version == e.Goal || versions.Compare(have.Version, e.Goal) > 0 && !s.Explain(e.Question).Stuck)
 	case installed:
 		now := s.Explain(e.Question)
 		return !now.Stuck || now.Goal != "" && now.Message == "" && now.Culprit().Kind != InstallFailed && now.Culprit().Kind != AwaitingApproval

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -59,7 +60,7 @@ func (r resolutionV0) explain(q Question) Explanation {
 	case q.namesBundle():
 		e.Stuck, e.Causes = true, append(e.Causes, noVersion(q, versionsIn(verdicts)))
 	default:
-		if newest := best(verdicts, nil); compareVersions(newest.Version, chosen.Version) > 0 {
+		if newest := best(verdicts, nil); versions.Compare(newest.Version, chosen.Version) > 0 {
 			e.Causes = append(e.Causes, r.causesOf(newest, verdicts)...)
 		}
 	}
@@ -105,7 +106,7 @@ func best(verdicts []olmv0.Verdict, wanted func(olmv0.Verdict) bool) olmv0.Verdi
 	}
 	var picked olmv0.Verdict
 	for _, v := range verdicts {
-		if (wanted == nil || wanted(v)) && (picked.Name == "" || cmp.Or(compareVersions(v.Version, picked.Version), closeness(v)-closeness(picked)) > 0) {
+		if (wanted == nil || wanted(v)) && (picked.Name == "" || cmp.Or(versions.Compare(v.Version, picked.Version), closeness(v)-closeness(picked)) > 0) {
 			picked = v
 		}
 	}
@@ -141,7 +142,7 @@ func (r resolutionV0) whyNot(goal, chosen olmv0.Verdict, verdicts []olmv0.Verdic
 	if goal.Reason == olmv0.NotWanted && chosen.Subscription != "" {
 		goal.Reason, goal.By = olmv0.NoEdge, chosen.Ref // A variant drops a Subscription that has nowhere to go.
 	}
-	ahead := compareVersions(goal.Version, chosen.Version) > 0 || r.isHead(r.bundle(goal.Ref))
+	ahead := versions.Compare(goal.Version, chosen.Version) > 0 || r.isHead(r.bundle(goal.Ref))
 	if !ahead || goal.Reason != olmv0.NoEdge && goal.Reason != olmv0.NotStartingCSV && (!chosen.Installed() || len(goal.Constraints) == 0) {
 		return r.causesOf(goal, verdicts)
 	}
@@ -149,7 +150,7 @@ func (r resolutionV0) whyNot(goal, chosen olmv0.Verdict, verdicts []olmv0.Verdic
 		return nil // OLM is on its way.
 	}
 	var blocked []Cause
-	for _, hop := range slices.Backward(slices.SortedStableFunc(slices.Values(verdicts), func(a, b olmv0.Verdict) int { return compareVersions(a.Version, b.Version) })) {
+	for _, hop := range slices.Backward(slices.SortedStableFunc(slices.Values(verdicts), func(a, b olmv0.Verdict) int { return versions.Compare(a.Version, b.Version) })) {
 		if (hop.HasEdge || hop.Ref == goal.Ref) && len(hop.Constraints) > 0 {
 			blocked = append(blocked, r.causesOf(hop, verdicts)...)
 		}
@@ -197,9 +198,9 @@ func versionsIn(verdicts []olmv0.Verdict) []string {
 	return inOrder(versions)
 }
 
-func inOrder(versions []string) []string {
-	slices.SortFunc(versions, func(a, b string) int { return cmp.Or(compareVersions(a, b), cmp.Compare(a, b)) })
-	return slices.Compact(versions)
+func inOrder(list []string) []string {
+	slices.SortFunc(list, func(a, b string) int { return cmp.Or(versions.Compare(a, b), cmp.Compare(a, b)) })
+	return slices.Compact(list)
 }
 
 func noVersion(q Question, versions []string) Cause {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/olmspec/olmspec/internal/order"
+	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -64,8 +66,8 @@ func clash(a, b olmv0.Constraint) bool {
 
 // packageConflict words a clash from the side of the party that has a choice.
 func (r resolutionV0) packageConflict(a, b olmv0.Constraint) Cause {
-	order := []olmv0.ConstraintKind{"", olmv0.BundleRequires, olmv0.SubscriptionRequires, olmv0.ChosenFirst, olmv0.OrphanStays}
-	if cmp.Or(slices.Index(order, a.Kind)-slices.Index(order, b.Kind), boolOrder(a.Bundle.Installed(), b.Bundle.Installed())) > 0 {
+	kinds := []olmv0.ConstraintKind{"", olmv0.BundleRequires, olmv0.SubscriptionRequires, olmv0.ChosenFirst, olmv0.OrphanStays}
+	if cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), order.TrueLast(a.Bundle.Installed(), b.Bundle.Installed())) > 0 {
 		a, b = b, a
 	}
 	c := Cause{Kind: PackageConflict, Bundle: r.bundle(a.Bundle)}
@@ -102,16 +104,6 @@ func (r resolutionV0) packageConflict(a, b olmv0.Constraint) Cause {
 	return c
 }
 
-func boolOrder(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
-}
-
 // apiConflict names two providers of different packages that something in the core asks for.
 func (r resolutionV0) apiConflict(c olmv0.Constraint, core []olmv0.Constraint, subject olmv0.Ref) []Cause {
 	wanted := slices.DeleteFunc(slices.Clone(c.Entries), func(e olmv0.Ref) bool {
@@ -123,7 +115,7 @@ func (r resolutionV0) apiConflict(c olmv0.Constraint, core []olmv0.Constraint, s
 		wanted = slices.Clone(c.Entries)
 	}
 	slices.SortStableFunc(wanted, func(a, b olmv0.Ref) int {
-		return cmp.Or(boolOrder(b == subject, a == subject), boolOrder(b.Installed(), a.Installed()), compareVersions(b.Version, a.Version))
+		return cmp.Or(order.TrueLast(b == subject, a == subject), order.TrueLast(b.Installed(), a.Installed()), versions.Compare(b.Version, a.Version))
 	})
 	first, causes := wanted[0], []Cause(nil)
 	for _, other := range wanted {
@@ -151,7 +143,7 @@ func newestOfEach(causes []Cause) []Cause {
 		})
 		if at < 0 {
 			kept = append(kept, c)
-		} else if cmp.Or(compareVersions(c.Bundle.Version, kept[at].Bundle.Version), boolOrder(c.By.Installed, kept[at].By.Installed)) > 0 {
+		} else if cmp.Or(versions.Compare(c.Bundle.Version, kept[at].Bundle.Version), order.TrueLast(c.By.Installed, kept[at].By.Installed)) > 0 {
 			kept[at] = c
 		}
 	}

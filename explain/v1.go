@@ -7,6 +7,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/resolver/olmv1"
 )
 
@@ -40,7 +41,7 @@ func V1(problem olmv1.Problem, q Question) Explanation {
 		}
 		return e
 	}
-	newer := func(v olmv1.Verdict) bool { return compareVersions(v.Bundle.Version, have.Version) > 0 }
+	newer := func(v olmv1.Verdict) bool { return versions.Compare(v.Bundle.Version, have.Version) > 0 }
 	if goal, ok := r.best(func(v olmv1.Verdict) bool { return newer(v) && v.Reason == olmv1.NoEdge }); ok && have.Installed {
 		e.Stuck, e.Goal, e.Causes = true, goal.Bundle.Version, []Cause{r.causeOf(goal)}
 	} else if goal, ok := r.best(newer); ok && (have.Installed || goal.Reason != olmv1.NoEdge) {
@@ -71,7 +72,7 @@ func (r resolutionV1) best(wanted func(olmv1.Verdict) bool) (olmv1.Verdict, bool
 		return olmv1.Verdict{}, false
 	}
 	return slices.MaxFunc(among, func(a, b olmv1.Verdict) int {
-		return cmp.Or(compareVersions(a.Bundle.Version, b.Bundle.Version), cmp.Compare(a.Reason, b.Reason))
+		return cmp.Or(versions.Compare(a.Bundle.Version, b.Bundle.Version), cmp.Compare(a.Reason, b.Reason))
 	}), true
 }
 

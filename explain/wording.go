@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/olmspec/olmspec/internal/plural"
+	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // Lines words the causes, a sentence each, and then gives OLM's own message if it has one.
@@ -51,7 +52,11 @@ func (c Cause) wordBackground() string {
 	case Head:
 		return fmt.Sprintf("%s is the head of channel %q in catalog %q", c.Bundle, c.Bundle.Channel, c.Bundle.Catalog)
 	case Behind:
-		return fmt.Sprintf("%s stops at %s, short of %s, the head of channel %q", c.By.Package, c.By.Version, c.Bundle.Version, c.Bundle.Channel)
+		side := "short of"
+		if versions.Compare(c.By.Version, c.Bundle.Version) > 0 {
+			side = "above"
+		}
+		return fmt.Sprintf("%s stops at %s, %s %s, the head of channel %q", c.By.Package, c.By.Version, side, c.Bundle.Version, c.Bundle.Channel)
 	case Highest:
 		return fmt.Sprintf("%s%s is the best version that the extension allows and can reach", c.Bundle, c.Bundle.place())
 	case Next:
@@ -99,7 +104,7 @@ func (c Cause) wordExclusion() string {
 	switch c.Kind {
 	case NoEdge:
 		b.Catalog = ""
-		if compareVersions(b.Version, c.By.Version) < 0 {
+		if versions.Compare(b.Version, c.By.Version) < 0 {
 			return fmt.Sprintf("%s is installed, and no edge%s leads back from it to %s", c.By, b.place(), b.Version)
 		}
 		return fmt.Sprintf("%s is installed, and no edge%s leads from it to %s: no replaces, skips or skipRange on the way covers it", c.By, b.place(), b.Version)
@@ -250,7 +255,7 @@ func besides(format, noun string, names []string) string {
 	if len(names) > mostListed {
 		items = append(items, fmt.Sprintf("%d more", len(names)-mostListed))
 	}
-	return strings.Replace(format, "%s", plural.Noun(len(names), noun)+" "+joinAnd(items), 1)
+	return strings.Replace(format, "%s", english.Noun(len(names), noun)+" "+english.And(items), 1)
 }
 
 func available(versions []string) string {
@@ -260,14 +265,7 @@ func available(versions []string) string {
 	case len(versions) > mostListed:
 		return fmt.Sprintf("; there are %d versions, from %s to %s", len(versions), versions[0], versions[len(versions)-1])
 	}
-	return "; there is only " + joinAnd(versions)
-}
-
-func joinAnd(items []string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	}
-	return strings.Join(items, "")
+	return "; there is only " + english.And(versions)
 }
 
 func quote(text string) string { return strconv.Quote(text) }

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/olmspec/olmspec/internal/plural"
+	"github.com/olmspec/olmspec/internal/english"
 )
 
 // summaryBudget keeps a job summary under the 1 MiB above which GitHub drops it whole.
@@ -25,7 +25,7 @@ func writeGitHub(w io.Writer, results *Results, _ Style) error {
 	}
 	for _, skipped := range results.skipsByReason() {
 		fmt.Fprintf(w, "::notice title=%s skipped::%s\n",
-			property.Replace(printable(plural.Count(len(skipped), results.noun()))), data.Replace(printable(skipped[0].SkipReason)))
+			property.Replace(printable(english.Count(len(skipped), results.noun()))), data.Replace(printable(skipped[0].SkipReason)))
 	}
 	printer{w: w}.line(0, span{plain, results.summary()})
 
@@ -75,7 +75,7 @@ func jobSummary(results *Results) string {
 		var text strings.Builder
 		printer{w: &text}.apiDifferences(differences)
 		add("<details><summary><b>The APIs differ</b> on %s</summary><pre>%s</pre></details>",
-			plural.Count(len(differences), results.noun()), text.String())
+			english.Count(len(differences), results.noun()), text.String())
 	}
 	for _, skipped := range results.skipsByReason() {
 		var text strings.Builder

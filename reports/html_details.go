@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/olmspec/olmspec/internal/plural"
+	"github.com/olmspec/olmspec/internal/english"
 )
 
 // details is what a row of the page opens to.
@@ -31,7 +31,7 @@ type figure struct {
 func detailsOf(results *Results, s *Scenario, underEachAPI []*Scenario) details {
 	d := details{Scenario: s, Setting: s.setting(), Rerun: results.rerun(s)}
 	if s.Alternatives > 1 {
-		d.Setting += ", in " + plural.Count(s.Alternatives, "alternative")
+		d.Setting += ", in " + english.Count(s.Alternatives, "alternative")
 	}
 	if len(s.Caught) > 0 {
 		d.Setting += "; catches " + strings.Join(s.Caught, ", ")

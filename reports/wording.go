@@ -10,7 +10,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/olmspec/olmspec/internal/plural"
+	"github.com/olmspec/olmspec/internal/english"
 )
 
 // What "olmspec run" assumes without flags.
@@ -43,12 +43,12 @@ func (r *Results) counts() string {
 		}
 	}
 	summary := fmt.Sprintf("%s: %d passed, %d failed, %d skipped",
-		plural.Count(len(r.Scenarios), r.noun()), r.Count(Passed), r.Count(Failed), r.Count(Skipped))
+		english.Count(len(r.Scenarios), r.noun()), r.Count(Passed), r.Count(Failed), r.Count(Skipped))
 	if compared > 0 {
 		summary += fmt.Sprintf("; %d compared on two back ends", compared)
 	}
 	if len(caught) > 0 {
-		summary += "; " + plural.Count(len(caught), "variant") + " caught"
+		summary += "; " + english.Count(len(caught), "variant") + " caught"
 	}
 	if r.Shard != nil {
 		summary += "; shard " + r.Shard.String()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // Input is a step as a scenario writes it.
@@ -116,7 +117,7 @@ func (s *Step) checkAttachment(input Input) error {
 func (s *Step) checkArgument(name, value string) error {
 	switch name {
 	case "V":
-		return usertext.CheckVersion(value)
+		return versions.Check(value)
 	case "NUMBER":
 		if _, err := strconv.ParseInt(value, 10, 32); err != nil {
 			return fmt.Errorf("%s is not a whole number that fits in 32 bits", value)
@@ -155,12 +156,12 @@ func (s *Step) checkChoice(value string) error {
 			return checkWord("value", value, choices...)
 		}
 	}
-	versions := splitList(value)
-	if len(versions) == 0 {
+	list := splitList(value)
+	if len(list) == 0 {
 		return errors.New("the list of versions is empty")
 	}
-	for _, version := range versions {
-		if err := usertext.CheckVersion(version); err != nil {
+	for _, version := range list {
+		if err := versions.Check(version); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,6 @@ package steps
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -82,10 +81,7 @@ func setField[T any](c *call, ref object.Ref, path string, value T) error {
 	if err != nil {
 		return err
 	}
-	for _, field := range slices.Backward(strings.Split(path, ".")) {
-		patch = fmt.Appendf(nil, "{%q:%s}", field, patch)
-	}
-	return c.patch(ref, patch)
+	return c.patch(ref, object.PatchAt(path, patch))
 }
 
 func unsetField(c *call, ref object.Ref, path string) error {

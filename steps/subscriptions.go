@@ -2,13 +2,13 @@ package steps
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 func subscriptionSteps() []Step {
@@ -90,7 +90,7 @@ func (c *call) subscribe(channel, start clause) error {
 		spec.InstallPlanApproval = v1alpha1.ApprovalManual
 	}
 	if start.given {
-		spec.StartingCSV = pkg + ".v" + strings.ReplaceAll(start.value, "+", "-")
+		spec.StartingCSV = versions.BundleName(pkg, start.value)
 	}
 	if source.Content != nil && source.Content.Package(pkg) != nil {
 		listed := source.Content.Package(pkg)

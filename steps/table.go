@@ -9,6 +9,7 @@ import (
 	"github.com/olmspec/olmspec/internal/scenariotext"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // table is a step's table, with its columns found by name.
@@ -103,7 +104,7 @@ func expectedRows[T any](c *call, columns []column[T]) (header []string, rows []
 func checkCell(column, cell string) error {
 	switch column {
 	case "version":
-		return usertext.CheckVersion(cell)
+		return versions.Check(cell)
 	case "state":
 		return checkSubscriptionState(cell)
 	}

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/audit"
+	"github.com/olmspec/olmspec/cmd/olmspec/internal/catalogflag"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -117,11 +116,9 @@ func (a *auditFlags) audit(cmd *cobra.Command, paths []string) (*audit.Report, e
 
 // auditedNames gives each catalog a name that a CatalogSource can have, after the last part of its path.
 func auditedNames(paths []string) []string {
-	unfit := regexp.MustCompile(`(\.(json|ya?ml|gz))+$|[^a-z0-9]+`)
 	var names []string
 	for _, path := range paths {
-		base := unfit.ReplaceAllString(strings.ToLower(filepath.Base(path)), "-")
-		base = cmp.Or(strings.Trim(fmt.Sprintf("%.40s", base), "-"), "catalog")
+		base := cmp.Or(catalogflag.NameFrom(path), "catalog")
 		name := base
 		for count := 2; slices.Contains(names, name); count++ {
 			name = fmt.Sprintf("%s-%d", base, count)

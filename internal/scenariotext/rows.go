@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blang/semver/v4"
 	"github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // Rows returns a bundle table for a catalog, and whether that states all that resolution reads.
@@ -101,9 +101,7 @@ func describe(bundle *catalogs.Bundle) (provides, requires string) {
 }
 
 func byVersion(a, b *catalogs.Bundle) int {
-	x, _ := semver.Parse(a.Version)
-	y, _ := semver.Parse(b.Version)
-	return x.Compare(y)
+	return versions.Compare(a.Version, b.Version)
 }
 
 func resolveAlike(a, b *catalogs.Package) bool {

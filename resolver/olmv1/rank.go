@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/olmspec/olmspec/internal/order"
 	"github.com/olmspec/olmspec/internal/variant"
 )
 
@@ -26,12 +27,12 @@ func (r *resolution) nominate(candidates []candidate) candidate {
 // compare is positive if a is the better one, and gives the reason why the other loses.
 func (r *resolution) compare(a, b candidate) (int, Reason) {
 	if r.Installed != nil && r.Variants.Has(variant.KeepInstalledVersion) {
-		if order := trueLast(a.Bundle.Name == r.Installed.Name, b.Bundle.Name == r.Installed.Name); order != 0 {
-			return order, InstalledIsKept
+		if sign := order.TrueLast(a.Bundle.Name == r.Installed.Name, b.Bundle.Name == r.Installed.Name); sign != 0 {
+			return sign, InstalledIsKept
 		}
 	}
-	if order := trueLast(b.deprecated, a.deprecated); order != 0 {
-		return order, Deprecated
+	if sign := order.TrueLast(b.deprecated, a.deprecated); sign != 0 {
+		return sign, Deprecated
 	}
 	order := a.version.compare(b.version)
 	switch {

@@ -7,6 +7,8 @@ import (
 	ranges "github.com/Masterminds/semver/v3"
 	"github.com/blang/semver/v4"
 	"github.com/operator-framework/operator-registry/alpha/model"
+
+	"github.com/olmspec/olmspec/internal/order"
 )
 
 // version is a bundle's version, with its build metadata read as a release where it can be.
@@ -28,7 +30,7 @@ func parseVersion(text string) version {
 // compare puts a version that does not parse below all others.
 func (v version) compare(other version) int {
 	if v.err != nil || other.err != nil {
-		return trueLast(v.err == nil, other.err == nil)
+		return order.TrueLast(v.err == nil, other.err == nil)
 	}
 	return cmp.Or(v.Compare(other.Version), v.release.Compare(other.release))
 }
@@ -39,16 +41,4 @@ func (v version) within(versions *ranges.Constraints) bool {
 		pre[i] = part.String()
 	}
 	return v.err == nil && versions.Check(ranges.New(v.Major, v.Minor, v.Patch, strings.Join(pre, "."), ""))
-}
-
-// trueLast orders false before true.
-func trueLast(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	default:
-		return -1
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // Catalog is one of the visible catalogs. All have the same priority.
@@ -97,7 +98,7 @@ func (o OLM) Channel(operator Operator) *catalogs.Channel {
 }
 
 // Compare orders bundles by version.
-func Compare(a, b *catalogs.Bundle) int { return versionOf(a).Compare(versionOf(b)) }
+func Compare(a, b *catalogs.Bundle) int { return versions.Compare(a.Version, b.Version) }
 
 // versionOf is zero for a version that does not parse, which only an invalid package has.
 func versionOf(bundle *catalogs.Bundle) semver.Version {

@@ -1,8 +1,10 @@
-// Package catalogflag reads the value of --catalog.
+// Package catalogflag reads how a command line gives a catalog.
 package catalogflag
 
 import (
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -25,4 +27,10 @@ func Split(value string, namespaces bool) (name, path string, err error) {
 		return "", "", fmt.Errorf("--catalog %q has no path", value)
 	}
 	return name, path, nil
+}
+
+// NameFrom makes a name that a catalog can have from the last part of its path. It is empty if nothing of that is left.
+func NameFrom(path string) string {
+	unfit := regexp.MustCompile(`(\.(json|ya?ml|gz))+$|[^a-z0-9]+`)
+	return strings.Trim(fmt.Sprintf("%.40s", unfit.ReplaceAllString(strings.ToLower(filepath.Base(path)), "-")), "-")
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // ask makes the requests all at once, so that none gets a generated Subscription first. Bare ones leave out
@@ -70,7 +71,7 @@ func (p *play) subscription(r *request) (object.Object, string) {
 	}
 	step := scenariotext.Step("I subscribe to %s on channel %s from catalog %s", r.pkg, spec.Channel, home.Name)
 	if _, err := semver.Parse(r.version); err == nil {
-		spec.StartingCSV = r.pkg + ".v" + strings.ReplaceAll(r.version, "+", "-")
+		spec.StartingCSV = versions.BundleName(r.pkg, r.version)
 		if bundle, err := home.Content.Find(r.pkg, r.version); err == nil {
 			spec.StartingCSV = bundle.Name
 		}

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
@@ -48,9 +46,7 @@ func (in *Input) readCatalogs(specs []string, stdin io.Reader) error {
 
 // nameOf makes a catalog's name from its path. One that is just called "catalog" is "main".
 func nameOf(path string) string {
-	base := regexp.MustCompile(`^catalog\b|(\.(json|ya?ml|gz))+$`).ReplaceAllString(strings.ToLower(filepath.Base(path)), "")
-	name := regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(base, "-")
-	return cmp.Or(strings.Trim(fmt.Sprintf("%.40s", name), "-"), "main")
+	return cmp.Or(regexp.MustCompile(`^catalog(-|$)`).ReplaceAllString(catalogflag.NameFrom(path), ""), "main")
 }
 
 func (in *Input) source(name string) (*cluster.Source, error) {
