@@ -12,10 +12,15 @@ import (
 // Output is one report that a user asked for. Without a File it goes to standard output.
 type Output struct{ Format, File string }
 
-// ParseOutput reads NAME[:FILE]. Only the first colon divides, so FILE may have a drive letter.
-func ParseOutput(spec string) (Output, error) {
+// ParseOutput reads NAME[:FILE]. Only the first colon divides, so FILE may have a drive letter. NAME is among the
+// given names, or with none one that Write knows.
+func ParseOutput(spec string, names ...string) (Output, error) {
 	name, file, hasFile := strings.Cut(spec, ":")
-	if _, err := findFormat(name); err != nil {
+	_, err := findFormat(name)
+	if len(names) > 0 {
+		_, err = suggest.Pick("format", name, names)
+	}
+	if err != nil {
 		return Output{}, err
 	}
 	if hasFile && file == "" {

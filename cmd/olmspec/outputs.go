@@ -27,10 +27,11 @@ func (f *outputFlags) addTo(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.trace, "trace", false, "print every transition of every scenario")
 }
 
-// parse checks the formats. The terminal gets text unless another format takes it.
-func (f *outputFlags) parse() error {
+// parse checks the formats, which are those of a run unless others are named. The terminal gets text unless another
+// format takes it.
+func (f *outputFlags) parse(formats ...string) error {
 	for _, spec := range f.specs {
-		output, err := reports.ParseOutput(spec)
+		output, err := reports.ParseOutput(spec, formats...)
 		if err != nil {
 			return err
 		}
@@ -41,7 +42,7 @@ func (f *outputFlags) parse() error {
 	}
 	onStdout := slices.DeleteFunc(slices.Clone(f.outputs), func(o reports.Output) bool { return o.File != "" })
 	if i := slices.IndexFunc(onStdout, isDocumentOnStdout); i >= 0 && len(onStdout) > 1 {
-		return fmt.Errorf("the %s report cannot share standard output with another; write --format %[1]s:FILE", onStdout[i].Format)
+		return fmt.Errorf("the %s report cannot share standard output with another; write %[1]s:FILE", onStdout[i].Format)
 	}
 	if len(onStdout) == 0 {
 		f.outputs = append(f.outputs, reports.Output{Format: "text"})

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,12 +11,13 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cmd/olmspec/internal/dryrun"
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/reports"
 )
 
 func resolveCommand() *cobra.Command {
 	var given dryrun.Arguments
 	var olms []string
-	var output string
+	var outputs outputFlags
 	cmd := &cobra.Command{
 		Use:   "resolve",
 		Short: "Say what OLM would install or upgrade, and why, with no scenario and no cluster",
@@ -30,7 +32,7 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
   opm render IMAGE | olmspec resolve --catalog - --file subscriptions.yaml --output feature`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if _, err := suggest.Pick("output", output, dryrun.Formats()); err != nil {
+			if err := outputs.parse(dryrun.Formats()...); err != nil {
 				return err
 			}
 			if len(given.Catalogs) == 0 {
@@ -46,7 +48,9 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
 			}
 			report, err := input.Run(cmd.Context(), apis)
 			if err == nil {
-				err = report.Write(cmd.Context(), cmd.OutOrStdout(), output)
+				err = outputs.writeEach(cmd.OutOrStdout(), func(w io.Writer, format string, _ reports.Style) error {
+					return report.Write(cmd.Context(), w, format)
+				})
 			}
 			if err == nil && !report.Resolved() {
 				return errFailed
@@ -63,7 +67,7 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
 	flags.StringArrayVar(&given.WhyNot, "why-not", nil, "also say why this is not the outcome, as [CATALOG/]PACKAGE[@VERSION]; repeatable")
 	flags.BoolVar(&given.Manual, "manual", false, "give every Subscription manual approval, and count the approvals")
 	flags.StringSliceVar(&olms, "olm", nil, "v0, v1, or both as v0,v1 (default v0, or v1 for ClusterExtensions)")
-	flags.StringVarP(&output, "output", "o", "text", "text, json, html, or feature for a scenario that passes")
+	flags.StringArrayVarP(&outputs.specs, "output", "o", nil, "a report, as NAME or NAME:FILE; repeatable: text, json, html, or feature for a scenario that passes")
 	return cmd
 }
 

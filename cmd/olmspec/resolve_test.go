@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/scenariotext"
 	"github.com/olmspec/olmspec/internal/testenv"
 )
 
@@ -76,6 +78,8 @@ func TestResolve(t *testing.T) {
 		{"--install app:nightly --olm v0,v1", 1, `it has channels "lts" and "stable"`},
 		{"--installed app@4.0.1 --install app:lts", 1, "OLM v0: held back"},
 		{"--installed app@3.0.0 --olm v0", 1, "app 3.0.0 is installed, and no edge"},
+		{"--installed app@5.0.0", 1, "app stops at 5.0.0, above 4.0.1"},
+		{"--installed app@4.1.1 --installed db@1.2.0", 1, "nothing but the installed version"},
 		{"--installed db@1.1.1 --olm v0,v1", 1, "OLM v0: resolves"},
 		{"--installed app@4.0.1 --olm v1", 1, "this OLM cannot install it"},
 		{"-f subscription.yaml", 0, "app goes 4.0.0 -> 4.0.1"},
@@ -85,6 +89,30 @@ func TestResolve(t *testing.T) {
 		{"--catalog b=catalog.yaml --priority b=1 --install db --olm v1 --why-not main/db", 0, "which has a higher priority"},
 	} {
 		expectResolve(t, strings.Fields("--catalog catalog.yaml "+test.arguments), test.code, test.want)
+	}
+}
+
+func TestResolveWritesReportsToFiles(t *testing.T) {
+	inExplainingFolder(t)
+	olmspec(t, "resolve", "--catalog", "catalog.yaml", "--install", "app", "-o", "html:page.html", "-o", "feature:features/app.feature").expect(t, 0, "OLM v0: resolves")
+	olmspec(t, "run").expect(t, 0, "1 passed")
+	if !strings.Contains(contentOf(t, "page.html"), "<svg") {
+		t.Error("the page has no graph")
+	}
+}
+
+func TestResolveGivesARemedyForSeveralPackagesOnce(t *testing.T) {
+	content, err := catalogs.FromRows([]catalogs.Row{
+		{Package: "cert", Version: "1.0.0"}, {Package: "cert", Version: "2.0.0", Replaces: "1.0.0"},
+		{Package: "gate", Version: "1.0.0"}, {Package: "gate", Version: "2.0.0", Replaces: "1.0.0", Requires: "cert >=2.0.0"},
+		{Package: "mesh", Version: "1.0.0", Requires: "cert <2.0.0"},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	inFolderWith(t, "c.json", scenariotext.Content(content))
+	if text := olmspec(t, "resolve", "--catalog", "c.json", "--install", "gate", "--install", "mesh").output; strings.Count(text, "- uninstall mesh:") != 1 {
+		t.Error(text)
 	}
 }
 
@@ -115,7 +143,7 @@ func TestResolveRefusesUnusableInput(t *testing.T) {
 		"--installed app":                      "it needs a version",
 		"--install app@one --olm v1":           "OLM v1 refuses the request",
 		"--install app --olm v2":               `unknown OLM API "v2"`,
-		"--install app -o yaml":                `unknown output "yaml"`,
+		"--install app -o yaml":                `unknown format "yaml"`,
 		"--install app --catalog catalog.yaml": "two catalogs are called",
 		"--install app --catalog nowhere":      "nowhere",
 		"-f typo.yaml":                         `typo.yaml:3: strict decoding error: unknown field "spec.chanel"`,

@@ -40,7 +40,7 @@ func TestExitCodes(t *testing.T) {
 		{"a bad tag expression", passing, "--tags smoke", 2, "bad tag expression"},
 		{"an unknown flag", passing, "--fast", 2, "--fast"},
 		{"an unknown format", passing, "--format junt:a.xml", 2, `did you mean "junit"?`},
-		{"two documents on standard output", passing, "--format junit --format json", 2, "write --format junit:FILE"},
+		{"two documents on standard output", passing, "--format junit --format json", 2, "write junit:FILE"},
 		{"a control character in an error", passing, "\x1b[2J.feature", 2, `\x1b[2J.feature: no such file`},
 		{"an unknown back end", passing, "--backend kin", 2, `did you mean "kind"?`},
 		{"an unknown --olm", passing, "--olm 1", 2, "unknown OLM API"},

@@ -88,6 +88,9 @@ func (p *play) setStage(ctx context.Context) error {
 	for _, r := range installed {
 		if !slices.ContainsFunc(p.history.Installs, func(b cluster.Bundle) bool { return b.Package == r.pkg }) {
 			p.notes = append(p.notes, fmt.Sprintf("%s %s is said to be installed, but this OLM cannot install it, so the run ends there.", r.pkg, r.installed.version))
+			if len(installed) > 1 {
+				p.notes = append(p.notes, "Up to there, the catalogs offer nothing but the installed version of each installed package, and the lines above speak of those catalogs.")
+			}
 			return errOver
 		}
 		if err := p.amend(ctx, r); err != nil {

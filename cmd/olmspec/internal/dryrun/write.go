@@ -10,6 +10,7 @@ import (
 	"text/tabwriter"
 	"unicode"
 
+	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -119,12 +120,17 @@ func (o *Outcome) why() []string {
 	return lines
 }
 
+// remedyLines gives actions that free several packages once, since each one's line names the others as side effects.
 func (o *Outcome) remedyLines() []string {
 	var lines []string
+	var shown [][]explain.Action
 	for _, answer := range o.Explanations {
 		for _, remedy := range answer.Remedies[:min(len(answer.Remedies), mostRemedies)] {
-			if line := "- " + remedy.String(); !slices.Contains(lines, line) {
-				lines = append(lines, line)
+			same := func(actions []explain.Action) bool {
+				return slices.EqualFunc(actions, remedy.Actions, func(a, b explain.Action) bool { return a.Command == b.Command })
+			}
+			if !slices.ContainsFunc(shown, same) {
+				lines, shown = append(lines, "- "+remedy.String()), append(shown, remedy.Actions)
 			}
 		}
 	}
