@@ -50,3 +50,8 @@ func TestInitTagsWhatAlsoPassesOnV1(t *testing.T) {
 		t.Error(feature)
 	}
 }
+
+func TestInitNamesTheFaultOfAnInvalidCatalog(t *testing.T) {
+	inFolderWith(t, "c.yaml", "{schema: olm.package, name: app, defaultChannel: stable}")
+	olmspec(t, "init", "c.yaml").expect(t, 2, "olmspec: c.yaml:1: ")
+}

@@ -26,7 +26,7 @@ func ForCatalog(ctx context.Context, path string, packages []string) (File, erro
 		return File{}, err
 	}
 	if err := catalog.Validate(); err != nil {
-		return File{}, fmt.Errorf("%s: %w", path, err)
+		return File{}, err
 	}
 	chosen, err := choose(catalog, packages)
 	if err != nil {
