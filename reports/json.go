@@ -13,7 +13,7 @@ const (
 	resultsKind = "olmspec-results"
 	// resultsVersion rises only when an older reader would misread a file. A new field does not raise it.
 	resultsVersion  = 1
-	largestResults  = 1 << 30
+	largestResults  = 512 << 20
 	howToGetResults = "write one with --format json:FILE"
 )
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -85,10 +86,11 @@ func TestLimitsOnYAML(t *testing.T) {
 	requireRefusal(t, withApp+`When I apply "`+fileOfSize(t, "large.yaml", 64<<20+1)+"\"\nThen resolution succeeds", "limit of 64 MiB")
 }
 
-// chancy asks one question, with so many answers, of each cluster that it opens.
+// chancy asks so many questions, with so many answers each, of each cluster that it opens.
 type chancy struct {
 	simulator.Backend
-	answers int
+	questions, answers int
+	opened             *atomic.Int64
 }
 
 func (b chancy) Open(ctx context.Context, options cluster.Options) (cluster.Cluster, error) {
@@ -96,25 +98,33 @@ func (b chancy) Open(ctx context.Context, options cluster.Options) (cluster.Clus
 	for i := range answers {
 		answers[i] = fmt.Sprint(i)
 	}
-	options.Chooser.Choose("which", answers)
+	for range b.questions {
+		options.Chooser.Choose("which", answers)
+	}
+	b.opened.Add(1)
 	return b.Backend.Open(ctx, options)
 }
 
 func TestTheLimitOnAlternatives(t *testing.T) {
-	run := func(answers int) reports.Scenario {
-		options := runner.Options{Backends: []runner.Backend{{Name: "sim", Backend: chancy{answers: answers}}}}
-		return runtest.Run(t, "Feature: f\nScenario: s\nThen nothing is installed", options).Scenarios[0]
+	run := func(questions, answers int) (result reports.Scenario, runs int64) {
+		backend := chancy{questions: questions, answers: answers, opened: new(atomic.Int64)}
+		options := runner.Options{Backends: []runner.Backend{{Name: "sim", Backend: backend}}}
+		result = runtest.Run(t, "Feature: f\nScenario: s\nThen nothing is installed", options).Scenarios[0]
+		return result, backend.opened.Load()
 	}
-	if at := run(1000); at.Status != reports.Passed || at.Alternatives != 1000 {
-		t.Errorf("at the limit: %s in %d alternatives", at.Status, at.Alternatives)
+	if at, runs := run(3, 10); at.Status != reports.Passed || at.Alternatives != 1000 || runs != 1000 {
+		t.Errorf("at the limit: %s in %d alternatives and %d runs", at.Status, at.Alternatives, runs)
 	}
-	if past := run(1001); past.Failure == nil || !strings.Contains(past.Failure.Message, "limit of 1000 alternatives") {
-		t.Errorf("past the limit: %+v", past.Failure)
+	for _, c := range []struct{ questions, answers, mostRuns int }{{1, 1001, 1}, {3, 30, 40}, {30, 2, 70}, {11, 2, 300}} {
+		past, runs := run(c.questions, c.answers)
+		if past.Failure == nil || !strings.Contains(past.Failure.Message, "limit of 1000 alternatives") || runs > int64(c.mostRuns) {
+			t.Errorf("%+v: after %d runs: %+v", c, runs, past.Failure)
+		}
 	}
 }
 
 func TestTheLimitOnSavedResults(t *testing.T) {
-	if _, err := reports.Merge(fileOfSize(t, "large.json", 1<<30+1)); !strings.Contains(fmt.Sprint(err), "limit of 1024 MiB") {
+	if _, err := reports.Merge(fileOfSize(t, "large.json", 512<<20+1)); !strings.Contains(fmt.Sprint(err), "limit of 512 MiB") {
 		t.Error(err)
 	}
 }

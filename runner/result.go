@@ -17,8 +17,8 @@ func (v *verdict) skipped(reason string) *reports.Scenario {
 func (v *verdict) ran(failure *reports.Failure, trials ...*trial) *reports.Scenario {
 	result := v.blankResult()
 	result.Status, result.Failure = reports.Passed, failure
-	if v.alternatives > 1 {
-		result.Alternatives = v.alternatives
+	if v.alternatives != nil && v.alternatives.Known() > 1 {
+		result.Alternatives = v.alternatives.Known()
 	}
 	for _, p := range v.proofs {
 		if p.caught {

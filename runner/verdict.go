@@ -28,8 +28,8 @@ type verdict struct {
 	onCluster  *trial
 	difference *reports.Failure
 	proofs     []*proof
-	// alternatives counts the simulator's trials, those not yet run included.
-	alternatives int
+	// alternatives is nil unless the simulator runs the case.
+	alternatives *chance.Exploration
 
 	result *reports.Scenario
 }
@@ -37,10 +37,10 @@ type verdict struct {
 // proof is the search for a failing assertion under one @catches: variant.
 type proof struct {
 	variant      variant.Variant
-	alternatives int
+	alternatives *chance.Exploration
 	caught       bool
-	// obstacle is a step that failed there before any assertion did.
-	obstacle *reports.Failure
+	// obstacle is the first alternative in which a step failed before any assertion did.
+	obstacle *trial
 }
 
 func (v *verdict) firstTrials(ctx context.Context) ([]*trial, error) {
@@ -54,12 +54,12 @@ func (v *verdict) firstTrials(ctx context.Context) ([]*trial, error) {
 	var trials []*trial
 	if sim := v.plan.sim; sim != nil {
 		trials = append(trials, v.newTrial(sim, "", nil))
-		v.alternatives = 1
+		v.alternatives = chance.Explore(maxAlternatives)
 	}
 	for _, caught := range v.catches {
 		if v.plan.Prove {
 			trials = append(trials, v.newTrial(v.plan.sim, caught, nil))
-			v.proofs = append(v.proofs, &proof{variant: caught, alternatives: 1})
+			v.proofs = append(v.proofs, &proof{variant: caught, alternatives: chance.Explore(maxAlternatives)})
 		}
 	}
 	if v.plan.real == nil {
@@ -95,23 +95,21 @@ func (v *verdict) record(t *trial) []*trial {
 		if p.caught {
 			return nil
 		}
-		p.obstacle = cmp.Or(p.obstacle, t.failure)
-		return v.alternativesTo(t, &p.alternatives)
+		if t.failure != nil && (p.obstacle == nil || byAnswers(t, p.obstacle) < 0) {
+			p.obstacle = t
+		}
+		return v.trialsLike(t, p.alternatives.Next(t.chooser.Untried()))
 	}
 	if len(v.simulated) == 0 || t.failure != nil || v.compares(t) {
 		v.simulated = append(v.simulated, t)
 	}
 	if t.failure != nil && !v.compares(t) {
-		return nil
+		return v.trialsLike(t, v.alternatives.Next(nil))
 	}
-	return v.alternativesTo(t, &v.alternatives)
+	return v.trialsLike(t, v.alternatives.Next(t.chooser.Untried()))
 }
 
-func (v *verdict) alternativesTo(t *trial, count *int) []*trial {
-	scripts := t.chooser.Untried()
-	if *count += len(scripts); *count > maxAlternatives {
-		return nil
-	}
+func (v *verdict) trialsLike(t *trial, scripts []chance.Script) []*trial {
 	trials := make([]*trial, len(scripts))
 	for i, script := range scripts {
 		trials[i] = v.newTrial(t.backend, t.proving, script)
@@ -119,23 +117,29 @@ func (v *verdict) alternativesTo(t *trial, count *int) []*trial {
 	return trials
 }
 
+func byAnswers(a, b *trial) int {
+	return slices.CompareFunc(a.chooser.Answers(), b.chooser.Answers(), func(a, b chance.Answer) int { return a.Picked - b.Picked })
+}
+
 // judge makes the result, and lets go of the trials.
 func (v *verdict) judge() {
 	// Trials end in any order; the result must not.
-	slices.SortFunc(v.simulated, func(a, b *trial) int {
-		return slices.CompareFunc(a.chooser.Answers(), b.chooser.Answers(), func(a, b chance.Answer) int { return a.Picked - b.Picked })
-	})
+	slices.SortFunc(v.simulated, byAnswers)
 	var shown *trial
 	if len(v.simulated) > 0 {
 		shown = v.simulated[max(0, slices.IndexFunc(v.simulated, func(t *trial) bool { return t.failure != nil }))]
 	}
-	failure := cmp.Or(v.fault, v.difference, failureOf(shown), failureOf(v.onCluster), v.tooManyAlternatives(), v.failedProof())
+	tooMany := v.tooManyAlternatives()
+	if tooMany != nil {
+		v.difference = nil // Real OLM may have taken an alternative that was not run.
+	}
+	failure := cmp.Or(v.fault, v.difference, failureOf(shown), failureOf(v.onCluster), tooMany, v.failedProof())
 	if failure == nil && v.skipReason != "" {
 		v.result = v.skipped(v.skipReason)
 	} else {
 		v.result = v.ran(failure, shown, v.onCluster)
 	}
-	v.simulated, v.onCluster = nil, nil
+	v.simulated, v.onCluster, v.alternatives, v.proofs = nil, nil, nil, nil
 }
 
 func failureOf(t *trial) *reports.Failure {
@@ -146,7 +150,7 @@ func failureOf(t *trial) *reports.Failure {
 }
 
 func (v *verdict) tooManyAlternatives() *reports.Failure {
-	if v.alternatives <= maxAlternatives {
+	if v.alternatives == nil || !v.alternatives.PastLimit() {
 		return nil
 	}
 	return &reports.Failure{Cause: reports.StepError, Line: v.Line, Message: fmt.Sprintf(
@@ -159,11 +163,11 @@ func (v *verdict) failedProof() *reports.Failure {
 			continue
 		}
 		failure := reports.Failure{Line: v.Line, Message: "every assertion holds there too"}
-		if p.alternatives > maxAlternatives {
+		if p.alternatives.PastLimit() {
 			failure.Message = fmt.Sprintf("no assertion failed there within the limit of %d alternatives", maxAlternatives)
 		}
 		if p.obstacle != nil {
-			failure = *p.obstacle
+			failure = *p.obstacle.failure
 			failure.Message = "a step failed there before any assertion did: " + failure.Message
 		}
 		failure.Cause = reports.NotCaught
