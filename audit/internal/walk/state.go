@@ -64,17 +64,18 @@ func (o OLM) Hops(from State) ([]Hop, error) {
 		resolve = o.resolveV1
 	}
 	var hops []Hop
+	ways := chance.Explore(mostAlternatives)
 	for scripts := []chance.Script{nil}; len(scripts) > 0; scripts = scripts[1:] {
-		if len(hops) == mostAlternatives {
-			return nil, fmt.Errorf("what OLM installs depends on chance, in ways past the limit of %d", mostAlternatives)
-		}
 		chooser := chance.Replay(scripts[0])
 		to, err := resolve(from, chooser)
 		if isLimit(err) {
 			return nil, err
 		}
 		hops = append(hops, Hop{To: to, Err: err, Chance: chooser.Answers()})
-		scripts = append(scripts, chooser.Untried()...)
+		scripts = append(scripts, ways.Next(chooser.Untried())...)
+		if ways.PastLimit() {
+			return nil, fmt.Errorf("what OLM installs depends on chance, in ways past the limit of %d", mostAlternatives)
+		}
 	}
 	return hops, nil
 }

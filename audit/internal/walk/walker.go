@@ -31,8 +31,8 @@ type Trip struct {
 	Chance []chance.Answer
 }
 
-// mostStates bounds what one Walker remembers.
-const mostStates = 1_000_000
+// mostHops bounds the resolutions of one Walker, which remembers the state that each leads to.
+const mostHops = 20_000
 
 // Walker resolves each state once, however many paths lead through it. It is for one goroutine.
 type Walker struct {
@@ -40,6 +40,7 @@ type Walker struct {
 	arrived   func(State) bool
 	operators map[Operator]uint64
 	nodes     map[string]*node
+	hops      int
 }
 
 // node is a state, with its hops once they have been asked for.
@@ -101,12 +102,12 @@ func (w *Walker) expand(ctx context.Context, n *node) error {
 	if n.hops != nil {
 		return nil
 	}
-	if len(w.nodes) > mostStates {
-		return fmt.Errorf("the upgrades lead through more than the limit of %d states", mostStates)
-	}
 	hops, err := w.olm.Hops(n.state)
 	if err != nil {
 		return err
+	}
+	if w.hops += len(hops); w.hops > mostHops {
+		return fmt.Errorf("the upgrades of one channel take more than the limit of %d resolutions", mostHops)
 	}
 	for _, hop := range hops {
 		e := edge{Hop: hop}
