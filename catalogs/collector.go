@@ -86,11 +86,16 @@ func (c *collector) count(b *blob, size int) error {
 	c.items += len(b.Entries) + len(b.Properties) + len(b.RelatedImages)
 	for _, entry := range b.Entries {
 		c.items += len(entry.Skips)
+		if err := checkRangeLengths(entry.SkipRange); err != nil {
+			return err
+		}
 	}
 	c.keptBytes += size
 	for _, property := range b.Properties {
 		if property.Type == typeCSVMetadata {
 			c.keptBytes -= len(property.Value)
+		} else if err := checkRangeLengths("", Property{Type: property.Type, Value: []byte(property.Value)}); err != nil {
+			return err
 		}
 	}
 	switch {

@@ -55,7 +55,7 @@ func (c *Catalog) WithProperty(pkg, version, propertyType string, yamlValue []by
 			bundle.Properties = slices.DeleteFunc(bundle.Properties, func(p Property) bool { return p.Type == typePackage })
 		}
 		bundle.Properties = append(bundle.Properties, property)
-		return nil
+		return checkRangeLengths("", property)
 	})
 }
 

@@ -85,6 +85,9 @@ func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) 
 	}
 	pkg := metadata.Annotations.Package
 	properties, err := summary.properties(pkg, stated)
+	if err == nil {
+		err = checkRangeLengths(f.entry.SkipRange, properties...)
+	}
 	if err != nil {
 		return nil, summary.origin.fault(err)
 	}

@@ -39,6 +39,9 @@ func checkBundleName(name string) error {
 }
 
 func checkWrittenRange(text string) error {
+	if len(text) > longestRange {
+		return errRangeTooLong
+	}
 	if err := checkRange(text); err != nil {
 		return fmt.Errorf(`%q is not a range such as ">=1.0.0 <2.0.0": %w`, text, err)
 	}

@@ -47,6 +47,9 @@ func (t tree) read() (*source, error) {
 	if s.folders != nil {
 		return s, nil
 	}
+	if err := t.checkSize(files); err != nil {
+		return nil, err
+	}
 	blobs := newCollector()
 	for _, file := range files {
 		err := t.open(file, func(r io.Reader) error { return blobs.read(r, t.nameOf(file)) })

@@ -20,19 +20,24 @@ func TestAnImagePastALimitIsRefusedBeforeItsFilesAreRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	for want, header := range map[string]tar.Header{
-		"limit of 4 GiB": {Name: "bin/opm", Size: 5 << 30},
-		"limit of 1 GiB": {Name: "configs/catalog.json", Size: 2 << 30},
+	for want, headers := range map[string][]tar.Header{
+		"limit of 4 GiB":   {{Name: "bin/opm", Size: 5 << 30}},
+		"limit of 1 GiB":   {{Name: "configs/catalog.json", Size: 2 << 30}},
+		"limit of 2 files": {{Name: "configs/a"}, {Name: "configs/b"}, {Name: "configs/c"}},
+		"<nil>":            {{Name: "configs/a"}, {Name: "configs/d/", Typeflag: tar.TypeDir}, {Name: "configs/d/b"}, {Name: "bin/opm"}},
 	} {
 		var layer bytes.Buffer
-		if err := tar.NewWriter(&layer).WriteHeader(&header); err != nil {
-			t.Fatal(err)
+		archive := tar.NewWriter(&layer)
+		for _, header := range headers {
+			if err := archive.WriteHeader(&header); err != nil {
+				t.Fatal(err)
+			}
 		}
 		image, err := mutate.AppendLayers(empty.Image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := extract(image, "/configs", root); !strings.Contains(fmt.Sprint(err), want) {
+		if err := extract(image, "/configs", root, 2); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -43,7 +43,7 @@ func Load(ctx context.Context, reference string) (*catalogs.Catalog, error) {
 		return nil, err
 	}
 	defer root.Close()
-	if err := extract(image, configs, root); err != nil {
+	if err := extract(image, configs, root, documents.MostDocuments); err != nil {
 		return nil, fmt.Errorf("unpacking %s: %w", reference, err)
 	}
 	return catalogs.ReadFS(root.FS(), reference+configs)
@@ -64,7 +64,7 @@ func configsOf(image v1.Image, reference string) (string, error) {
 	return "", fmt.Errorf("%s is not a catalog image: it lacks the label %s", reference, configsLabel)
 }
 
-func extract(image v1.Image, configs string, root *os.Root) error {
+func extract(image v1.Image, configs string, root *os.Root, mostFiles int64) error {
 	stream := mutate.Extract(image)
 	defer stream.Close()
 	archive := tar.NewReader(stream)
@@ -91,8 +91,8 @@ func extract(image v1.Image, configs string, root *os.Root) error {
 		if catalogBytes += header.Size; catalogBytes > documents.MostBytes {
 			return documents.ErrTooLarge
 		}
-		if files++; files > documents.MostDocuments {
-			return errors.New("the catalog has more than the limit of 200,000 files")
+		if files++; files > mostFiles {
+			return fmt.Errorf("the catalog has more than the limit of %d files", mostFiles)
 		}
 		if err := root.MkdirAll(path.Dir(name), 0o700); err != nil {
 			return err
