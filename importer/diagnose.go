@@ -2,6 +2,7 @@ package importer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -20,7 +21,10 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 		d.Warnings = append(d.Warnings, fmt.Sprintf("the simulator runs no pods: that %s does not become ready is taken from the dump", bundle.Name))
 	}
 	ends, err := outcome.Replay(ctx, s.State)
-	if err != nil {
+	untried := errors.Is(err, outcome.ErrTooManyAlternatives)
+	if untried {
+		d.Warnings = append(d.Warnings, err.Error())
+	} else if err != nil {
 		// One namespace that the simulator cannot settle must not cost the others their diagnosis.
 		d.Verdict, d.Grounds = CannotTell, append(s.Gaps, "the simulator does not come to rest: "+err.Error())
 		d.addProblems(s.Diagnose(s.Namespace))
@@ -33,6 +37,9 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 	state := s.State
 	if hasStatus(s) {
 		d.Verdict, d.Grounds = judge(s, ends)
+		if untried && d.Verdict == Different {
+			d.Verdict = CannotTell
+		}
 	} else {
 		d.Verdict, state = CannotTell, ends[0]
 		d.Grounds = append(s.Gaps, "the objects have no status to compare with; what follows is what the simulator makes of them")

@@ -70,24 +70,25 @@ func (m *meter) endDocument(text []byte) error {
 	if m.budget.documents++; m.budget.documents > MostDocuments {
 		return errTooManyDocuments
 	}
-	return checkSize(text)
+	return CheckSize(text)
 }
 
-// checkSize runs before parsing, which takes a hundred times the memory of a dense text. Each value needs one of
-// the marks counted, so the count errs on the high side.
-func checkSize(text []byte) error {
+// CheckSize runs before parsing a document, which takes a hundred times the memory of a dense text.
+func CheckSize(text []byte) error {
 	if len(text) > MostDocumentBytes {
 		return errDocumentTooLarge
 	}
-	if len(text) <= MostValuesInDocument {
-		return nil
+	if len(text) > MostValuesInDocument && Values(text) > MostValuesInDocument {
+		return errTooManyValues
 	}
+	return nil
+}
+
+// Values counts the marks of which each value in YAML or JSON needs one, so it errs on the high side.
+func Values(text []byte) int {
 	marks := 0
 	for _, mark := range []byte(",:-?[{") {
 		marks += bytes.Count(text, []byte{mark})
 	}
-	if marks > MostValuesInDocument {
-		return errTooManyValues
-	}
-	return nil
+	return marks
 }

@@ -16,7 +16,7 @@ import (
 
 // FromYAML converts one YAML document that starts on the given line, with the library that opm uses.
 func FromYAML(text []byte, line int) (Document, error) {
-	if err := checkSize(text); err != nil {
+	if err := CheckSize(text); err != nil {
 		return Document{}, at(line, err)
 	}
 	skipped, content := skipComments(text)
@@ -111,7 +111,7 @@ func (d Document) inspect() error {
 	case !errors.Is(err, io.EOF):
 		return d.syntaxError(err)
 	}
-	if expandedSize(&root, map[*yamlnodes.Node]int{}) > MostDocumentBytes {
+	if ExpandsTooFar(&root) {
 		return at(d.Line, errors.New("YAML aliases expand this document past the limit of 32 MiB"))
 	}
 	if len(root.Content) == 0 || root.Content[0].Kind != yamlnodes.MappingNode {
@@ -128,11 +128,19 @@ func (d Document) inspect() error {
 	return nil
 }
 
+// ExpandsTooFar reports whether a value, with its aliases expanded, is past the limits on a document.
+func ExpandsTooFar(node *yamlnodes.Node) bool {
+	return expandedSize(node, map[*yamlnodes.Node]int{}) > MostDocumentBytes
+}
+
 // expandedSize saturates just past the limit, and so does a node that contains itself.
 func expandedSize(node *yamlnodes.Node, anchored map[*yamlnodes.Node]int) int {
 	const tooLarge = MostDocumentBytes + 1
 	if node.Alias != nil {
-		return anchored[node.Alias]
+		node = node.Alias
+	}
+	if size, known := anchored[node]; known {
+		return size
 	}
 	if node.Anchor != "" {
 		anchored[node] = tooLarge

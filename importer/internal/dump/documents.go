@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -33,6 +34,9 @@ func (r *reader) readDocuments(text []byte, file string) error {
 }
 
 func eachYAML(text []byte, file string, take func(document) error) error {
+	if err := checkYAMLValues(text, file); err != nil {
+		return err
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
 		var root yaml.Node
@@ -51,6 +55,9 @@ func eachYAML(text []byte, file string, take func(document) error) error {
 
 func fromYAML(node *yaml.Node) document {
 	d := document{line: node.Line, asJSON: func() ([]byte, error) {
+		if documents.ExpandsTooFar(node) {
+			return nil, errors.New("with YAML aliases expanded, it is past the limit of 32 MiB or 1,000,000 values")
+		}
 		var fields map[string]any
 		if err := node.Decode(&fields); err != nil {
 			return nil, err
@@ -88,27 +95,41 @@ func eachJSON(text []byte, file string, take func(document) error) error {
 			return &usertext.Error{File: file, Line: line + lineBreaks(text[start:end]), Err: fmt.Errorf("bad JSON: %w", err)}
 		}
 		line += lineBreaks(text[start:decoder.InputOffset()])
-		if err := take(fromJSON(value, line-lineBreaks(value))); err != nil {
+		d, err := fromJSON(value, line-lineBreaks(value), 0)
+		if err != nil {
+			return &usertext.Error{File: file, Line: d.line, Err: err}
+		}
+		if err := take(d); err != nil {
 			return err
 		}
 	}
 }
 
-func fromJSON(value json.RawMessage, line int) document {
+func fromJSON(value json.RawMessage, line, depth int) (document, error) {
+	if depth > mostJSONDepth {
+		return document{line: line}, errTooDeep
+	}
+	if err := checkJSONItems(value); err != nil {
+		return document{line: line}, err
+	}
 	var head struct {
 		APIVersion, Kind string
 		Items            []json.RawMessage
 	}
 	_ = json.Unmarshal(value, &head) // What has another shape is no object, and is passed over.
-	d := document{apiVersion: head.APIVersion, kind: head.Kind, line: line, asJSON: func() ([]byte, error) { return value, nil }}
+	d := document{apiVersion: head.APIVersion, kind: head.Kind, line: line, asJSON: func() ([]byte, error) { return value, documents.CheckSize(value) }}
 	rest := value
 	for _, item := range head.Items {
 		before, after, _ := bytes.Cut(rest, item)
 		line += lineBreaks(before)
-		d.items = append(d.items, fromJSON(item, line))
+		inner, err := fromJSON(item, line, depth+1)
+		if err != nil {
+			return inner, err
+		}
+		d.items = append(d.items, inner)
 		line, rest = line+lineBreaks(item), after
 	}
-	return d
+	return d, nil
 }
 
 func lineBreaks(text []byte) int { return bytes.Count(text, []byte("\n")) }

@@ -48,5 +48,5 @@ type reader struct {
 	warnings []string
 
 	// What has been used of the limits.
-	entries, passed, read int64
+	entries, passed, read, kept int64
 }

@@ -17,17 +17,6 @@ import (
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
-// The limits, which docs/importing.md states.
-const (
-	mostFileBytes = 256 << 20
-	mostReadBytes = 4 << 30
-	// mostPassedBytes bounds what is decompressed to get at the entries of a tar archive.
-	mostPassedBytes = 64 << 30
-	mostEntries     = 2_000_000
-)
-
-var errFileTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", mostFileBytes>>20)
-
 // entry is a regular file in a folder or an archive.
 type entry struct {
 	// path is slash-separated, and shown is how messages name the file.

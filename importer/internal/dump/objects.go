@@ -62,8 +62,14 @@ func (r *reader) takeObject(d document, kind object.Kind) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", ref, err)
 	}
-	if csv, isCSV := obj.(*v1alpha1.ClusterServiceVersion); !isCSV || !csv.IsCopied() {
-		r.objects[ref] = obj
+	if csv, isCSV := obj.(*v1alpha1.ClusterServiceVersion); isCSV && csv.IsCopied() {
+		return nil
+	}
+	if _, known := r.objects[ref]; !known {
+		r.kept += int64(len(encoded))
+	}
+	if r.objects[ref] = obj; len(r.objects) > mostObjects || r.kept > mostKeptBytes {
+		return errTooMuchKept
 	}
 	return nil
 }

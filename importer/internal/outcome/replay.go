@@ -18,6 +18,9 @@ import (
 // mostAlternatives bounds the ways in which chance is played through.
 const mostAlternatives = 64
 
+// ErrTooManyAlternatives comes with the states that were found within the limit.
+var ErrTooManyAlternatives = errors.New("the outcome depends on chance in more ways than the limit of 64, so not all were tried")
+
 // resolves is false without exactly one OperatorGroup. What OLM last said of resolution then means nothing.
 func resolves(objects []object.Object) bool {
 	return len(object.Those[*operatorsv1.OperatorGroup](objects)) == 1
@@ -67,6 +70,9 @@ func Replay(ctx context.Context, found explain.State) ([]explain.State, error) {
 			ends = append(ends, end)
 		}
 		scripts = append(scripts, chooser.Untried()...)
+	}
+	if len(scripts) > mostAlternatives {
+		return ends, ErrTooManyAlternatives
 	}
 	return ends, nil
 }
