@@ -50,7 +50,7 @@ func parseContents(cell string) (bundleContents, error) {
 		case "LargeCRD":
 			count, err := strconv.Atoi(detail)
 			if err != nil || count < 1 || count > maxCRDFields {
-				return contents, fmt.Errorf("LargeCRD takes a number of fields from 1 to %d, not %q", maxCRDFields, detail)
+				return contents, fmt.Errorf("LargeCRD takes a number of fields from 1 to the limit of %d, not %q", maxCRDFields, detail)
 			}
 			contents.crd, contents.extraFields = true, count
 		}

@@ -60,7 +60,7 @@ func (c *Cluster) Settle(ctx context.Context) ([]cluster.Change, error) {
 	c.journal.beginStep()
 	nudged, err := c.settle(limited)
 	if ctx.Err() == nil && limited.Err() != nil {
-		err = c.unsettled(fmt.Sprintf("OLM had not settled after %s", stepLimit))
+		err = c.unsettled(fmt.Sprintf("OLM had not settled within the limit of %s", stepLimit))
 	}
 	return c.journal.endStep(nudged), err
 }
@@ -112,7 +112,7 @@ func (c *Cluster) awaitQuiet(ctx context.Context, wanted quiet, untilProgress bo
 		}
 		switch {
 		case meter.still >= patience:
-			return false, c.unsettled(fmt.Sprintf("OLM made no progress for %s", patience))
+			return false, c.unsettled(fmt.Sprintf("OLM made no progress within the limit of %s", patience))
 		case len(c.awaited()) == 0:
 			if meter.reached(wanted) {
 				return true, nil
@@ -179,7 +179,7 @@ func (c *Cluster) await(ctx context.Context, ref object.Ref, check func(context.
 		return now == "", err
 	}, wait.WithContext(ctx), wait.WithImmediate(), wait.WithInterval(2*tick), wait.WithTimeout(patience))
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return fmt.Errorf("gave up on %s after %s: %s", ref, patience, missing)
+		return fmt.Errorf("gave up on %s at the limit of %s: %s", ref, patience, missing)
 	}
 	return err
 }

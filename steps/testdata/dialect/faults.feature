@@ -43,3 +43,9 @@ Feature: Faults
       | package | version | channel | replaces | contents            |
       | till    | 1.0.0   | stable  |          | LargeCRD(999999999) |
     Then ClusterExtension is available
+
+  Scenario: from 1 to the limit of 50000, not "50001"
+    Given a catalog "shop" with packages:
+      | package | version | channel | replaces | contents        |
+      | till    | 1.0.0   | stable  |          | LargeCRD(50001) |
+    Then ClusterExtension is available

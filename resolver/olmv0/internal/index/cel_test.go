@@ -1,0 +1,60 @@
+package index
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/olmspec/olmspec/catalogs"
+)
+
+func catalogOf(t *testing.T, bundles int) Catalog {
+	var rows []catalogs.Row
+	for i := range bundles {
+		rows = append(rows, catalogs.Row{Package: strings.Repeat("p", i+1), Version: "1.0.0", Provides: "example.com/v1/Tool"})
+	}
+	content, err := catalogs.FromRows(rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Of(content)
+}
+
+func TestTheLimitOnTheCostOfARuleOnOneCatalog(t *testing.T) {
+	// A search costs the product of its texts' tenths, here 902,500, and takes no time.
+	text := strings.Repeat("x", 9500)
+	r, err := parseRequirement(catalogs.Property{Type: typeConstraint, Value: []byte(`{"cel": {"rule": "'` + text + `'.contains('` + text + `')"}}`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if matches, err := catalogOf(t, 22).Matches(r); len(matches) != 22 || err != nil {
+		t.Errorf("within the limit: %d matches, %.100v", len(matches), err)
+	}
+	if _, err := catalogOf(t, 23).Matches(r); !errors.Is(err, ErrLimit) || !strings.HasSuffix(err.Error(), "on one catalog is past the limit of 20000000") {
+		t.Errorf("past the limit: %.100v", err)
+	}
+}
+
+func FuzzRequirement(f *testing.F) {
+	f.Add(typePackageRequired, `{"packageName": "p", "versionRange": "<1.0.0 || || >2.x"}`)
+	f.Add(typeConstraint, `{"any": {"constraints": [{"gvk": {"group": "example.com", "version": "v1", "kind": "Tool"}}, {"not": {}}]}}`)
+	f.Add(typeConstraint, `{"all": {"constraints": [{"package": {"packageName": "pp", "versionRange": ">0.0.0"}}]}}`)
+	f.Add(typeConstraint, `{"cel": {"rule": "properties.exists(p, semver_compare(p.value.version, '1.0') == 0)"}}`)
+	f.Fuzz(func(t *testing.T, propertyType, value string) {
+		r, err := parseRequirement(catalogs.Property{Type: propertyType, Value: json.RawMessage(value)})
+		if err != nil || r == nil {
+			return
+		}
+		// The search looks only at the packages that can pass, and must miss none.
+		c, judge, passing := catalogOf(t, 2), NewJudge(r), 0
+		for _, p := range c.content.Packages() {
+			if judge.Passes(c.Channels(p.Name)[0].Entries[0].Operator) {
+				passing++
+			}
+		}
+		if matches, err := c.Matches(r); err == nil && len(matches) != passing {
+			t.Errorf("%d bundles pass, and the search found %d", passing, len(matches))
+		}
+	})
+}
