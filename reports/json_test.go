@@ -121,3 +121,25 @@ func TestParseShard(t *testing.T) {
 		wantError(t, err, want)
 	}
 }
+
+func FuzzResults(f *testing.F) {
+	sample, err := os.ReadFile("testdata/results-v1.json")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(sample)
+	f.Add([]byte(`{"kind":"olmspec-results","version":1,"scenarios":[{"status":"failed"},{"status":"failed","failure":{},"steps":[{}],"graphs":[{}]}]}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		results, err := parseResults(text)
+		if err != nil {
+			return
+		}
+		for _, format := range []string{"text", "junit", "cucumber", "github", "html"} {
+			written(t, format, results, Style{})
+		}
+		again, err := parseResults([]byte(written(t, "json", results, Style{})))
+		if err != nil || again.Count(Failed) != results.Count(Failed) {
+			t.Errorf("saving the results changes them: %v", err)
+		}
+	})
+}

@@ -38,3 +38,21 @@ func TestNoObjectIsDroppedInSilence(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	const asJSON = `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}}`
+	f.Add(asJSON + "\n" + asJSON)
+	f.Add("# a\n---\napiVersion: v1\nkind: List\nitems:\n- &a " + asJSON + "\n- *a\n")
+	f.Add("a: [")
+	f.Fuzz(func(t *testing.T, text string) {
+		found, err := manifest.Parse("m.yaml", []byte(text))
+		if err == nil && len(found) == 0 || err != nil && !strings.HasPrefix(err.Error(), "m.yaml:") {
+			t.Errorf("there is neither an object nor an error with the file's name: %v", err)
+		}
+		for _, d := range found {
+			if d.Line < 1 || d.Object.GetKind() == "" || d.Object.GetName() == "" {
+				t.Errorf("line %d: %v", d.Line, d.Object)
+			}
+		}
+	})
+}
