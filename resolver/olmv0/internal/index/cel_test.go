@@ -38,6 +38,7 @@ func TestTheLimitOnTheCostOfARuleOnOneCatalog(t *testing.T) {
 
 func FuzzRequirement(f *testing.F) {
 	f.Add(typePackageRequired, `{"packageName": "p", "versionRange": "<1.0.0 || || >2.x"}`)
+	f.Add(typeAPIRequired, `{"group": "example.com", "version": "v1", "kind": "Tool"}`)
 	f.Add(typeConstraint, `{"any": {"constraints": [{"gvk": {"group": "example.com", "version": "v1", "kind": "Tool"}}, {"not": {}}]}}`)
 	f.Add(typeConstraint, `{"all": {"constraints": [{"package": {"packageName": "pp", "versionRange": ">0.0.0"}}]}}`)
 	f.Add(typeConstraint, `{"cel": {"rule": "properties.exists(p, semver_compare(p.value.version, '1.0') == 0)"}}`)
