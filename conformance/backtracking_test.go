@@ -1,6 +1,9 @@
 package conformance
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -8,37 +11,52 @@ import (
 	"github.com/olmspec/olmspec/conformance/internal/world"
 )
 
-// This is the example in docs/conformance.md. If it fails, upstream has mended its search, and ours should follow.
+// These are the examples in docs/conformance.md and features/resolution/backtracking.feature. If upstream fails here,
+// it has mended its search, and ours should follow.
 func TestUpstreamLosesItsPlaceWhenItBacktracks(t *testing.T) {
-	p, err := world.World{
-		Catalogs: []world.Catalog{{Name: "main", Rows: []catalogs.Row{
-			{Package: "app", Version: "1.0.0"},
-			{Package: "app", Version: "2.0.0", Replaces: "1.0.0", Requires: "db <3.0.0; db >=3.0.0"},
-			{Package: "db", Version: "1.0.0"},
-			{Package: "db", Version: "2.0.0", Replaces: "1.0.0"},
-			{Package: "db", Version: "3.0.0", Replaces: "2.0.0"},
-			{Package: "db", Version: "4.0.0", Replaces: "3.0.0"},
-			{Package: "bystander", Version: "1.0.0"},
-			{Package: "bystander", Version: "2.0.0", Replaces: "1.0.0"},
-		}}},
-		Subscriptions: []world.Subscription{
-			{Name: "app", Package: "app", Catalog: "main", Channel: "stable"},
-			{Name: "bystander", Package: "bystander", Catalog: "main", Channel: "stable"},
-		},
-	}.Problem()
-	if err != nil {
-		t.Fatal(err)
+	rows := []catalogs.Row{
+		{Package: "app", Version: "1.0.0"},
+		{Package: "app", Version: "2.0.0", Replaces: "1.0.0", Requires: "db <3.0.0; db >=3.0.0"},
+		{Package: "db", Version: "1.0.0"},
+		{Package: "db", Version: "2.0.0", Replaces: "1.0.0"},
+		{Package: "db", Version: "3.0.0", Replaces: "2.0.0"},
+		{Package: "db", Version: "4.0.0", Replaces: "3.0.0"},
+		{Package: "theme", Version: "1.0.0"},
+		{Package: "theme", Version: "2.0.0", Replaces: "1.0.0"},
+		{Package: "before", Version: "1.0.0", Requires: "theme; app"},
+		{Package: "after", Version: "1.0.0", Requires: "app; theme"},
+		{Package: "only", Version: "1.0.0", Requires: "app; theme >=2.0.0"},
 	}
-	upstream, seen := oracle.New(), tally{}
-	upstream.Publish(p.Catalogs, nil)
-	for range 200 {
-		plan := ""
-		for _, install := range upstream.Resolve(p).Installs {
-			plan += install.Name + " "
+	upstream := oracle.New()
+	for packages, want := range map[string]string{
+		"app theme": "[app.v1.0.0 theme.v1.0.0 app.v1.0.0 theme.v2.0.0]",
+		"before":    "[app.v1.0.0 before.v1.0.0 theme.v2.0.0]",
+		"after":     "[after.v1.0.0 app.v1.0.0 theme.v1.0.0]",
+		"only":      "[app.v1.0.0 only.v1.0.0 theme.v2.0.0]",
+	} {
+		w := world.World{Catalogs: []world.Catalog{{Name: "main", Rows: rows}}}
+		for pkg := range strings.FieldsSeq(packages) {
+			w.Subscriptions = append(w.Subscriptions, world.Subscription{Name: pkg, Package: pkg, Catalog: "main", Channel: "stable"})
 		}
-		seen.note(plan, true)
-	}
-	if t.Log(seen); seen["app.v1.0.0 bystander.v1.0.0 "] == 0 {
-		t.Error("the bystander never fell back to its older version")
+		p, err := w.Problem()
+		if err != nil {
+			t.Fatal(err)
+		}
+		upstream.Publish(p.Catalogs, nil)
+		c, err := compare(upstream, p, 100)
+		if err != nil {
+			t.Errorf("%s: %v", packages, err)
+		}
+		var plans []string
+		for _, outcome := range c.outcomes {
+			var names []string
+			for _, install := range outcome.Installs {
+				names = append(names, install.Name)
+			}
+			plans = append(plans, strings.Join(names, " "))
+		}
+		if slices.Sort(plans); fmt.Sprint(plans) != want {
+			t.Errorf("%s: both give %q, want %s", packages, plans, want)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package conformance
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -18,8 +19,9 @@ const mostTries = 2000
 // alternatives is all that our resolver can make of a problem.
 type alternatives struct {
 	outcomes []oracle.Outcome
-	// backtracks says that upstream's search loses its place, so that its SAT solver's whims decide.
+	// backtracks says that the outcomes come from a sample of runs, and rare lists those that few of the runs gave.
 	backtracks bool
+	rare       []string
 	// err is that of the first outcome.
 	err error
 }
@@ -32,10 +34,14 @@ func resolveEveryWay(p olmv0.Problem) alternatives {
 		if len(all.outcomes) == 0 {
 			all.err = err
 		}
-		all.outcomes = append(all.outcomes, oracle.FromDecision(decision, err))
-		all.backtracks = all.backtracks || slices.ContainsFunc(p.Chooser.Answers(), func(a chance.Answer) bool {
-			return strings.Contains(a.Question, "backtrack")
-		})
+		outcome := oracle.FromDecision(decision, err)
+		all.outcomes = append(all.outcomes, outcome)
+		for _, answer := range p.Chooser.Answers() {
+			all.backtracks = all.backtracks || strings.Contains(answer.Question, "backtracks")
+			if strings.HasSuffix(answer.String(), "(rare)") {
+				all.rare = append(all.rare, outcome.String())
+			}
+		}
 	}
 	return all
 }
@@ -46,29 +52,30 @@ type comparison struct {
 	// upstream is its first outcome, or the one that we lack.
 	upstream    oracle.Outcome
 	sameMessage bool
-	// unsound says that upstream, having backtracked, gave a result that we lack and that breaks its own constraints.
-	unsound bool
-	// unseen counts our alternatives that upstream did not show. Only backtracking excuses them.
-	unseen int
+	// unsampled says that upstream, having backtracked, gave an outcome that is too rare for our sample to hold.
+	unsampled bool
+	// refused says that we would not list the outcomes, and that upstream does have too many.
+	refused bool
 }
 
-// compare asks upstream at least tries times, and then until it has shown each of our alternatives.
+// compare asks upstream at least tries times, and then until it has shown each of our alternatives but the rare ones.
 func compare(upstream *oracle.Oracle, p olmv0.Problem, tries int) (comparison, error) {
 	c := comparison{alternatives: resolveEveryWay(p)}
 	if _, ok := errors.AsType[*olmv0.LimitError](c.err); ok {
+		if c.refused = strings.Contains(c.err.Error(), "backtracks") && keepsSurprising(upstream, p); c.refused {
+			return c, nil
+		}
 		return c, c.err
 	}
-	seen := map[string]bool{}
 	var ours []string
 	for _, outcome := range c.outcomes {
-		seen[outcome.String()], ours = false, append(ours, outcome.String())
+		ours = append(ours, outcome.String())
 	}
-	c.unseen = len(seen)
-	limit := mostTries
+	unseen := slices.DeleteFunc(slices.Clone(ours), func(o string) bool { return slices.Contains(c.rare, o) })
 	if c.backtracks {
-		tries, limit = max(tries, 10), 0
+		tries = max(tries, 20)
 	}
-	for try := 0; try < tries || c.unseen > 0 && try < limit; try++ {
+	for try := 0; try < tries || len(unseen) > 0 && try < mostTries; try++ {
 		// An API server lists Subscriptions by name. But a small Go map yields only rotations of the order in which
 		// it was filled, so the other orders are shown by listing them otherwise.
 		shuffled := try >= max(tries, 8)
@@ -76,29 +83,46 @@ func compare(upstream *oracle.Oracle, p olmv0.Problem, tries int) (comparison, e
 			p.Subscriptions = shuffle(rand.New(rand.NewPCG(uint64(try), 0)), p.Subscriptions)
 		}
 		outcome := upstream.Resolve(p)
-		shown, offered := seen[outcome.String()]
 		if try == 0 {
 			c.upstream = outcome
 		}
-		if !offered && c.backtracks && breaksConstraints(p, outcome) {
-			c.unsound = true
-		} else if !offered && !shuffled {
-			c.upstream = outcome
-			return c, fmt.Errorf("upstream gives\n  %s %s\nbut ours only\n  %s %s", outcome, outcome.Message, strings.Join(ours, "\n  "), c.outcomes[0].Message)
+		if !shuffled && !c.unsampled && !slices.Contains(ours, outcome.String()) {
+			if c.unsampled = c.backtracks && rarelyLeaves(upstream, p, ours); !c.unsampled {
+				c.upstream = outcome
+				return c, fmt.Errorf("upstream gives\n  %s %s\nbut ours only\n  %s %s", outcome, outcome.Message, strings.Join(ours[:min(len(ours), 10)], "\n  "), c.outcomes[0].Message)
+			}
 		}
-		if offered && !shown {
-			seen[outcome.String()] = true
-			c.unseen--
-		}
+		unseen = slices.DeleteFunc(unseen, func(o string) bool { return o == outcome.String() })
 		c.sameMessage = c.sameMessage || outcome.Message == c.outcomes[0].Message
 	}
-	if c.unseen > 0 && !c.backtracks {
-		return c, fmt.Errorf("in %d tries upstream never gave\n  %s", limit, strings.Join(slices.DeleteFunc(ours, func(o string) bool { return seen[o] }), "\n  "))
+	if len(unseen) > 0 {
+		return c, fmt.Errorf("in %d tries upstream never gave\n  %s", mostTries, strings.Join(unseen, "\n  "))
 	}
 	if unsatisfiable, ok := errors.AsType[*olmv0.UnsatisfiableError](c.err); ok && !conflict(unsatisfiable.Constraints) {
 		return c, fmt.Errorf("the constraints that we cite can all hold: %w", c.err)
 	}
 	return c, nil
+}
+
+// rarelyLeaves reports whether fewer than 1 in 100 of upstream's outcomes are other than ours.
+func rarelyLeaves(upstream *oracle.Oracle, p olmv0.Problem, ours []string) bool {
+	others := 0
+	for try := 0; try < mostTries && others < mostTries/100; try++ {
+		if !slices.Contains(ours, upstream.Resolve(p).String()) {
+			others++
+		}
+	}
+	return others < mostTries/100
+}
+
+// keepsSurprising reports whether upstream has a long tail of outcomes: several that come just once in 1,000 tries.
+func keepsSurprising(upstream *oracle.Oracle, p olmv0.Problem) bool {
+	counts := map[string]int{}
+	for range 1000 {
+		counts[upstream.Resolve(p).String()]++
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count > 1 })
+	return len(counts) > 1
 }
 
 func shuffle[T any](random *rand.Rand, items []T) []T {

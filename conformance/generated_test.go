@@ -12,12 +12,13 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// mostDisagreements is how many are shrunk before the test gives up.
-const mostDisagreements = 3
+// mostShrunk is how many disagreements are shrunk, since that can take minutes.
+const mostShrunk = 3
 
 const (
-	disagreeing     = "worlds: disagreeing"
-	unsoundUpstream = "worlds: upstream breaks its own constraints in a way that we do not offer"
+	disagreeing = "worlds: disagreeing"
+	unsampled   = "backtracking: worlds in which upstream gave an outcome too rare for our sample"
+	refused     = "backtracking: worlds refused, with too many outcomes to list"
 )
 
 // eachWorld visits worlds from the first seed on. A world's seed alone decides what is in it.
@@ -36,18 +37,18 @@ func eachWorld(t *testing.T, count int, visit func(seed int, w world.World, p ol
 
 func TestGeneratedWorlds(t *testing.T) {
 	upstream, counts := oracle.New(), tally{}
+	var failed []int
 	eachWorld(t, *worlds, func(seed int, w world.World, p olmv0.Problem) {
 		upstream.Publish(p.Catalogs, nil)
 		c, err := compare(upstream, p, 1)
 		counts.note("worlds", true)
 		counts.note(disagreeing, err != nil)
 		if err != nil {
-			// Shrinking can take minutes, so the disagreement is told first.
 			t.Errorf("world %d: %v", seed, err)
-			t.Log("The smallest world like it is in", writeSmallest(t, upstream, seed, w))
+			failed = append(failed, seed)
 		}
-		if counts[disagreeing] == mostDisagreements {
-			t.FailNow()
+		if c.unsampled || c.refused {
+			t.Logf("world %d: too rare an outcome: %t, refused: %t", seed, c.unsampled, c.refused)
 		}
 		for trait, has := range w.Traits() {
 			counts.note(trait, has)
@@ -56,13 +57,38 @@ func TestGeneratedWorlds(t *testing.T) {
 	})
 	t.Log(counts)
 	for what, count := range counts {
-		if count == 0 && *worlds >= sampleWorlds && what != disagreeing && what != unsoundUpstream {
+		if count == 0 && *worlds >= sampleWorlds && what != disagreeing && what != unsampled && what != refused {
 			t.Errorf("the generator is idle: no world has %q", what)
+		}
+	}
+	for _, seed := range failed[:min(len(failed), mostShrunk)] {
+		t.Logf("The smallest world like %d is in %s", seed, writeSmallest(t, upstream, seed))
+	}
+}
+
+// Each of these worlds has something that the first few thousand lack.
+func TestUnusualWorlds(t *testing.T) {
+	upstream := oracle.New()
+	for seed, what := range map[int]string{
+		6774:  "the installed CSV has the name of a candidate in two channels",
+		8126:  "a result that breaks the constraints is by chance a solution",
+		11671: "one Subscription matches several bundles of a result",
+		14989: "an orphan's requirement can settle a tie between twins",
+		17165: "the search loses its place only if the hopeless bundle is picked last",
+	} {
+		p, err := world.Generator().Example(seed).Problem()
+		if err != nil {
+			t.Fatal(err)
+		}
+		upstream.Publish(p.Catalogs, nil)
+		if _, err := compare(upstream, p, 30); err != nil {
+			t.Errorf("world %d, where %s: %v", seed, what, err)
 		}
 	}
 }
 
-func writeSmallest(t *testing.T, upstream *oracle.Oracle, seed int, w world.World) string {
+func writeSmallest(t *testing.T, upstream *oracle.Oracle, seed int) string {
+	w := world.Generator().Example(seed)
 	var shown oracle.Outcome
 	disagrees := func(w world.World) bool {
 		p, _ := w.Problem()
@@ -93,9 +119,10 @@ func noteOutcome(counts tally, c comparison) {
 	counts.note("outcome: alternatives by backtracking", c.backtracks)
 	if c.backtracks {
 		counts["backtracking: alternatives offered"] += len(c.outcomes)
-		counts["backtracking: alternatives seen upstream"] += len(c.outcomes) - c.unseen
+		counts["backtracking: rare alternatives, which upstream need not show"] += len(c.rare)
 	}
-	counts.note(unsoundUpstream, c.unsound)
+	counts.note(unsampled, c.unsampled)
+	counts.note(refused, c.refused)
 	for _, failure := range []oracle.Failure{oracle.Unsatisfiable, oracle.Prevented} {
 		counts.note("outcome: "+string(failure), first.Failure == failure)
 		counts.note("outcome: "+string(failure)+", in upstream's very words", first.Failure == failure && c.sameMessage)

@@ -76,7 +76,7 @@ func checkableSolutions(p olmv0.Problem) []oracle.Outcome {
 	}
 	all := resolveEveryWay(p)
 	if all.backtracks {
-		all.outcomes = all.outcomes[:1]
+		return nil
 	}
 	return slices.DeleteFunc(all.outcomes, func(o oracle.Outcome) bool { return o.Failure != "" })
 }

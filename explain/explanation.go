@@ -118,6 +118,7 @@ const (
 	OrphanedCSV      Kind = "orphaned-csv"      // the installed By has no Subscription, and is in Bundle's way
 	TwoSubscriptions Kind = "two-subscriptions" // the Subscriptions Others want different bundles of one package
 	HasDependency    Kind = "has-dependency"    // OLM v1 refuses Bundle for having one
+	Overlooked       Kind = "overlooked"        // OLM v0's solver goes past Bundle when it backtracks from By
 )
 
 // A candidate loses to By.
@@ -144,7 +145,7 @@ const (
 func Faults() []Kind {
 	return []Kind{
 		NotRequested, NoCatalog, NoPackage, NoChannel, NoVersion, NoEdge, SkippedEdge, Skipped, OutsideChannel, OutsideRange, OutsideCatalog, Deprecated,
-		HeldBack, UnmetRequirement, PackageConflict, APIConflict, OrphanedCSV, TwoSubscriptions, HasDependency,
+		HeldBack, UnmetRequirement, PackageConflict, APIConflict, OrphanedCSV, TwoSubscriptions, HasDependency, Overlooked,
 		LostOnPriority, LostOnName, LostOnOrder, LostByChance, Tie,
 		AwaitingApproval, OperatorGroups, CatalogDown, InstallFailed, PlanMissing, BackwardEdge, Unresolvable,
 	}

@@ -30,6 +30,8 @@ func (r resolutionV0) causesOf(v olmv0.Verdict, all []olmv0.Verdict) []Cause {
 		c.Kind, c.Others = OutsideChannel, channelsOf(v.Ref, all)
 	case v.Reason == olmv0.NotStartingCSV:
 		c.Kind, c.Detail = OutsideRange, "its startingCSV "+sub.Spec.StartingCSV
+	case v.Reason == olmv0.Overlooked:
+		c.Kind = Overlooked
 	case v.Reason == olmv0.NoEdge:
 		c.Kind = NoEdge
 	case v.Reason == olmv0.Unsuitable:

@@ -163,6 +163,8 @@ func (c Cause) wordConflict() string {
 		return orphan
 	case TwoSubscriptions:
 		return fmt.Sprintf("%s want different bundles of %s, and a namespace can have only one", besides("%s", "Subscription", c.Others), c.Bundle.Package)
+	case Overlooked:
+		return fmt.Sprintf("%s would do, but a flaw in OLM v0's solver skips it on backing out of %s, whose requirements cannot all be met", c.Bundle, c.By)
 	case HasDependency:
 		return fmt.Sprintf("%s is the best match, but it declares a dependency: OLM v1 refuses it, and tries no other version", c.Bundle)
 	}

@@ -100,3 +100,25 @@ Feature: A Subscription chooses among the entries of its catalog, package and ch
         spec: {name: relay, source: nearby, sourceNamespace: "${NAMESPACE}"}
         """
       Then "relay" went through "1.0.0, 2.0.0"
+
+    Scenario: An entry that upgrades its own name is chosen over the installed CSV, whose requirements then lapse
+      Given catalog "nearby" is replaced with bundles:
+        | package | version | channel      | requires |
+        | relay   | 1.0.0   | stable, beta | beacon   |
+        | beacon  | 1.0.0   | stable       |          |
+      And I apply:
+        """
+        apiVersion: operators.coreos.com/v1alpha1
+        kind: Subscription
+        metadata: {name: relay, namespace: "${NAMESPACE}"}
+        spec: {name: relay, source: nearby, sourceNamespace: "${NAMESPACE}"}
+        """
+      And catalog "nearby" is replaced with bundles:
+        | package | version | channel      | skipRange |
+        | relay   | 1.0.0   | stable, beta | <2.0.0    |
+        | beacon  | 1.0.0   | stable       |           |
+      When I uninstall "beacon"
+      Then resolution succeeds
+      And the installed bundles are:
+        | package | version |
+        | relay   | 1.0.0   |

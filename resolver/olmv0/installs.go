@@ -2,7 +2,6 @@ package olmv0
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -24,14 +23,9 @@ func (r *resolution) installs(picks []solve.Var) ([]Install, error) {
 			return nil, err
 		}
 		install := Install{Bundle: n.entry.Bundle, Catalog: n.source.key(), Channel: n.entry.Channel, Replaces: n.replaces}
-		for _, s := range r.Subscriptions {
-			if spec := specOf(s); spec.Package == n.entry.Package && allowsChannel(spec, n.entry.Channel) && allowsCatalog(spec, n.source) {
-				install.Subscriptions = append(install.Subscriptions, s)
-			}
-		}
-		if len(install.Subscriptions) == 0 {
+		if install.Subscriptions = r.subscriptionsTo(n); len(install.Subscriptions) == 0 {
 			install.Generated = r.generatedSubscription(n)
-		} else if r.upToDate(install) {
+		} else if !takeOver(install, installs) && r.upToDate(install) {
 			continue
 		}
 		var err error
@@ -40,8 +34,34 @@ func (r *resolution) installs(picks []solve.Var) ([]Install, error) {
 		}
 		installs = append(installs, install)
 	}
-	slices.SortStableFunc(installs, func(a, b Install) int { return strings.Compare(a.Bundle.Name, b.Bundle.Name) })
+	slices.SortFunc(installs, func(a, b Install) int {
+		return cmp.Or(strings.Compare(a.Bundle.Name, b.Bundle.Name), strings.Compare(a.Catalog.String(), b.Catalog.String()), strings.Compare(a.Channel, b.Channel))
+	})
 	return installs, nil
+}
+
+func (r *resolution) subscriptionsTo(n *node) []*v1alpha1.Subscription {
+	var matches []*v1alpha1.Subscription
+	for _, s := range r.Subscriptions {
+		if spec := specOf(s); spec.Package == n.entry.Package && allowsChannel(spec, n.entry.Channel) && allowsCatalog(spec, n.source) {
+			matches = append(matches, s)
+		}
+	}
+	return matches
+}
+
+// takeOver takes an install's Subscriptions from the earlier installs of other bundles, and reports whether there
+// were any. Only a search that has lost its place picks two bundles for one Subscription.
+func takeOver(install Install, earlier []Install) (took bool) {
+	for i, other := range earlier {
+		if other.Bundle.Package == install.Bundle.Package && other.Bundle.Name != install.Bundle.Name {
+			earlier[i].Subscriptions = slices.DeleteFunc(other.Subscriptions, func(s *v1alpha1.Subscription) bool {
+				return slices.Contains(install.Subscriptions, s)
+			})
+			took = took || len(earlier[i].Subscriptions) < len(other.Subscriptions)
+		}
+	}
+	return took
 }
 
 func (r *resolution) upToDate(install Install) bool {
@@ -66,46 +86,4 @@ func (r *resolution) generatedSubscription(n *node) *v1alpha1.Subscription {
 			InstallPlanApproval:    v1alpha1.ApprovalAutomatic,
 		},
 	}
-}
-
-// choose settles on one of a part's outcomes. It asks only about those that a user could tell apart.
-func (r *resolution) choose(part solve.Part) []solve.Var {
-	if len(part.Outcomes) == 1 {
-		return part.Outcomes[0]
-	}
-	var distinct [][]solve.Var
-	var options []string
-	seen := map[string]bool{}
-	for _, picks := range part.Outcomes {
-		if option := r.wordOutcome(picks); !seen[option] {
-			seen[option] = true
-			distinct, options = append(distinct, picks), append(options, option)
-		}
-	}
-	question := "what the resolver picks in namespace " + r.Namespace
-	if part.Backtracks {
-		question += " after it backtracks"
-	}
-	return distinct[r.Chooser.ChooseOnce(question, options)]
-}
-
-func (r *resolution) wordOutcome(picks []solve.Var) string {
-	installs, err := r.installs(picks)
-	if err != nil {
-		return "it fails with: " + err.Error()
-	}
-	texts := make([]string, len(installs))
-	for i, install := range installs {
-		texts[i] = fmt.Sprintf("%s from catalog %s", install.Bundle.Name, install.Catalog)
-		if install.Replaces != "" {
-			texts[i] += " replacing " + install.Replaces
-		}
-		if install.Generated != nil {
-			texts[i] += " on channel " + install.Channel
-		}
-		for _, s := range install.Subscriptions {
-			texts[i] += " for subscription " + s.Name
-		}
-	}
-	return cmp.Or(strings.Join(texts, ", "), "nothing new")
 }

@@ -23,7 +23,7 @@ func (r *resolution) exclude(why exclusion, members []solve.Var) {
 
 // addInvariants allows one operator of each package, and one provider of each API.
 func (r *resolution) addInvariants() {
-	nodes := slices.DeleteFunc(slices.Clone(r.nodes), func(n *node) bool { return n.request != nil || n.traceable() != nil })
+	nodes := r.boundByInvariants()
 	var packages groups[string]
 	for _, n := range nodes {
 		for _, pkg := range n.entry.Packages {
@@ -48,6 +48,10 @@ func (r *resolution) addInvariants() {
 	for i, api := range apis.keys {
 		r.exclude(exclusion{kind: OnePerAPI, api: api}, apis.members[i])
 	}
+}
+
+func (r *resolution) boundByInvariants() []*node {
+	return slices.DeleteFunc(slices.Clone(r.nodes), func(n *node) bool { return n.request != nil || n.traceable() != nil })
 }
 
 // contestedAPIs returns the APIs that may need an invariant. One that a single package provides needs none, since

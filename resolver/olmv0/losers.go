@@ -9,18 +9,18 @@ import (
 // judgeCandidate says why a candidate for a demand was not picked.
 func (r *resolution) judgeCandidate(v *Verdict, n *node, d demand) {
 	winner, candidates := r.winner(d.offer), r.model.Candidates(d.offer)
-	if winner == nil {
-		v.Reason = Overlooked
-		return
-	}
-	if slices.Index(candidates, n.id) > slices.Index(candidates, winner.id) {
+	if winner != nil && slices.Index(candidates, n.id) > slices.Index(candidates, winner.id) {
 		v.Reason, v.By = r.whyOutranked(n, winner, d), winner.ref()
 		return
 	}
 	core := r.model.Core(n.id)
-	if core == nil {
+	if core == nil && winner != nil {
 		earlier := r.picks[:slices.Index(r.picks, winner.id)]
 		core = r.model.Core(append(slices.Clone(earlier), n.id)...)
+	}
+	if core == nil && r.hopeless != nil && (winner == nil || !r.servesAnother(winner, d)) {
+		v.Reason, v.By = Overlooked, r.hopeless.ref()
+		return
 	}
 	if core == nil {
 		v.Reason, v.By = Preempted, winner.ref()
@@ -29,6 +29,15 @@ func (r *resolution) judgeCandidate(v *Verdict, n *node, d demand) {
 	own := solve.Constraint{Kind: solve.Assumed, Var: n.id}
 	v.Constraints = r.describe(slices.DeleteFunc(core, func(c solve.Constraint) bool { return c == own }))
 	r.blame(v)
+}
+
+// servesAnother reports whether the winner meets a need of the picks other than the demand.
+func (r *resolution) servesAnother(winner *node, d demand) bool {
+	return slices.ContainsFunc(r.picks, func(v solve.Var) bool {
+		return slices.ContainsFunc(r.model.Needs(v), func(o solve.Offer) bool {
+			return o != d.offer && slices.Contains(r.model.OfferedIn(winner.id), o)
+		})
+	})
 }
 
 // whyOutranked names the first rule of preference that tells the two apart.

@@ -117,13 +117,14 @@ func (r *resolution) installedMatches(requirement *index.Requirement) ([]*node, 
 
 // catalogTie lets any catalog answer first, with its best candidate, as in the releases that had no priorities.
 func (r *resolution) catalogTie(home *source) solve.Tie {
-	homeFirst := !r.Variants.Has(variant.ArbitraryCatalogOrder)
 	return func(better []solve.Var, candidate solve.Var) bool {
-		if best := r.nodes[better[0]]; best.installed() || homeFirst && best.source == home {
-			return false
-		}
-		return r.nodes[better[len(better)-1]].source != r.nodes[candidate].source
+		return r.comesInMapOrder(r.nodes[better[0]].source, home) && r.nodes[better[len(better)-1]].source != r.nodes[candidate].source
 	}
+}
+
+// comesInMapOrder reports whether chance decides when a catalog is asked for a requirement of the home catalog.
+func (r *resolution) comesInMapOrder(s, home *source) bool {
+	return s != r.existing && (r.Variants.Has(variant.ArbitraryCatalogOrder) || r.Variants.Has(variant.RequirerCatalogThenArbitrary) && s != home)
 }
 
 func idsOf(nodes []*node) []solve.Var {

@@ -24,19 +24,13 @@ func Resolve(p Problem) (Decision, error) {
 	} else if err != nil {
 		return Decision{}, err
 	}
-	find := r.model.Outcomes
-	if p.Chooser == nil {
-		find = r.model.First
-	}
-	parts, err := find()
+	var err error
+	r.picks, err = r.pick()
 	switch {
 	case errors.Is(err, solve.ErrUnsatisfiable):
 		return Decision{}, &UnsatisfiableError{Constraints: r.describe(r.model.Core())}
 	case err != nil:
-		return Decision{}, &LimitError{fmt.Errorf("what OLM installs in namespace %s depends on chance, in ways past the limit of %d", p.Namespace, solve.MaxRuns)}
-	}
-	for _, part := range parts {
-		r.picks = append(r.picks, r.choose(part)...)
+		return Decision{}, &LimitError{fmt.Errorf("chance decides %s, in %w", r.question(), err)}
 	}
 	installs, err := r.installs(r.picks)
 	if err != nil {
@@ -66,6 +60,8 @@ type resolution struct {
 	nodeOf     map[located]*node
 	offers     map[offerKey]offer
 	picks      []solve.Var
+	// hopeless is a bundle from which upstream backtracks, if there is one.
+	hopeless *node
 }
 
 // source is a catalog that can be asked.
@@ -135,7 +131,6 @@ func (r *resolution) addInstalled() error {
 			continue
 		}
 		csv.node = r.node(located{r.existing, csv.Entry})
-		r.model.MarkPresent(csv.node.id)
 		if csv.owner == nil {
 			r.model.Anchor(csv.node.id)
 		}

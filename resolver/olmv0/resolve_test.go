@@ -88,25 +88,18 @@ func TestAQuestionIsAskedOnce(t *testing.T) {
 	}
 }
 
-// No version of db fits both requirements of app 2.0.0, which upstream finds out only after it has picked for
-// "bystander".
-func TestBacktrackingUpsetsABystander(t *testing.T) {
-	p := problem(table(t,
-		row{Package: "app", Version: "1.0.0"},
-		row{Package: "app", Version: "2.0.0", Replaces: "1.0.0", Requires: "db <3.0.0; db >=3.0.0"},
-		row{Package: "db", Version: "1.0.0"},
-		row{Package: "db", Version: "2.0.0", Replaces: "1.0.0"},
-		row{Package: "db", Version: "3.0.0", Replaces: "2.0.0"},
-		row{Package: "db", Version: "4.0.0", Replaces: "3.0.0"},
-		row{Package: "bystander", Version: "1.0.0"},
-		row{Package: "bystander", Version: "2.0.0", Replaces: "1.0.0"},
-	), "app", "bystander")
-	want := []string{"app.v1.0.0", "app.v1.0.0 bystander.v1.0.0", "app.v1.0.0 bystander.v2.0.0"}
-	if diff := cmp.Diff(want, alternatives(p)); diff != "" {
-		t.Error(diff)
+// Either twin can be chosen when the Subscription comes first, although the orphan always takes the same one.
+func TestATieCountsWhenAnotherNeedCanSettleIt(t *testing.T) {
+	p := running(t, problem(table(t,
+		row{Package: "app", Version: "1.0.0", Requires: "db"},
+		row{Package: "db", Version: "2.0.0"},
+		row{Package: "db", Version: "1.0.0", Channel: "tech"},
+		row{Package: "db", Version: "2.0.0", Channel: "tech", Replaces: "1.0.0"},
+	), "db"), "app 1.0.0")
+	p.Subscriptions[0].Spec.Channel = ""
+	if got := alternatives(p); len(got) != 2 {
+		t.Errorf("got %q, want db 2.0.0 from each channel", got)
 	}
-	p.Chooser = chance.Replay(chance.Script{2})
-	checkVerdicts(t, p, "bystander", "main/stable/bystander.v1.0.0 overlooked", "main/stable/bystander.v2.0.0 overlooked")
 }
 
 func TestCatalogOrderVariants(t *testing.T) {
@@ -190,7 +183,7 @@ func TestTooManyAlternativesAreRefused(t *testing.T) {
 	p := problem(table(t, rows...), packages...)
 	p.Chooser = chance.Replay(nil)
 	_, err := olmv0.Resolve(p)
-	if _, ok := errors.AsType[*olmv0.LimitError](err); !ok || !strings.Contains(err.Error(), "limit of 20000") {
+	if _, ok := errors.AsType[*olmv0.LimitError](err); !ok || !strings.Contains(err.Error(), "limit of 20,000") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -20,6 +20,10 @@ type request struct {
 	current *installedCSV
 	// missing says which of the spec's filters left no entry, if one did.
 	missing ConstraintKind
+	// qualified are the entries that it can move to, best first.
+	qualified []located
+	// entries counts those with their twins. After them its offer has the installed CSV, to stay on.
+	entries int
 }
 
 func specOf(s *v1alpha1.Subscription) *v1alpha1.SubscriptionSpec {
@@ -51,10 +55,12 @@ func (r *resolution) addSubscription(s *v1alpha1.Subscription) error {
 	r.requests = append(r.requests, q)
 	var channels []sourcedChannel
 	channels, q.missing = r.channelsFor(q)
-	entries, hasTwins, err := q.candidates(channels)
-	if err != nil {
+	var err error
+	if q.qualified, err = q.qualify(channels); err != nil {
 		return err
 	}
+	entries, hasTwins := withTwins(q.qualified, channels)
+	q.entries = len(entries)
 	hidden := r.Variants.Has(variant.HiddenSubscribedCSVs)
 	if hidden && len(entries) == 0 {
 		return nil
@@ -78,7 +84,7 @@ func (r *resolution) addSubscription(s *v1alpha1.Subscription) error {
 	}
 	var tie solve.Tie
 	if hasTwins {
-		tie = r.twinTie
+		tie = r.twinTie(candidates[:q.entries])
 	}
 	n := r.newNode()
 	n.request = q
@@ -151,15 +157,18 @@ func narrowTo(name string, channels []sourcedChannel) []sourcedChannel {
 	return narrowed
 }
 
-// candidates lists the entries that the Subscription can move to, best first. Each comes with its twins: the entries
-// of the same name in the other channels, whether or not they qualify there.
-func (q *request) candidates(channels []sourcedChannel) (candidates []located, hasTwins bool, err error) {
+func (q *request) qualify(channels []sourcedChannel) ([]located, error) {
 	ordered, err := inChannelOrder(channels)
 	if q.current != nil {
 		ordered = slices.DeleteFunc(ordered, func(l located) bool { return !l.entry.Upgrades(q.current.Operator) })
 	}
+	return ordered, err
+}
+
+// withTwins puts after each entry those of the same name in the other channels, whether or not they qualify there.
+func withTwins(ordered []located, channels []sourcedChannel) (candidates []located, hasTwins bool) {
 	if len(channels) == 1 {
-		return ordered, false, err
+		return ordered, false
 	}
 	listed := map[string]bool{}
 	for _, l := range ordered {
@@ -174,7 +183,7 @@ func (q *request) candidates(channels []sourcedChannel) (candidates []located, h
 			}
 		}
 	}
-	return candidates, hasTwins, err
+	return candidates, hasTwins
 }
 
 // inChannelOrder orders each channel. Neighbours of one name, from several catalogs, count as a single channel.
@@ -215,11 +224,17 @@ func locate(s *source, entries []*index.Entry) []located {
 }
 
 // twinTie lets chance pick among twins, which upstream lists in map order, unless nothing could tell them apart.
-func (r *resolution) twinTie(better []solve.Var, candidate solve.Var) bool {
-	n := r.nodes[candidate]
-	return n.entry.Name == r.nodes[better[0]].entry.Name && !slices.ContainsFunc(better, func(v solve.Var) bool {
-		twin := r.nodes[v]
-		return twin.source == n.source && twin.replaces == n.replaces &&
-			slices.Equal(r.model.OfferedIn(v), r.model.OfferedIn(candidate)) && twin.traceable() == nil && n.traceable() == nil
-	})
+// The installed CSV that a Subscription falls back on can have their name, but is not among the entries.
+func (r *resolution) twinTie(entries []solve.Var) solve.Tie {
+	return func(better []solve.Var, candidate solve.Var) bool {
+		n := r.nodes[candidate]
+		if n.entry.Name != r.nodes[better[0]].entry.Name || !slices.Contains(entries, candidate) {
+			return false
+		}
+		return !slices.ContainsFunc(better, func(v solve.Var) bool {
+			twin := r.nodes[v]
+			return twin.source == n.source && twin.replaces == n.replaces &&
+				slices.Equal(r.model.OfferedIn(v), r.model.OfferedIn(candidate)) && twin.traceable() == nil && n.traceable() == nil
+		})
+	}
 }

@@ -92,7 +92,8 @@ func (o *Oracle) Resolve(p olmv0.Problem) Outcome {
 	fill(o.subscriptions, p.Subscriptions)
 	fill(o.csvs, p.CSVs)
 	o.api.subscriptions = p.Subscriptions
-	return fromSteps(o.steps.ResolveSteps(p.Namespace))
+	steps, lookups, moved, err := o.steps.ResolveSteps(p.Namespace)
+	return fromSteps(p, steps, lookups, moved, err)
 }
 
 func fill[T metav1.Object](indexer cache.Indexer, objects []T) {

@@ -47,17 +47,24 @@ type Install struct {
 	Generated *v1alpha1.Subscription
 }
 
-// String has all that is compared: everything but the message.
+// String has all that is compared: everything but the message. Its parts are sorted, because upstream's result does
+// not say which of two bundles with one name a Subscription belongs to.
 func (o Outcome) String() string {
-	texts := make([]string, len(o.Installs))
-	for i, install := range o.Installs {
-		texts[i] = fmt.Sprintf("%s from %s replacing %q, moving %v, properties %08x",
-			install.Name, install.Catalog, install.Replaces, install.Moves, crc32.ChecksumIEEE([]byte(install.Properties)))
+	var bundles, moves, generated []string
+	for _, install := range o.Installs {
+		bundles = append(bundles, fmt.Sprintf("%s from %s replacing %q, properties %08x",
+			install.Name, install.Catalog, install.Replaces, crc32.ChecksumIEEE([]byte(install.Properties))))
+		for _, name := range install.Moves {
+			moves = append(moves, fmt.Sprintf("moving %s to %s", name, install.Name))
+		}
 		if s := install.Generated; s != nil {
-			texts[i] += fmt.Sprintf(", generating %s/%s %+v", s.Namespace, s.Name, *s.Spec)
+			generated = append(generated, fmt.Sprintf("generating %s/%s %+v", s.Namespace, s.Name, *s.Spec))
 		}
 	}
-	return cmp.Or(string(o.Failure), strings.Join(texts, "; "), "nothing new")
+	slices.Sort(bundles)
+	slices.Sort(moves)
+	slices.Sort(generated)
+	return cmp.Or(string(o.Failure), strings.Join(slices.Concat(bundles, slices.Compact(moves), generated), "; "), "nothing new")
 }
 
 // FromDecision reads our resolver's result.
@@ -83,7 +90,7 @@ func FromDecision(d olmv0.Decision, err error) Outcome {
 	return sorted(installs)
 }
 
-func fromSteps(steps []*v1alpha1.Step, lookups []v1alpha1.BundleLookup, moved []*v1alpha1.Subscription, err error) Outcome {
+func fromSteps(p olmv0.Problem, steps []*v1alpha1.Step, lookups []v1alpha1.BundleLookup, moved []*v1alpha1.Subscription, err error) Outcome {
 	if _, ok := errors.AsType[solver.NotSatisfiable](err); ok {
 		return Outcome{Failure: Unsatisfiable, Message: err.Error()}
 	} else if err != nil {
@@ -95,8 +102,9 @@ func fromSteps(steps []*v1alpha1.Step, lookups []v1alpha1.BundleLookup, moved []
 			Name: lookup.Identifier, Version: versionIn(lookup.Properties), Replaces: lookup.Replaces, Properties: lookup.Properties,
 			Catalog: types.NamespacedName{Namespace: lookup.CatalogSourceRef.Namespace, Name: lookup.CatalogSourceRef.Name},
 		}
-		for _, s := range moved {
-			if s.Status.CurrentCSV == install.Name {
+		for _, s := range p.Subscriptions {
+			movedHere := func(m *v1alpha1.Subscription) bool { return m.Name == s.Name && m.Status.CurrentCSV == install.Name }
+			if s.Status.CurrentCSV != install.Name && slices.ContainsFunc(moved, movedHere) {
 				install.Moves = append(install.Moves, s.Name)
 			}
 		}
@@ -105,6 +113,7 @@ func fromSteps(steps []*v1alpha1.Step, lookups []v1alpha1.BundleLookup, moved []
 			if err := json.Unmarshal([]byte(steps[at].Resource.Manifest), &install.Generated); err != nil {
 				panic(err)
 			}
+			steps = slices.Delete(steps, at, at+1)
 		}
 		installs = append(installs, install)
 	}
@@ -126,9 +135,6 @@ func versionIn(annotation string) string {
 }
 
 func sorted(installs []Install) Outcome {
-	for _, install := range installs {
-		slices.Sort(install.Moves)
-	}
 	slices.SortFunc(installs, func(a, b Install) int { return strings.Compare(a.Name, b.Name) })
 	return Outcome{Installs: installs}
 }

@@ -5,66 +5,69 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"sort"
 
 	"github.com/olmspec/olmspec/internal/chance"
 )
 
-// MaxRuns bounds the orders and ties that are tried for one part of a problem.
-const MaxRuns = 20_000
+// maxRuns bounds the orders and ties that are tried for one part of a problem.
+const maxRuns = 20_000
 
 // The ways in which solving fails.
 var (
 	ErrUnsatisfiable = errors.New("no solution")
-	ErrTooManyRuns   = errors.New("too many alternatives")
+	errTooManyRuns   = errors.New("ways past the limit of 20,000")
 )
 
-// Part is what can become of some anchors that nothing else affects.
-type Part struct {
-	// Outcomes each list the selected variables, in the order picked. The first is that of the anchors in their own
-	// order, with each choice going to the best candidate.
-	Outcomes [][]Var
-	// Backtracks says that some outcomes are due to upstream's search losing its place.
-	Backtracks bool
-}
+// BacktrackError says that there is a solution, but that a pick which propagation allowed leads to none.
+type BacktrackError struct{ Hopeless Var }
 
-// First returns the first outcome, as the only one of a single part.
-func (p *Problem) First() ([]Part, error) {
-	return p.solve(func(s *search) ([]Part, error) {
-		picks, err := s.run(p.anchors, nil, nil)
-		return []Part{{Outcomes: [][]Var{picks}}}, err
-	})
+func (*BacktrackError) Error() string { return "the search backtracks" }
+
+// Part is what can become of some anchors that nothing else affects. Each outcome lists the selected variables, in the
+// order picked. The first is that of the anchors in their own order, with each choice going to the best candidate.
+type Part [][]Var
+
+// First returns the first outcome.
+func (p *Problem) First() ([]Var, error) {
+	root, ok := newState(p)
+	if !ok {
+		return nil, ErrUnsatisfiable
+	}
+	picks, err := newSearch(root).run(p.anchors, nil, nil)
+	return picks, p.diagnose(err)
 }
 
 // Outcomes returns all that upstream can arrive at: any one outcome of each part.
 func (p *Problem) Outcomes() ([]Part, error) {
-	return p.solve(func(s *search) ([]Part, error) {
-		var parts []Part
-		for _, anchors := range s.independentAnchors() {
-			e := explorer{search: s, anchors: anchors}
-			if err := e.explore(nil); err != nil {
-				return nil, err
-			}
-			parts = append(parts, Part{Outcomes: e.outcomes, Backtracks: s.lostPlace})
-		}
-		return parts, nil
-	})
-}
-
-// solve tries with propagation alone, and again with the SAT solver if that ran into a dead end.
-func (p *Problem) solve(attempt func(*search) ([]Part, error)) ([]Part, error) {
 	root, ok := newState(p)
 	if !ok {
 		return nil, ErrUnsatisfiable
 	}
 	s := newSearch(root)
-	parts, err := attempt(s)
-	if !errors.Is(err, errDeadEnd) {
-		return parts, err
+	var parts []Part
+	for _, anchors := range s.independentAnchors() {
+		e := explorer{search: s, anchors: anchors}
+		if err := e.explore(nil); err != nil {
+			return nil, p.diagnose(err)
+		}
+		parts = append(parts, e.outcomes)
 	}
-	if s.exact = newFormula(p, false); !s.exact.allows() {
-		return nil, ErrUnsatisfiable
+	return parts, nil
+}
+
+// diagnose asks the SAT solver whether there is any way round a dead end, and which pick led into it.
+func (p *Problem) diagnose(err error) error {
+	end, isDeadEnd := errors.AsType[*deadEnd](err)
+	if !isDeadEnd {
+		return err
 	}
-	return attempt(s)
+	f := newFormula(p, false)
+	if !f.allows(nil) {
+		return ErrUnsatisfiable
+	}
+	at := sort.Search(len(end.picks)-1, func(i int) bool { return !f.allows(end.picks[:i+1]) })
+	return &BacktrackError{Hopeless: end.picks[at]}
 }
 
 // explorer tries those orders of some anchors that can matter.
@@ -115,8 +118,8 @@ func (e *explorer) runAllTies(fixed []int) error {
 		}
 	}
 	for scripts := []chance.Script{nil}; len(scripts) > 0; scripts = scripts[1:] {
-		if e.runs++; e.runs+len(scripts) > MaxRuns {
-			return ErrTooManyRuns
+		if e.runs++; e.runs+len(scripts) > maxRuns {
+			return errTooManyRuns
 		}
 		dice := chance.Replay(scripts[0])
 		picks, err := e.run(order, dice, w)

@@ -2,8 +2,7 @@ package solve
 
 // independentAnchors splits the anchors into sets between which no constraint runs.
 func (s *search) independentAnchors() [][]Var {
-	// Backtracking reaches the choices of every anchor, related or not.
-	if len(s.anchors) < 2 || s.exact != nil {
+	if len(s.anchors) < 2 {
 		return [][]Var{s.anchors}
 	}
 	sets := newPartition(len(s.vars))

@@ -1,7 +1,8 @@
 // Package solve makes the choice that OLM v0's search makes, over variables that it knows nothing about.
 //
 // Upstream serves needs breadth first, giving each the first candidate that can be part of a solution. Nearly
-// always, propagating what each pick implies is enough to tell; a SAT solver is set up only when it is not.
+// always, propagating what each pick implies is enough to tell. Where it is not, upstream backtracks, and package
+// replay takes over.
 package solve
 
 // Var is something that is either selected or not.
@@ -29,7 +30,6 @@ type variable struct {
 	needs     []Offer
 	offeredIn []Offer
 	groups    []Group
-	present   bool
 }
 
 type offer struct {
@@ -75,9 +75,6 @@ func (p *Problem) Anchor(v Var) { p.anchors = append(p.anchors, v) }
 
 // Forbid keeps v out of every solution.
 func (p *Problem) Forbid(v Var) { p.forbidden = append(p.forbidden, v) }
-
-// MarkPresent says that nothing would show if v alone went missing from a result.
-func (p *Problem) MarkPresent(v Var) { p.vars[v].present = true }
 
 // Candidates lists an offer's candidates, best first.
 func (p *Problem) Candidates(o Offer) []Var { return p.offers[o].candidates }

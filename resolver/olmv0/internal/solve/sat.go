@@ -77,7 +77,7 @@ func (f *formula) clause(lits ...z.Lit) {
 }
 
 // allows reports whether some solution holds all of the picks.
-func (f *formula) allows(picks ...Var) bool {
+func (f *formula) allows(picks []Var) bool {
 	for _, v := range picks {
 		f.solver.Assume(f.lits[v])
 	}

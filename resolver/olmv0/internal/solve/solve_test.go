@@ -112,7 +112,7 @@ func combine(parts []Part) []uint {
 	for _, part := range parts {
 		var next []uint
 		for _, set := range sets {
-			for _, picks := range part.Outcomes {
+			for _, picks := range part {
 				next = append(next, set|bits(picks))
 			}
 		}
@@ -157,18 +157,20 @@ func check(p *Problem) (kind string, err error) {
 		}
 		return "unsatisfiable", nil
 	}
-	if err != nil {
-		return "", err
+	_, saysBacktracks := errors.AsType[*BacktrackError](err)
+	if backtracks := p.needsBacktracking(); backtracks && saysBacktracks {
+		return "backtracks", nil
+	} else if backtracks || err != nil {
+		return "", fmt.Errorf("backtracking is %t, but the error is %w", backtracks, err)
 	}
 	want := map[uint]bool{}
 	eachOrder(nil, p.anchors, func(order []Var) { want[p.byDefinition(order, solutions)] = true })
-	got, backtracks := combine(parts), p.needsBacktracking()
-	first, _ := p.First()
-	if got[0] != p.byDefinition(p.anchors, solutions) || combine(first)[0] != got[0] {
+	got := combine(parts)
+	if first, _ := p.First(); got[0] != p.byDefinition(p.anchors, solutions) || bits(first) != got[0] {
 		return "", fmt.Errorf("the first outcome is %b, or %v", got[0], first)
 	}
 	for _, set := range got {
-		if !want[set] && !backtracks {
+		if !want[set] {
 			return "", fmt.Errorf("no order gives %b", set)
 		}
 		delete(want, set)
@@ -176,8 +178,6 @@ func check(p *Problem) (kind string, err error) {
 	switch {
 	case len(want) > 0:
 		return "", fmt.Errorf("outcomes %b are missing from %b", slices.Collect(maps.Keys(want)), got)
-	case backtracks:
-		return "backtracks", nil
 	case len(got) > 1:
 		return "several outcomes", nil
 	}

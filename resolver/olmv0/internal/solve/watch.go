@@ -4,9 +4,9 @@ import "math/big"
 
 // watch finds out, during a run, for which anchors the order matters.
 //
-// A choice's favourite is what it would pick if it came next. If, after the first n anchors have had their turn,
-// every other choice of a level ends up with its favourite and no second candidate, then those choices give the
-// same picks in any order. A nil watch does nothing.
+// A choice's favourite is what it would pick if it came next; with a tie it has none. If, after the first n anchors
+// have had their turn, every other choice of a level ends up with its favourite and no second candidate, then those
+// choices give the same picks in any order. A nil watch does nothing.
 type watch struct {
 	// order holds the anchors' indexes, by turn.
 	order []int
@@ -60,13 +60,6 @@ func (w *watch) claim(v Var) *big.Int {
 	return w.claims[v]
 }
 
-// backtracked notes that the order matters for a choice that upsets all those after it.
-func (w *watch) backtracked(c choice) {
-	for n := 0; w != nil && n < len(w.contested) && n <= c.turn; n++ {
-		w.contested[n].Or(w.contested[n], c.claimants)
-	}
-}
-
 func (w *watch) endLevel(s *search) {
 	if w == nil {
 		return
@@ -88,10 +81,8 @@ func (w *watch) endLevel(s *search) {
 }
 
 func (s *search) favourite(o Offer) Var {
-	for _, v := range s.offers[o].candidates {
-		if s.plausible(v) {
-			return v
-		}
+	if options := s.options(o, true); len(options) == 1 {
+		return options[0]
 	}
 	return noVar
 }

@@ -1,0 +1,107 @@
+package olmv0
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/index"
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/replay"
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
+)
+
+// replayed restates the model as upstream has it. The model leaves out repeats, and invariants that others imply.
+// They change no solution, but they do change where upstream's search goes astray.
+func (r *resolution) replayed() replay.Problem {
+	p := make(replay.Problem, len(r.nodes))
+	for _, n := range r.nodes {
+		if n.request != nil {
+			p[n.id] = replay.Variable{Required: true, Needs: []replay.Need{r.subscriptionNeed(n)}}
+		} else {
+			p[n.id] = replay.Variable{Forbidden: n.entry.Deprecated, Needs: r.requirementNeeds(n), Slot: r.slot(n)}
+		}
+	}
+	for _, csv := range r.installed {
+		if csv.owner == nil {
+			p[csv.node.id].Required = true
+		}
+	}
+	for group, why := range r.exclusions {
+		if pair := r.model.Members(solve.Group(group)); why.kind == ReplacesInstalled {
+			p[pair[0]].Conflicts = append(p[pair[0]].Conflicts, pair[1])
+		}
+	}
+	return append(p, r.everyInvariant()...)
+}
+
+// slot is shared by the bundles of a package that match a Subscription, which ends up at the last of them.
+func (r *resolution) slot(n *node) int {
+	if n.installed() {
+		return 0
+	}
+	if len(r.subscriptionsTo(n)) == 0 {
+		return 1 + int(n.id)
+	}
+	return -1 - slices.IndexFunc(r.requests, func(q *request) bool { return q.spec.Package == n.entry.Package })
+}
+
+// subscriptionNeed lists a bundle's entries in all channels each time that one of them qualifies.
+func (r *resolution) subscriptionNeed(n *node) replay.Need {
+	var need replay.Need
+	candidates := r.model.Candidates(r.model.Needs(n.id)[0])
+	entries, fallback := candidates[:n.request.entries], candidates[n.request.entries:]
+	for _, l := range n.request.qualified {
+		var twins replay.Tier
+		for _, v := range entries {
+			if r.nodes[v].entry.Name == l.entry.Name {
+				twins = append(twins, []solve.Var{v})
+			}
+		}
+		need = append(need, twins)
+	}
+	return append(need, replay.Tier{fallback})
+}
+
+func (r *resolution) requirementNeeds(n *node) []replay.Need {
+	if !n.expanded {
+		return nil
+	}
+	var needs []replay.Need
+	requirements, _ := n.entry.Requirements()
+	for _, requirement := range requirements {
+		var fixed []solve.Var
+		var byCatalog groups[*source]
+		for _, v := range r.model.Candidates(r.offers[offerKey{requirement.Key, n.source}].id) {
+			if r.comesInMapOrder(r.nodes[v].source, n.source) {
+				byCatalog.add(r.nodes[v].source, v)
+			} else {
+				fixed = append(fixed, v)
+			}
+		}
+		needs = append(needs, replay.Need{{fixed}, byCatalog.members})
+	}
+	return needs
+}
+
+// everyInvariant has a variable for each package and each API. One that has a single provider constrains nothing.
+func (r *resolution) everyInvariant() []replay.Variable {
+	nodes := r.boundByInvariants()
+	slices.SortFunc(nodes, func(a, b *node) int { return strings.Compare(a.ref().String(), b.ref().String()) })
+	var packages groups[string]
+	var apis groups[index.API]
+	for _, n := range nodes {
+		for _, pkg := range n.entry.Packages {
+			packages.add(pkg, n.id)
+		}
+		for _, api := range n.entry.APIs {
+			apis.add(api, n.id)
+		}
+	}
+	var variables []replay.Variable
+	for _, members := range slices.Concat(packages.members, apis.members) {
+		if len(members) == 1 {
+			members = nil
+		}
+		variables = append(variables, replay.Variable{Required: members != nil, AtMostOne: members})
+	}
+	return variables
+}
