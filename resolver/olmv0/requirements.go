@@ -1,6 +1,7 @@
 package olmv0
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -66,11 +67,11 @@ func (r *resolution) newOffer(requirement *index.Requirement, home *source) (off
 	}
 	arbitrary := r.Variants.Has(variant.ArbitraryCatalogOrder) || r.Variants.Has(variant.RequirerCatalogThenArbitrary)
 	for _, s := range r.sourcesFrom(home) {
-		entries, err := s.index.Matches(requirement)
-		if err != nil {
-			return offer{err: err}, nil
+		match := r.matches(s, requirement)
+		if match.Err != nil {
+			return offer{err: match.Err}, nil
 		}
-		for _, e := range entries {
+		for _, e := range match.Entries {
 			if e.Default || !arbitrary {
 				candidates = append(candidates, r.node(located{s, e}))
 			}
@@ -81,6 +82,18 @@ func (r *resolution) newOffer(requirement *index.Requirement, home *source) (off
 		tie = r.catalogTie(home)
 	}
 	return offer{id: r.model.NewOffer(idsOf(candidates), tie)}, candidates
+}
+
+// matches charges the resolution for CEL rules, and evaluates no more once those are past the limit.
+func (r *resolution) matches(s *source, requirement *index.Requirement) index.Match {
+	var match index.Match
+	if r.celCost <= index.MaxCostPerResolution {
+		match = s.index.Matches(requirement)
+	}
+	if r.celCost += match.Cost; r.celCost > index.MaxCostPerResolution {
+		match.Err = fmt.Errorf("the cost of all CEL rules in one resolution is %w of %d", index.ErrLimit, index.MaxCostPerResolution)
+	}
+	return match
 }
 
 func (r *resolution) sourcesFrom(home *source) []*source {

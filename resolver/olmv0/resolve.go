@@ -59,6 +59,7 @@ type resolution struct {
 	exclusions []exclusion
 	nodeOf     map[located]*node
 	offers     map[offerKey]offer
+	celCost    uint64
 	picks      []solve.Var
 	// hopeless is a bundle from which upstream backtracks, if there is one.
 	hopeless *node

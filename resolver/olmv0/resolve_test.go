@@ -147,6 +147,24 @@ func TestVariantsThatLoseSightOfAnInstalledDependency(t *testing.T) {
 	}
 }
 
+func TestTheLimitOnAllRulesOfAResolution(t *testing.T) {
+	// A search costs the product of its texts' tenths, here 902,500 for each of 20 bundles, and takes no time.
+	text := strings.Repeat("x", 9500)
+	var rows []row
+	for i := range 20 {
+		rows = append(rows, row{Package: fmt.Sprint("app", i), Version: "1.0.0"})
+	}
+	content := table(t, rows...)
+	for i := range 7 {
+		rule := fmt.Sprintf(`{"cel": {"rule": "'%s%d'.contains('%s')"}}`, text, i, text)
+		content = withProperty(t, content, "app0", "1.0.0", "olm.constraint", rule)
+		_, err := olmv0.Resolve(problem(content, "app0"))
+		if _, isLimit := errors.AsType[*olmv0.LimitError](err); isLimit != (i >= 5) {
+			t.Errorf("with %d rules: %.200v", i+1, err)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	nested := func(depth int) string {
 		return strings.Repeat(`{"all":{"constraints":[`, depth) + `{"package":{"packageName":"app","versionRange":">0.0.0"}}` + strings.Repeat("]}}", depth)

@@ -22,13 +22,16 @@ type tables struct {
 	// namesakes holds the packages of each bundle name that several packages use.
 	namesakes map[string][]string
 
-	// matches holds a match for each requirement's key.
+	// matches holds a Match for each requirement's key.
 	matches sync.Map
 }
 
-type match struct {
-	entries []*Entry
-	err     error
+// Match is what meets a requirement in one catalog.
+type Match struct {
+	Entries []*Entry
+	Err     error
+	// Cost is what its CEL rules took, the first time.
+	Cost uint64
 }
 
 var catalogTables attached[catalogs.Catalog, tables]
@@ -61,19 +64,18 @@ func (c Catalog) Channels(pkg string) []*Channel {
 
 // Matches returns the entries that meet a requirement, best first: default channels before the others, then by
 // package, by channel, and down each channel. A channel with a match fails if it has no order.
-func (c Catalog) Matches(r *Requirement) ([]*Entry, error) {
+func (c Catalog) Matches(r *Requirement) Match {
 	if c.content == nil {
-		return nil, nil
+		return Match{}
 	}
 	found, known := c.matches.Load(r.Key)
 	if !known {
-		entries, err := c.search(r)
-		found, _ = c.matches.LoadOrStore(r.Key, match{entries, err})
+		found, _ = c.matches.LoadOrStore(r.Key, c.search(r))
 	}
-	return found.(match).entries, found.(match).err
+	return found.(Match)
 }
 
-func (c Catalog) search(r *Requirement) ([]*Entry, error) {
+func (c Catalog) search(r *Requirement) Match {
 	names, narrowed := r.test.scope(c)
 	if !narrowed {
 		for _, p := range c.content.Packages() {
@@ -87,7 +89,7 @@ func (c Catalog) search(r *Requirement) ([]*Entry, error) {
 			entries, err := channel.matches(judge)
 			switch {
 			case err != nil:
-				return nil, err
+				return Match{Err: err, Cost: judge.spent}
 			case channel.Default:
 				preferred = append(preferred, entries...)
 			default:
@@ -95,7 +97,7 @@ func (c Catalog) search(r *Requirement) ([]*Entry, error) {
 			}
 		}
 	}
-	return append(preferred, others...), judge.Err()
+	return Match{Entries: append(preferred, others...), Err: judge.Err(), Cost: judge.spent}
 }
 
 func (c *Channel) matches(judge *Judge) ([]*Entry, error) {

@@ -13,10 +13,11 @@ import (
 	"github.com/operator-framework/api/pkg/constraints"
 )
 
-// The limits on a requirement's CEL rules, in CEL's units of cost.
+// The limits on CEL rules, in CEL's units of cost. The first two are for one requirement.
 const (
-	MaxCostPerBundle  = 1_000_000
-	MaxCostPerCatalog = 20_000_000
+	MaxCostPerBundle     = 1_000_000
+	MaxCostPerCatalog    = 20_000_000
+	MaxCostPerResolution = 100_000_000
 )
 
 // celEnvironment declares what upstream's does. That one cannot be given a limit on cost.

@@ -28,10 +28,10 @@ func TestTheLimitOnTheCostOfARuleOnOneCatalog(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if matches, err := catalogOf(t, 22).Matches(r); len(matches) != 22 || err != nil {
-		t.Errorf("within the limit: %d matches, %.100v", len(matches), err)
+	if match := catalogOf(t, 22).Matches(r); len(match.Entries) != 22 || match.Err != nil {
+		t.Errorf("within the limit: %d matches, %.100v", len(match.Entries), match.Err)
 	}
-	if _, err := catalogOf(t, 23).Matches(r); !errors.Is(err, ErrLimit) || !strings.HasSuffix(err.Error(), "on one catalog is past the limit of 20000000") {
+	if err := catalogOf(t, 23).Matches(r).Err; !errors.Is(err, ErrLimit) || !strings.HasSuffix(err.Error(), "on one catalog is past the limit of 20000000") {
 		t.Errorf("past the limit: %.100v", err)
 	}
 }
@@ -54,8 +54,8 @@ func FuzzRequirement(f *testing.F) {
 				passing++
 			}
 		}
-		if matches, err := c.Matches(r); err == nil && len(matches) != passing {
-			t.Errorf("%d bundles pass, and the search found %d", passing, len(matches))
+		if match := c.Matches(r); match.Err == nil && len(match.Entries) != passing {
+			t.Errorf("%d bundles pass, and the search found %d", passing, len(match.Entries))
 		}
 	})
 }
