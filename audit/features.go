@@ -62,6 +62,9 @@ func (r *Report) provenFeature(ctx context.Context, f *finding, scratch string) 
 	if f.Kind == invalid {
 		return "", errors.New("a scenario needs a catalog that opm serves")
 	}
+	if f.Kind == unpredictable {
+		return "", errors.New("the outcome depends on chance")
+	}
 	text, err := r.featureOf(f)
 	if err != nil {
 		return "", err

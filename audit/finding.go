@@ -21,10 +21,11 @@ const (
 	loop              kind = "loop"
 	downgrade         kind = "downgrade"
 	ambiguousProvider kind = "ambiguous-provider"
+	unpredictable     kind = "unpredictable"
 )
 
 func kinds() []kind {
-	return []kind{invalid, dropped, uninstallable, installsBelowHead, stranded, loop, downgrade, ambiguousProvider}
+	return []kind{invalid, dropped, uninstallable, installsBelowHead, stranded, loop, downgrade, ambiguousProvider, unpredictable}
 }
 
 // identity tells findings apart, and stays the same while the catalog changes around them.

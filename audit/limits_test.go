@@ -41,3 +41,13 @@ func FuzzBaseline(f *testing.F) {
 		}
 	})
 }
+
+func TestAnUnpredictableStartIsAFindingAndTheAuditGoesOn(t *testing.T) {
+	rows := []string{"site 1.0.0 requires=app;lib;tool", "app 1.0.0 requires=lib", "tool 1.0.0 requires=db_<3.0.0", "db 1.0.0", "lib 1.0.0"}
+	for v := 2; v <= 4; v++ {
+		edge := fmt.Sprintf("%d.0.0 replaces=%d.0.0", v, v-1)
+		rows = append(rows, "db "+edge, "lib "+edge, "app "+edge+" requires=db_<3.0.0;db_>=3.0.0")
+	}
+	report := run(t, Options{Catalogs: only(catalogOf(t, rows...), nil)})
+	expectText(t, written(t, report, "text"), "unpredictable: ", "backtracks from app.v2.0.0", "uninstallable: ")
+}

@@ -3,12 +3,14 @@ package audit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/olmspec/olmspec/audit/internal/walk"
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
 // survey is the audit of one channel. Its starts share the ends of their paths, so they share a walker.
@@ -21,6 +23,7 @@ type survey struct {
 	// head is nil if the channel is gone.
 	head       *catalogs.Bundle
 	explained  map[*walk.Operator]explain.Explanation
+	found      map[identity]bool
 	findings   []*finding
 	passedOver int
 }
@@ -30,26 +33,18 @@ func (s *survey) conduct(ctx context.Context, tick func()) error {
 		s.head = s.now.Package(s.request()).Bundle(channel.Heads()[0])
 	}
 	s.explained = map[*walk.Operator]explain.Explanation{}
-	walker, found := walk.NewWalker(s.now, s.arrived), map[identity]bool{}
+	s.found = map[identity]bool{}
+	walker := walk.NewWalker(s.now, s.arrived)
 	for _, start := range s.starts {
-		states, err := s.statesOf(start)
-		if err != nil {
+		err := s.follow(ctx, walker, start)
+		if limit, ok := errors.AsType[*olmv0.LimitError](err); ok && limit.Unpredictable() {
+			if id := s.identify(unpredictable, start); s.isNew(id) {
+				s.findings = append(s.findings, &finding{
+					identity: id, start: start, head: s.head, headline: "OLM's solver goes astray", explanation: []string{err.Error()},
+				})
+			}
+		} else if err != nil {
 			return err
-		}
-		if len(states) == 0 && !found[s.identify(uninstallable, start)] {
-			s.passedOver++
-		}
-		for _, state := range states {
-			trips, err := walker.Troubles(ctx, state)
-			if err != nil {
-				return err
-			}
-			for _, trip := range trips {
-				if id := s.identify(s.kindOf(start, trip), start); !found[id] {
-					found[id] = true
-					s.findings = append(s.findings, s.describe(id, start, trip))
-				}
-			}
 		}
 		if s.now.API == cluster.V0 && start.bundle != nil && !start.previous && start.from == "" {
 			s.checkProviders(start)
@@ -57,6 +52,35 @@ func (s *survey) conduct(ctx context.Context, tick func()) error {
 		tick()
 	}
 	return ctx.Err()
+}
+
+func (s *survey) follow(ctx context.Context, walker *walk.Walker, start start) error {
+	states, err := s.statesOf(start)
+	if err != nil {
+		return err
+	}
+	if len(states) == 0 && !s.found[s.identify(uninstallable, start)] {
+		s.passedOver++
+	}
+	for _, state := range states {
+		trips, err := walker.Troubles(ctx, state)
+		if err != nil {
+			return err
+		}
+		for _, trip := range trips {
+			if id := s.identify(s.kindOf(start, trip), start); s.isNew(id) {
+				s.findings = append(s.findings, s.describe(id, start, trip))
+			}
+		}
+	}
+	return nil
+}
+
+// isNew is true the first time that it is asked about a finding.
+func (s *survey) isNew(id identity) bool {
+	known := s.found[id]
+	s.found[id] = true
+	return !known
 }
 
 func (s *survey) request() walk.Operator {

@@ -13,8 +13,12 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// mostTries bounds how often upstream is asked while it has yet to show one of our alternatives.
-const mostTries = 2000
+const (
+	// mostTries bounds how often upstream is asked while it has yet to show one of our alternatives.
+	mostTries = 2000
+	// backtrackingTries is how often it is asked at least where it backtracks, since those outcomes can be many.
+	backtrackingTries = 100
+)
 
 // alternatives is all that our resolver can make of a problem.
 type alternatives struct {
@@ -36,8 +40,10 @@ func resolveEveryWay(p olmv0.Problem) alternatives {
 		}
 		outcome := oracle.FromDecision(decision, err)
 		all.outcomes = append(all.outcomes, outcome)
+		if !all.backtracks {
+			_, all.backtracks = decision.Backtracking()
+		}
 		for _, answer := range p.Chooser.Answers() {
-			all.backtracks = all.backtracks || strings.Contains(answer.Question, "backtracks")
 			if strings.HasSuffix(answer.String(), "(rare)") {
 				all.rare = append(all.rare, outcome.String())
 			}
@@ -73,7 +79,7 @@ func compare(upstream *oracle.Oracle, p olmv0.Problem, tries int) (comparison, e
 	}
 	unseen := slices.DeleteFunc(slices.Clone(ours), func(o string) bool { return slices.Contains(c.rare, o) })
 	if c.backtracks {
-		tries = max(tries, 20)
+		tries = max(tries, backtrackingTries)
 	}
 	for try := 0; try < tries || len(unseen) > 0 && try < mostTries; try++ {
 		// An API server lists Subscriptions by name. But a small Go map yields only rotations of the order in which
@@ -86,7 +92,7 @@ func compare(upstream *oracle.Oracle, p olmv0.Problem, tries int) (comparison, e
 		if try == 0 {
 			c.upstream = outcome
 		}
-		if !shuffled && !c.unsampled && !slices.Contains(ours, outcome.String()) {
+		if (!shuffled || !sharesAPackage(p)) && !c.unsampled && !slices.Contains(ours, outcome.String()) {
 			if c.unsampled = c.backtracks && rarelyLeaves(upstream, p, ours); !c.unsampled {
 				c.upstream = outcome
 				return c, fmt.Errorf("upstream gives\n  %s %s\nbut ours only\n  %s %s", outcome, outcome.Message, strings.Join(ours[:min(len(ours), 10)], "\n  "), c.outcomes[0].Message)
@@ -102,6 +108,15 @@ func compare(upstream *oracle.Oracle, p olmv0.Problem, tries int) (comparison, e
 		return c, fmt.Errorf("the constraints that we cite can all hold: %w", c.err)
 	}
 	return c, nil
+}
+
+// sharesAPackage reports two Subscriptions to one package. The last in the list then decides what a bundle replaces.
+func sharesAPackage(p olmv0.Problem) bool {
+	packages := map[string]bool{}
+	for _, s := range p.Subscriptions {
+		packages[s.Spec.Package] = true
+	}
+	return len(packages) < len(p.Subscriptions)
 }
 
 // rarelyLeaves reports whether fewer than 1 in 100 of upstream's outcomes are other than ours.

@@ -15,6 +15,9 @@ import (
 // mostShrunk is how many disagreements are shrunk, since that can take minutes.
 const mostShrunk = 3
 
+// triesPerWorld finds a tie that we lack in 7 of 8 worlds that have it.
+const triesPerWorld = 3
+
 const (
 	disagreeing = "worlds: disagreeing"
 	unsampled   = "backtracking: worlds in which upstream gave an outcome too rare for our sample"
@@ -40,7 +43,7 @@ func TestGeneratedWorlds(t *testing.T) {
 	var failed []int
 	eachWorld(t, *worlds, func(seed int, w world.World, p olmv0.Problem) {
 		upstream.Publish(p.Catalogs, nil)
-		c, err := compare(upstream, p, 1)
+		c, err := compare(upstream, p, triesPerWorld)
 		counts.note("worlds", true)
 		counts.note(disagreeing, err != nil)
 		if err != nil {
@@ -116,7 +119,8 @@ func noteOutcome(counts tally, c comparison) {
 	counts.note("outcome: a Subscription is generated", install(func(i oracle.Install) bool { return i.Generated != nil }))
 	counts.note("outcome: bundles of several catalogs", install(func(i oracle.Install) bool { return i.Catalog != first.Installs[0].Catalog }))
 	counts.note("outcome: alternatives by order", len(c.outcomes) > 1 && !c.backtracks)
-	counts.note("outcome: alternatives by backtracking", c.backtracks)
+	counts.note("outcome: upstream backtracks", c.backtracks)
+	counts.note("outcome: alternatives by backtracking", len(c.outcomes) > 1 && c.backtracks)
 	if c.backtracks {
 		counts["backtracking: alternatives offered"] += len(c.outcomes)
 		counts["backtracking: rare alternatives, which upstream need not show"] += len(c.rare)

@@ -1,16 +1,19 @@
 package explain_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
 func stateAfter(t *testing.T, rows []catalogs.Row, history ...string) (explain.State, string) {
@@ -131,5 +134,27 @@ func TestAReinstallWhereNoEdgeLeadsIsUnsupported(t *testing.T) {
 	_, remedies := onlyTrouble(t, state, namespace)
 	if at := slices.IndexFunc(remedies, func(r explain.Remedy) bool { return r.Result == "2.0.0" }); at < 0 || remedies[at].Risk != explain.Unsupported {
 		t.Errorf("remedies = %#v", remedies)
+	}
+}
+
+func TestAnOutcomeThatVariesWithBacktrackingSaysSo(t *testing.T) {
+	rows := []catalogs.Row{{Package: "app", Version: "1.0.0"}, {Package: "app", Version: "2.0.0", Replaces: "1.0.0", Requires: "db <3.0.0; db >=3.0.0"}}
+	for _, pkg := range []string{"db", "theme"} {
+		for v := range 4 {
+			rows = append(rows, catalogs.Row{Package: pkg, Version: fmt.Sprint(v+1, ".0.0"), Replaces: fmt.Sprint(v, ".0.0")})
+		}
+	}
+	content, err := catalogs.FromRows(rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	problem := olmv0.Problem{Namespace: "team", Catalogs: []olmv0.Catalog{{Name: "main", Namespace: "olm", Content: content}}}
+	for _, pkg := range []string{"app", "theme"} {
+		s := &v1alpha1.Subscription{Spec: &v1alpha1.SubscriptionSpec{Package: pkg, Channel: "stable", CatalogSource: "main", CatalogSourceNamespace: "olm"}}
+		s.Name, problem.Subscriptions = pkg, append(problem.Subscriptions, s)
+		causes := explain.V0(problem, explain.Question{Package: pkg}).Causes
+		if last := causes[len(causes)-1]; (last.Kind == explain.Erratic && last.Bundle.Name == "app.v2.0.0") != (pkg == "theme") {
+			t.Errorf("having subscribed to %s: %v", pkg, causes)
+		}
 	}
 }

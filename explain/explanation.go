@@ -91,6 +91,7 @@ const (
 	Required  Kind = "required"  // Bundle was picked because By has the requirement ByNeeds
 	Requires  Kind = "requires"  // Bundle has the requirement Needs, which leads to By
 	Bystander Kind = "bystander" // Bundle's package waits, because its namespace resolves as a whole
+	Erratic   Kind = "erratic"   // OLM v0's solver backtracks from Bundle, so its outcome differs from run to run
 )
 
 // A bundle is no candidate.
@@ -152,7 +153,7 @@ func Faults() []Kind {
 }
 
 func (k Kind) background() bool {
-	return slices.Contains([]Kind{Head, Behind, Highest, Next, Required, Requires, Bystander}, k)
+	return slices.Contains([]Kind{Head, Behind, Highest, Next, Required, Requires, Bystander, Erratic}, k)
 }
 
 func (q Question) namesBundle() bool { return q.Version != "" || q.Catalog != "" }

@@ -28,6 +28,14 @@ func resolveV0(problem olmv0.Problem) resolutionV0 {
 }
 
 func (r resolutionV0) explain(q Question) Explanation {
+	e := r.explainFirstOutcome(q)
+	if backtracking, ok := r.decision.Backtracking(); ok && backtracking.Varies {
+		e.Causes = append(e.Causes, Cause{Kind: Erratic, Bundle: r.bundle(backtracking.From)})
+	}
+	return e
+}
+
+func (r resolutionV0) explainFirstOutcome(q Question) Explanation {
 	q.Namespace = r.Namespace
 	e := Explanation{Question: q, Goal: q.Version}
 	if r.err != nil {

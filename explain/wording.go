@@ -68,6 +68,9 @@ func (c Cause) wordBackground() string {
 		return fmt.Sprintf("%s is there because %s needs %s", c.Bundle.Package, c.By, c.ByNeeds)
 	case Requires:
 		return fmt.Sprintf("%s needs %s", c.Bundle, c.Needs)
+	case Erratic:
+		return fmt.Sprintf("OLM v0's solver finds too late that %s is in conflict, and a flaw then lets it skip, drop or add any bundle "+
+			"in this namespace, differently from run to run; removing that conflict ends this", c.Bundle)
 	case Bystander:
 		return fmt.Sprintf("%s waits too, since a namespace resolves as a whole or not at all", c.Bundle)
 	}
@@ -164,7 +167,7 @@ func (c Cause) wordConflict() string {
 	case TwoSubscriptions:
 		return fmt.Sprintf("%s want different bundles of %s, and a namespace can have only one", besides("%s", "Subscription", c.Others), c.Bundle.Package)
 	case Overlooked:
-		return fmt.Sprintf("%s would do, but a flaw in OLM v0's solver skips it on backing out of %s, whose requirements cannot all be met", c.Bundle, c.By)
+		return fmt.Sprintf("%s would do, but a flaw in OLM v0's solver skips it on backing out of %s, which it finds too late to be in conflict", c.Bundle, c.By)
 	case HasDependency:
 		return fmt.Sprintf("%s is the best match, but it declares a dependency: OLM v1 refuses it, and tries no other version", c.Bundle)
 	}

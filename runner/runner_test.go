@@ -45,6 +45,30 @@ Scenario: true one way
 	}
 }
 
+// OLM resolves again when a catalog changes, and may then take the upgrade that it skipped before.
+func TestChanceHasItsSayInEveryStep(t *testing.T) {
+	results := runtest.Run(t, `Feature: f
+Scenario: a skipped upgrade comes later
+  Given a catalog "main" with bundles:
+    | package | version | replaces | requires             |
+    | app     | 1.0.0   |          |                      |
+    | app     | 2.0.0   | 1.0.0    | db <3.0.0; db >2.0.0 |
+    | db      | 1.0.0   |          |                      |
+    | db      | 2.0.0   | 1.0.0    |                      |
+    | db      | 3.0.0   | 2.0.0    |                      |
+    | db      | 4.0.0   | 3.0.0    |                      |
+    | theme   | 1.0.0   |          |                      |
+    | theme   | 2.0.0   | 1.0.0    |                      |
+  And I subscribe to "app"
+  And I subscribe to "theme"
+  When catalog "main" has priority 1
+  Then the installed bundles are unchanged
+`, runner.Options{})
+	if failure := results.Scenarios[0].Failure; failure == nil || !strings.Contains(failure.Message, "the installed bundles changed") {
+		t.Errorf("want a change in some alternative, got %+v", failure)
+	}
+}
+
 func TestProvingNeedsAFailingAssertion(t *testing.T) {
 	feature := twoProviders + `
 @catches:arbitrary-catalog-order

@@ -23,6 +23,7 @@ type milestone struct {
 func (s *simulation) Settle(ctx context.Context) ([]cluster.Change, error) {
 	var changes []cluster.Change
 	s.history.BeginStep()
+	s.world.Chooser.BeginStep()
 	reached := sets.Set[milestone]{}
 	progress := func() int { return len(s.history.Installs) + len(reached) }
 	for idle := 0; idle < maxIdleRounds; idle++ {

@@ -20,6 +20,8 @@ func (a Answer) String() string { return a.Question + ": " + a.Options[a.Picked]
 type Chooser struct {
 	script  Script
 	answers []Answer
+	// stepStart is how many answers there were when the current step began.
+	stepStart int
 }
 
 // Replay returns a Chooser that follows the script.

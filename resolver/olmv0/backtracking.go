@@ -1,6 +1,7 @@
 package olmv0
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -8,6 +9,56 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/replay"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
 )
+
+// Backtracking says that upstream's search can go astray.
+type Backtracking struct {
+	// From is a bundle that it picks, and finds too late to be in conflict with itself or with earlier picks.
+	From Ref
+	// Varies says that the outcome then differs from run to run.
+	Varies bool
+}
+
+// Backtracking reports whether upstream backtracks in any order of the Subscriptions.
+func (d Decision) Backtracking() (Backtracking, bool) {
+	r := d.resolution
+	if r == nil {
+		return Backtracking{}, false
+	}
+	_, err := r.model.Outcomes()
+	backtrack, ok := errors.AsType[*solve.BacktrackError](err)
+	if !ok {
+		return Backtracking{}, false
+	}
+	sample, err := r.sample()
+	distinct, _ := r.tellApart(sample)
+	return Backtracking{From: r.nodes[backtrack.Hopeless].ref(), Varies: err != nil || len(distinct) > 1}, true
+}
+
+func (r *resolution) sample() ([]replay.Result, error) {
+	results, err := r.replayed().Results()
+	results = slices.Clone(results)
+	for i := range results {
+		results[i].Picks = r.amongNodes(results[i].Picks)
+	}
+	return results, err
+}
+
+// amongNodes drops a replay's invariants from its picks. It keeps each Subscription, which is there whatever the
+// solver says.
+func (r *resolution) amongNodes(picks []solve.Var) []solve.Var {
+	var kept []solve.Var
+	for _, n := range r.nodes {
+		if n.request != nil {
+			kept = append(kept, n.id)
+		}
+	}
+	for _, v := range picks {
+		if int(v) < len(r.nodes) && r.nodes[v].request == nil {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
 
 // replayed restates the model as upstream has it. The model leaves out repeats, and invariants that others imply.
 // They change no solution, but they do change where upstream's search goes astray.

@@ -50,7 +50,7 @@ func (r *resolution) chooseInPart(part solve.Part) []solve.Var {
 		results[i].Picks = picks
 	}
 	distinct, options := r.tellApart(results)
-	return distinct[r.Chooser.ChooseOnce(r.question(), options)].Picks
+	return distinct[r.Chooser.ChooseOnceAStep(r.question(), options)].Picks
 }
 
 func (r *resolution) chooseAfterBacktracking() ([]solve.Var, error) {
@@ -58,44 +58,23 @@ func (r *resolution) chooseAfterBacktracking() ([]solve.Var, error) {
 	if err != nil {
 		return nil, err
 	}
-	sample, err := r.replayed().Results()
+	sample, err := r.sample()
 	if err != nil {
 		return nil, err
 	}
-	results := []replay.Result{{Picks: first}}
-	for _, result := range sample {
-		results = append(results, replay.Result{Picks: r.amongNodes(result.Picks), Share: result.Share})
-	}
-	distinct, options := r.tellApart(results)
+	distinct, options := r.tellApart(append([]replay.Result{{Picks: first}}, sample...))
 	for i, result := range distinct {
 		if result.Share < rareShare {
 			options[i] += " (rare)"
 		}
 	}
-	return distinct[r.Chooser.ChooseOnce(r.question(), options)].Picks, nil
-}
-
-// amongNodes drops a replay's invariants from its picks. It keeps each Subscription, which is there whatever the
-// solver says.
-func (r *resolution) amongNodes(picks []solve.Var) []solve.Var {
-	var kept []solve.Var
-	for _, n := range r.nodes {
-		if n.request != nil {
-			kept = append(kept, n.id)
-		}
-	}
-	for _, v := range picks {
-		if int(v) < len(r.nodes) && r.nodes[v].request == nil {
-			kept = append(kept, v)
-		}
-	}
-	return kept
+	return distinct[r.Chooser.ChooseOnceAStep(r.question(), options)].Picks, nil
 }
 
 func (r *resolution) question() string {
 	question := "what the resolver picks in namespace " + r.Namespace
 	if r.hopeless != nil {
-		question += " after it backtracks from " + r.hopeless.entry.Name + " and loses its place"
+		question += " after it backtracks from " + r.hopeless.entry.Name + " (a flaw in OLM's solver can then skip, drop or add any bundle)"
 	}
 	return question
 }

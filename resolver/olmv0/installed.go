@@ -31,7 +31,7 @@ func (r *resolution) readInstalled() ([]*installedCSV, error) {
 	})
 	var successors map[string]*v1alpha1.ClusterServiceVersion
 	if r.FailForward {
-		successors = successorsOf(csvs)
+		successors = r.successorsOf(csvs)
 	}
 	var installed []*installedCSV
 	for _, csv := range csvs {
@@ -80,10 +80,20 @@ func onlyPackage(subscriptions []*v1alpha1.Subscription) string {
 	return only
 }
 
-func successorsOf(csvs []*v1alpha1.ClusterServiceVersion) map[string]*v1alpha1.ClusterServiceVersion {
+// successorsOf finds the CSV that replaces each. Of several, upstream takes the one that its cache lists last.
+func (r *resolution) successorsOf(csvs []*v1alpha1.ClusterServiceVersion) map[string]*v1alpha1.ClusterServiceVersion {
 	successors := make(map[string]*v1alpha1.ClusterServiceVersion, len(csvs))
 	for _, csv := range csvs {
-		successors[csv.Spec.Replaces] = csv
+		var rivals []*v1alpha1.ClusterServiceVersion
+		var names []string
+		for _, other := range slices.Backward(csvs) {
+			if other.Spec.Replaces == csv.Name {
+				rivals, names = append(rivals, other), append(names, other.Name)
+			}
+		}
+		if len(rivals) > 0 {
+			successors[csv.Name] = rivals[r.Chooser.ChooseOnceAStep("the successor of "+csv.Name+" that the resolver sees", names)]
+		}
 	}
 	return successors
 }

@@ -29,8 +29,8 @@ type Problem struct {
 	// FailForward says that the OperatorGroup's upgrade strategy is TechPreviewUnsafeFailForward.
 	FailForward bool
 	Variants    variant.Set
-	// Chooser is asked where upstream's outcome depends on map order. A question that it has already answered is
-	// not put to it again. Nil takes the first outcome.
+	// Chooser is asked where upstream's outcome depends on map order. A question that it has already answered in
+	// this step is not put to it again. Nil takes the first outcome.
 	Chooser *chance.Chooser
 }
 

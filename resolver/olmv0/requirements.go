@@ -125,6 +125,7 @@ func (r *resolution) installedMatches(requirement *index.Requirement) ([]*node, 
 		}
 		nodes = append(nodes, csv.node)
 	}
+	r.celCost += judge.Cost()
 	return nodes, judge.Err()
 }
 

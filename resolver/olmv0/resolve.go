@@ -12,6 +12,7 @@ import (
 
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/index"
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/replay"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
 )
 
@@ -29,8 +30,11 @@ func Resolve(p Problem) (Decision, error) {
 	switch {
 	case errors.Is(err, solve.ErrUnsatisfiable):
 		return Decision{}, &UnsatisfiableError{Constraints: r.describe(r.model.Core())}
+	case errors.Is(err, replay.ErrUnpredictable):
+		return Decision{}, &LimitError{fmt.Errorf("what OLM installs in namespace %s cannot be predicted: its solver backtracks from %s, "+
+			"and a flaw then makes it skip, drop or add bundles in %w. Remove the conflict that rules that bundle out", p.Namespace, r.hopeless.entry.Name, err)}
 	case err != nil:
-		return Decision{}, &LimitError{fmt.Errorf("chance decides %s, in %w", r.question(), err)}
+		return Decision{}, &LimitError{fmt.Errorf("what OLM installs in namespace %s depends on chance, in %w", p.Namespace, err)}
 	}
 	installs, err := r.installs(r.picks)
 	if err != nil {
@@ -43,6 +47,9 @@ func Resolve(p Problem) (Decision, error) {
 type LimitError struct{ cause error }
 
 func (e *LimitError) Error() string { return e.cause.Error() }
+
+// Unpredictable says that the fault is OLM's: it backtracks, and then has too many outcomes to list.
+func (e *LimitError) Unpredictable() bool { return errors.Is(e.cause, replay.ErrUnpredictable) }
 
 // resolution is a problem on its way to a decision. It holds only what the Subscriptions and CSVs can reach.
 type resolution struct {

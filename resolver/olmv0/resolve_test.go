@@ -79,12 +79,15 @@ func TestOnlyRivalsMakeAlternatives(t *testing.T) {
 	}
 }
 
-func TestAQuestionIsAskedOnce(t *testing.T) {
+func TestAQuestionIsAskedOnceAStep(t *testing.T) {
 	p := rivals(t, 0)
 	p.Chooser = chance.Replay(chance.Script{1})
 	first, second := names(olmv0.Resolve(p)), names(olmv0.Resolve(p))
 	if first != second || len(p.Chooser.Answers()) != 1 {
 		t.Errorf("got %q, then %q, after %v", first, second, p.Chooser.Answers())
+	}
+	if p.Chooser.BeginStep(); names(olmv0.Resolve(p)) == first {
+		t.Errorf("the next step had no answer of its own: %v", p.Chooser.Answers())
 	}
 }
 
@@ -229,4 +232,16 @@ func TestTheIndexDoesNotOutliveItsCatalog(t *testing.T) {
 		time.Sleep(time.Millisecond) // Clean-ups run on a goroutine of their own.
 	}
 	t.Error("the bundle is still held")
+}
+
+func TestFailingForwardSeesEitherOfTwoSuccessors(t *testing.T) {
+	p := running(t, problem(table(t,
+		row{Package: "app", Version: "1.0.0"}, row{Package: "failed", Version: "1.0.0"}, row{Package: "pending", Version: "1.0.0"},
+		row{Package: "user", Version: "1.0.0", Requires: "app"},
+	), "user"), "app 1.0.0", "failed 1.0.0", "pending 1.0.0")
+	p.FailForward, p.CSVs[0].Status.Phase, p.CSVs[1].Status.Phase = true, v1alpha1.CSVPhaseReplacing, v1alpha1.CSVPhaseFailed
+	p.CSVs[1].Spec.Replaces, p.CSVs[2].Spec.Replaces = "app.v1.0.0", "app.v1.0.0"
+	if diff := cmp.Diff([]string{"app.v1.0.0 user.v1.0.0", "user.v1.0.0"}, alternatives(p)); diff != "" {
+		t.Error(diff)
+	}
 }

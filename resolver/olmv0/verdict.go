@@ -54,7 +54,7 @@ const (
 	LostOnChannelOrder    Reason = "lost-on-channel-order"
 	// Preempted is for a better candidate: By had been picked for another need, or by chance.
 	Preempted Reason = "preempted"
-	// Overlooked is for a candidate that OLM went past when it backtracked from the entry By, which cannot be installed.
+	// Overlooked is for a candidate that OLM went past when it backtracked from the entry By.
 	Overlooked Reason = "overlooked"
 )
 

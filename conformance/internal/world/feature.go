@@ -59,6 +59,9 @@ func (w World) Inexpressible() []string {
 		}
 	}
 	for _, s := range w.Subscriptions {
+		if s.PlannedVersion != "" {
+			gaps = append(gaps, fmt.Sprintf("subscription %s has a plan for version %s", s.Name, s.PlannedVersion))
+		}
 		if s.InstalledVersion != "" && (s.Name != s.Package || !slices.ContainsFunc(w.CSVs, func(c CSV) bool { return slices.Contains(w.ownersOf(c), s) })) {
 			gaps = append(gaps, fmt.Sprintf("subscription %s has installed version %s", s.Name, s.InstalledVersion))
 		}

@@ -38,6 +38,9 @@ func Generator() *rapid.Generator[World] {
 		if len(w.CSVs) > 0 && d.oneIn(16) {
 			d.beginUpgrade(&w)
 		}
+		if d.oneIn(16) {
+			w.Subscriptions[d.below(len(w.Subscriptions))].PlannedVersion = pick(d, versions...)
+		}
 		return w
 	})
 }

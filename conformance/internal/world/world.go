@@ -2,6 +2,7 @@
 package world
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -44,6 +45,8 @@ type Subscription struct {
 	Name, Package, Catalog, Channel, StartingVersion string
 	// InstalledVersion may be that of a CSV which is gone.
 	InstalledVersion string
+	// PlannedVersion is that of a currentCSV which a plan has yet to install.
+	PlannedVersion string
 }
 
 // CSV is an installed operator. Source holds its bundle alone.
@@ -120,7 +123,7 @@ func (w World) subscription(s Subscription) *v1alpha1.Subscription {
 		object.Spec.CatalogSourceNamespace = w.Catalogs[at].namespace()
 	}
 	object.Status.InstalledCSV = bundleName(s.Package, s.InstalledVersion)
-	object.Status.CurrentCSV = object.Status.InstalledCSV
+	object.Status.CurrentCSV = bundleName(s.Package, cmp.Or(s.PlannedVersion, s.InstalledVersion))
 	return object
 }
 

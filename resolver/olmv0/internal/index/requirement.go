@@ -145,3 +145,6 @@ func (j *Judge) Passes(o *Operator) bool {
 
 // Err says whether a limit was passed.
 func (j *Judge) Err() error { return j.err }
+
+// Cost is what its CEL rules have taken so far.
+func (j *Judge) Cost() uint64 { return j.spent }

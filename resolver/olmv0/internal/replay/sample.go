@@ -29,7 +29,7 @@ const (
 )
 
 // ErrUnpredictable says that a sample cannot be trusted to hold what upstream will give.
-var ErrUnpredictable = errors.New("more ways than the limit on sampling lets olmspec list")
+var ErrUnpredictable = errors.New("too many ways to list: the limit is a 0.3% chance of missing one")
 
 // Result is one way in which the search ends.
 type Result struct {
