@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	opm "github.com/operator-framework/operator-registry/alpha/property"
+
 	"github.com/olmspec/olmspec/internal/documents"
 )
 
@@ -78,11 +80,11 @@ func (b *blob) bundle(at origin) *Bundle {
 	for i, property := range b.Properties {
 		var err error
 		switch property.Type {
-		case typeBundleObject:
+		case opm.TypeBundleObject:
 			var object struct{ Data []byte }
 			err = documents.Unmarshal(property.Value, &object)
 			objects = append(objects, manifest{Text: object.Data, origin: at})
-		case typeCSVMetadata:
+		case opm.TypeCSVMetadata:
 			if metadata != nil {
 				err = errors.New("expected at most 1 property of this type")
 				break
@@ -96,7 +98,7 @@ func (b *blob) bundle(at origin) *Bundle {
 			bundle.content.flaw = fmt.Errorf("parse property[%d] of type %q: %w", i, property.Type, err)
 		}
 	}
-	if selves, _ := valuesOf[packageValue](bundle.Properties, typePackage); len(selves) > 0 {
+	if selves, _ := valuesOf[packageValue](bundle.Properties, opm.TypePackage); len(selves) > 0 {
 		bundle.Version = selves[0].Version
 	}
 	for _, related := range b.RelatedImages {

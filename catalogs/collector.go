@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	opm "github.com/operator-framework/operator-registry/alpha/property"
+
 	"github.com/olmspec/olmspec/internal/documents"
 )
 
@@ -92,7 +94,7 @@ func (c *collector) count(b *blob, size int) error {
 	}
 	c.keptBytes += size
 	for _, property := range b.Properties {
-		if property.Type == typeCSVMetadata {
+		if property.Type == opm.TypeCSVMetadata {
 			c.keptBytes -= len(property.Value)
 		} else if err := checkRangeLengths("", Property{Type: property.Type, Value: []byte(property.Value)}); err != nil {
 			return err

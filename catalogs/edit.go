@@ -9,6 +9,7 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	opm "github.com/operator-framework/operator-registry/alpha/property"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	strictjson "sigs.k8s.io/json"
@@ -37,7 +38,7 @@ func (c *Catalog) WithProperty(pkg, version, propertyType string, yamlValue []by
 		switch propertyType {
 		case "":
 			return errors.New("the property has no type")
-		case typeBundleObject, typeCSVMetadata:
+		case opm.TypeBundleObject, opm.TypeCSVMetadata:
 			return fmt.Errorf("%s only carries manifests: patch the CSV or a CRD instead", propertyType)
 		}
 		value, err := yamlToJSON(yamlValue)
@@ -46,13 +47,13 @@ func (c *Catalog) WithProperty(pkg, version, propertyType string, yamlValue []by
 		}
 		property := canonicalProperty(propertyType, value)
 		bundle.Properties = slices.Clone(bundle.Properties)
-		if propertyType == typePackage {
+		if propertyType == opm.TypePackage {
 			var self packageValue
 			if err := json.Unmarshal(value, &self); err != nil {
 				return fmt.Errorf("the property's value: %w", err)
 			}
 			bundle.Version = self.Version
-			bundle.Properties = slices.DeleteFunc(bundle.Properties, func(p Property) bool { return p.Type == typePackage })
+			bundle.Properties = slices.DeleteFunc(bundle.Properties, func(p Property) bool { return p.Type == opm.TypePackage })
 		}
 		bundle.Properties = append(bundle.Properties, property)
 		return checkRangeLengths("", property)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/internal/documents"
 )
@@ -99,14 +100,14 @@ func (s *bundleSummary) properties(pkg string, stated []Property) ([]Property, e
 	for _, property := range annotated {
 		stated = append(stated, canonicalProperty(property.Type, property.Value))
 	}
-	properties := slices.DeleteFunc(stated, func(p Property) bool { return p.Type == typePackage })
+	properties := slices.DeleteFunc(stated, func(p Property) bool { return p.Type == opm.TypePackage })
 	self := packageValue{PackageName: pkg, Version: spec.Version}
 	if spec.Release.Kind() != 'n' {
 		self.Release = strings.Trim(string(spec.Release), `"`)
 	}
-	properties = append(properties, newProperty(typePackage, self))
+	properties = append(properties, newProperty(opm.TypePackage, self))
 	for _, api := range slices.Concat(s.defined, spec.APIServiceDefinitions.Owned) {
-		properties = append(properties, newProperty(typeGVK, api.gvk()))
+		properties = append(properties, newProperty(opm.TypeGVK, api.gvk()))
 	}
 	for _, api := range spec.CustomResourceDefinitions.Required {
 		if !strings.Contains(api.Name, ".") {
@@ -114,7 +115,7 @@ func (s *bundleSummary) properties(pkg string, stated []Property) ([]Property, e
 		}
 	}
 	for _, api := range slices.Concat(spec.CustomResourceDefinitions.Required, spec.APIServiceDefinitions.Required) {
-		properties = append(properties, newProperty(typeGVKRequired, api.gvk()))
+		properties = append(properties, newProperty(opm.TypeGVKRequired, api.gvk()))
 	}
 	slices.SortFunc(properties, func(a, b Property) int { return cmp.Or(cmp.Compare(a.Type, b.Type), bytes.Compare(a.Value, b.Value)) })
 	return slices.CompactFunc(properties, sameProperty), nil
@@ -126,17 +127,17 @@ func requirementOf(dependency rawProperty) (Property, error) {
 		return Property{}, errors.New(`it has no "value"`)
 	}
 	switch dependency.Type {
-	case typeGVK:
+	case opm.TypeGVK:
 		var api gvkValue
 		err := documents.Unmarshal(dependency.Value, &api)
-		return newProperty(typeGVKRequired, api), err
-	case typePackage:
+		return newProperty(opm.TypeGVKRequired, api), err
+	case opm.TypePackage:
 		var wanted packageValue
 		err := documents.Unmarshal(dependency.Value, &wanted)
 		if err == nil && (wanted.PackageName == "" || wanted.Version == "") {
 			err = errors.New(`it needs a "packageName" and a "version"`)
 		}
-		return newProperty(typePackageRequired, packageRequiredValue{PackageName: wanted.PackageName, VersionRange: wanted.Version}), err
+		return newProperty(opm.TypePackageRequired, packageRequiredValue{PackageName: wanted.PackageName, VersionRange: wanted.Version}), err
 	case "olm.label":
 		return canonicalProperty("olm.label.required", dependency.Value), nil
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 
+	opm "github.com/operator-framework/operator-registry/alpha/property"
+
 	"github.com/olmspec/olmspec/internal/documents"
 )
 
@@ -18,7 +20,7 @@ func checkRangeLengths(skipRange string, properties ...Property) error {
 		return errRangeTooLong
 	}
 	for _, property := range properties {
-		if property.Type != typePackageRequired || len(property.Value) <= longestRange {
+		if property.Type != opm.TypePackageRequired || len(property.Value) <= longestRange {
 			continue
 		}
 		var required packageRequiredValue

@@ -12,15 +12,6 @@ import (
 	"github.com/olmspec/olmspec/internal/documents"
 )
 
-const (
-	typePackage         = "olm.package"
-	typePackageRequired = "olm.package.required"
-	typeGVK             = "olm.gvk"
-	typeGVKRequired     = "olm.gvk.required"
-	typeBundleObject    = "olm.bundle.object"
-	typeCSVMetadata     = "olm.csv.metadata"
-)
-
 // The fields of these values are in order of name, as opm serves them.
 
 type packageValue struct {

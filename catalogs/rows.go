@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	opm "github.com/operator-framework/operator-registry/alpha/property"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/olmspec/olmspec/internal/usertext"
@@ -155,7 +156,7 @@ func (r *parsedRow) readProvides(cell string) error {
 		if err != nil {
 			return err
 		}
-		r.provides = append(r.provides, newProperty(typeGVK, api))
+		r.provides = append(r.provides, newProperty(opm.TypeGVK, api))
 	}
 	return nil
 }
@@ -177,14 +178,14 @@ func (r *parsedRow) readRequires(cell string) error {
 func parseRequirement(text string) (Property, error) {
 	if strings.Contains(text, "/") {
 		api, err := parseAPI(text)
-		return newProperty(typeGVKRequired, api), err
+		return newProperty(opm.TypeGVKRequired, api), err
 	}
 	words := strings.Fields(text)
 	required := packageRequiredValue{PackageName: words[0], VersionRange: cmp.Or(strings.Join(words[1:], " "), ">=0.0.0")}
 	if err := checkPackageName(required.PackageName); err != nil {
 		return Property{}, fmt.Errorf(`write "group/version/Kind", "package" or "package RANGE": %w`, err)
 	}
-	return newProperty(typePackageRequired, required), checkWrittenRange(required.VersionRange)
+	return newProperty(opm.TypePackageRequired, required), checkWrittenRange(required.VersionRange)
 }
 
 // parseAPI accepts the APIs for which Kubernetes accepts a CRD.

@@ -8,6 +8,7 @@ import (
 	"github.com/blang/semver/v4"
 	"github.com/operator-framework/api/pkg/lib/version"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	opm "github.com/operator-framework/operator-registry/alpha/property"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -23,11 +24,11 @@ const versionAnnotation = "olmspec.dev/version"
 
 // tableManifests makes the content that a row describes.
 func (b *Bundle) tableManifests() (*Manifests, error) {
-	provided, err := valuesOf[gvkValue](b.Properties, typeGVK)
+	provided, err := valuesOf[gvkValue](b.Properties, opm.TypeGVK)
 	if err != nil {
 		return nil, err
 	}
-	required, err := valuesOf[gvkValue](b.Properties, typeGVKRequired)
+	required, err := valuesOf[gvkValue](b.Properties, opm.TypeGVKRequired)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ type csvMetadata struct {
 // synthesize makes content from properties, and from the value of olm.csv.metadata if there is one. The CSV requires
 // no CRDs, because a provider's true CRD names may be unknown.
 func (b *Bundle) synthesize(metadata *csvMetadata) (*Manifests, error) {
-	provided, err := valuesOf[gvkValue](b.Properties, typeGVK)
+	provided, err := valuesOf[gvkValue](b.Properties, opm.TypeGVK)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 
+	opm "github.com/operator-framework/operator-registry/alpha/property"
+
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
@@ -127,7 +129,7 @@ func (p *Package) addEntries(rows []*parsedRow, names map[string]string) error {
 }
 
 func (r *parsedRow) bundle() *Bundle {
-	self := newProperty(typePackage, packageValue{PackageName: r.pkg, Version: r.version})
+	self := newProperty(opm.TypePackage, packageValue{PackageName: r.pkg, Version: r.version})
 	bundle := &Bundle{
 		Name:       cmp.Or(r.name, versions.BundleName(r.pkg, r.version)),
 		Package:    r.pkg,
@@ -144,9 +146,9 @@ func rowOf(bundle *Bundle) *parsedRow {
 	row := &parsedRow{name: bundle.Name}
 	for _, property := range bundle.Properties {
 		switch property.Type {
-		case typeGVK:
+		case opm.TypeGVK:
 			row.provides = append(row.provides, property)
-		case typeGVKRequired, typePackageRequired:
+		case opm.TypeGVKRequired, opm.TypePackageRequired:
 			row.requires = append(row.requires, property)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/blang/semver/v4"
+	opm "github.com/operator-framework/operator-registry/alpha/property"
 	"go.podman.io/image/v5/docker/reference"
 )
 
@@ -17,7 +18,7 @@ const longestRelease = 20
 
 // check returns the version and release, which no other bundle of the package may share.
 func (b *Bundle) check() (string, error) {
-	selves, err := valuesOf[packageValue](b.Properties, typePackage)
+	selves, err := valuesOf[packageValue](b.Properties, opm.TypePackage)
 	if err = cmp.Or(err, b.content.flaw, b.checkProperties(), b.checkImages()); err != nil {
 		return "", err
 	}
@@ -25,9 +26,9 @@ func (b *Bundle) check() (string, error) {
 	case b.Name == "":
 		return "", errors.New("name must be set")
 	case len(selves) != 1:
-		return "", fmt.Errorf("must have exactly 1 %q property, found %d", typePackage, len(selves))
+		return "", fmt.Errorf("must have exactly 1 %q property, found %d", opm.TypePackage, len(selves))
 	case selves[0].PackageName != b.Package:
-		return "", fmt.Errorf("package %q does not match %q property %q", b.Package, typePackage, selves[0].PackageName)
+		return "", fmt.Errorf("package %q does not match %q property %q", b.Package, opm.TypePackage, selves[0].PackageName)
 	}
 	self := selves[0]
 	version, err := semver.Parse(self.Version)
@@ -61,9 +62,9 @@ func (b *Bundle) checkProperties() error {
 			return fmt.Errorf("property[%d] of type %q has no value", i, property.Type)
 		}
 	}
-	_, provided := valuesOf[gvkValue](b.Properties, typeGVK)
-	_, required := valuesOf[gvkValue](b.Properties, typeGVKRequired)
-	_, packages := valuesOf[packageRequiredValue](b.Properties, typePackageRequired)
+	_, provided := valuesOf[gvkValue](b.Properties, opm.TypeGVK)
+	_, required := valuesOf[gvkValue](b.Properties, opm.TypeGVKRequired)
+	_, packages := valuesOf[packageRequiredValue](b.Properties, opm.TypePackageRequired)
 	return cmp.Or(provided, required, packages)
 }
 

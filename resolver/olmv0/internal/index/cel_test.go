@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	opm "github.com/operator-framework/operator-registry/alpha/property"
+
 	"github.com/olmspec/olmspec/catalogs"
 )
 
@@ -24,7 +26,7 @@ func catalogOf(t *testing.T, bundles int) Catalog {
 func TestTheLimitOnTheCostOfARuleOnOneCatalog(t *testing.T) {
 	// A search costs the product of its texts' tenths, here 902,500, and takes no time.
 	text := strings.Repeat("x", 9500)
-	r, err := parseRequirement(catalogs.Property{Type: typeConstraint, Value: []byte(`{"cel": {"rule": "'` + text + `'.contains('` + text + `')"}}`)})
+	r, err := parseRequirement(catalogs.Property{Type: opm.TypeConstraint, Value: []byte(`{"cel": {"rule": "'` + text + `'.contains('` + text + `')"}}`)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,11 +39,11 @@ func TestTheLimitOnTheCostOfARuleOnOneCatalog(t *testing.T) {
 }
 
 func FuzzRequirement(f *testing.F) {
-	f.Add(typePackageRequired, `{"packageName": "p", "versionRange": "<1.0.0 || || >2.x"}`)
-	f.Add(typeAPIRequired, `{"group": "example.com", "version": "v1", "kind": "Tool"}`)
-	f.Add(typeConstraint, `{"any": {"constraints": [{"gvk": {"group": "example.com", "version": "v1", "kind": "Tool"}}, {"not": {}}]}}`)
-	f.Add(typeConstraint, `{"all": {"constraints": [{"package": {"packageName": "pp", "versionRange": ">0.0.0"}}]}}`)
-	f.Add(typeConstraint, `{"cel": {"rule": "properties.exists(p, semver_compare(p.value.version, '1.0') == 0)"}}`)
+	f.Add(opm.TypePackageRequired, `{"packageName": "p", "versionRange": "<1.0.0 || || >2.x"}`)
+	f.Add(opm.TypeGVKRequired, `{"group": "example.com", "version": "v1", "kind": "Tool"}`)
+	f.Add(opm.TypeConstraint, `{"any": {"constraints": [{"gvk": {"group": "example.com", "version": "v1", "kind": "Tool"}}, {"not": {}}]}}`)
+	f.Add(opm.TypeConstraint, `{"all": {"constraints": [{"package": {"packageName": "pp", "versionRange": ">0.0.0"}}]}}`)
+	f.Add(opm.TypeConstraint, `{"cel": {"rule": "properties.exists(p, semver_compare(p.value.version, '1.0') == 0)"}}`)
 	f.Fuzz(func(t *testing.T, propertyType, value string) {
 		r, err := parseRequirement(catalogs.Property{Type: propertyType, Value: json.RawMessage(value)})
 		if err != nil || r == nil {

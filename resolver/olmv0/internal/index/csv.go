@@ -9,6 +9,7 @@ import (
 
 	"github.com/blang/semver/v4"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
 )
@@ -39,14 +40,14 @@ func FromSpec(csv *v1alpha1.ClusterServiceVersion, pkg string) (*Entry, error) {
 		return nil, err
 	}
 	crds, services := csv.Spec.CustomResourceDefinitions, csv.Spec.APIServiceDefinitions
-	properties := append(apiProperties(typeAPI, crds.Owned, services.Owned),
-		apiProperties(typeAPIRequired, crds.Required, services.Required)...)
+	properties := append(apiProperties(opm.TypeGVK, crds.Owned, services.Owned),
+		apiProperties(opm.TypeGVKRequired, crds.Required, services.Required)...)
 	if pkg != "" {
 		identity := packageValue{PackageName: pkg}
 		if !csv.Spec.Version.Equals(semver.Version{}) {
 			identity.Version = csv.Spec.Version.String()
 		}
-		properties = append(properties, newProperty(typePackage, identity))
+		properties = append(properties, newProperty(opm.TypePackage, identity))
 	}
 	return installed(csv, readFacts(properties, apiReader{})), nil
 }

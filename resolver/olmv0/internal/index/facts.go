@@ -7,20 +7,16 @@ import (
 	"unique"
 
 	"github.com/blang/semver/v4"
+	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
 )
 
-// The property types that the resolver reads.
+// The property types that the resolver reads and opm has no name for.
 const (
-	typePackage         = "olm.package"
-	typeAPI             = "olm.gvk"
-	typeLabel           = "olm.label"
-	typeDeprecated      = "olm.deprecated"
-	typePackageRequired = "olm.package.required"
-	typeAPIRequired     = "olm.gvk.required"
-	typeLabelRequired   = "olm.label.required"
-	typeConstraint      = "olm.constraint"
+	typeLabel         = "olm.label"
+	typeDeprecated    = "olm.deprecated"
+	typeLabelRequired = "olm.label.required"
 )
 
 // GVK is an API. Its fields are in the order in which OLM writes them.
@@ -87,12 +83,12 @@ func readFacts(properties []catalogs.Property, apis apiReader) *Facts {
 	f := &Facts{listed: properties}
 	for _, p := range properties {
 		switch p.Type {
-		case typeAPI:
+		case opm.TypeGVK:
 			if api, ok := apis.read(p.Value); ok {
 				f.RepeatsAPI = f.RepeatsAPI || slices.Contains(f.APIs, api)
 				f.APIs = append(f.APIs, api)
 			}
-		case typePackage:
+		case opm.TypePackage:
 			f.readPackage(p.Value)
 		case typeLabel:
 			var v labelValue
@@ -130,7 +126,7 @@ func (f *Facts) Requirements() ([]*Requirement, error) {
 			if r != nil {
 				f.requirements = append(f.requirements, r)
 			}
-			if f.fromCatalog && (p.Type == typeAPIRequired || p.Type == typePackageRequired) {
+			if f.fromCatalog && (p.Type == opm.TypeGVKRequired || p.Type == opm.TypePackageRequired) {
 				echoes = append(echoes, r)
 			}
 		}
@@ -146,9 +142,9 @@ func (f *Facts) properties() []catalogs.Property {
 	for _, p := range f.listed {
 		switch {
 		case !f.fromCatalog:
-		case p.Type == typeAPIRequired:
+		case p.Type == opm.TypeGVKRequired:
 			all = append(all, rewritten[GVK](p))
-		case p.Type == typePackageRequired:
+		case p.Type == opm.TypePackageRequired:
 			all = append(all, rewritten[packageRequiredValue](p))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/blang/semver/v4"
+	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
 )
@@ -33,7 +34,7 @@ func indexPackage(p *catalogs.Package) *Package {
 			o.Version = &version
 		}
 		if len(o.Packages) == 0 {
-			identity := newProperty(typePackage, packageValue{PackageName: p.Name, Version: bundle.Version})
+			identity := newProperty(opm.TypePackage, packageValue{PackageName: p.Name, Version: bundle.Version})
 			o.listed = append(slices.Clip(o.listed), identity)
 			o.readPackage(identity.Value)
 		}

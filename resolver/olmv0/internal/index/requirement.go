@@ -7,6 +7,7 @@ import (
 	"unique"
 
 	"github.com/operator-framework/api/pkg/constraints"
+	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
 )
@@ -38,7 +39,7 @@ func parseRequirement(p catalogs.Property) (*Requirement, error) {
 	}
 	r := &Requirement{Text: test.String(), test: test}
 	r.Key = r.Text
-	if p.Type == typeConstraint {
+	if p.Type == opm.TypeConstraint {
 		r.Key = string(p.Value) // The text has no brackets, so it can stand for several tests.
 	}
 	switch test := test.(type) {
@@ -52,7 +53,7 @@ func parseRequirement(p catalogs.Property) (*Requirement, error) {
 
 func parseTest(p catalogs.Property) (predicate, error) {
 	switch p.Type {
-	case typeAPIRequired:
+	case opm.TypeGVKRequired:
 		var v GVK
 		err := json.Unmarshal(p.Value, &v)
 		return providesAPI{unique.Make(v)}, err
@@ -60,13 +61,13 @@ func parseTest(p catalogs.Property) (predicate, error) {
 		var v labelValue
 		err := json.Unmarshal(p.Value, &v)
 		return hasLabel(v.Label), err
-	case typePackageRequired:
+	case opm.TypePackageRequired:
 		var v packageRequiredValue
 		if err := json.Unmarshal(p.Value, &v); err != nil {
 			return nil, err
 		}
 		return newInPackage(v.PackageName, v.VersionRange)
-	case typeConstraint:
+	case opm.TypeConstraint:
 		constraint, err := constraints.Parse(p.Value)
 		if err != nil {
 			return nil, fmt.Errorf("parse olm.constraint: %w", err)
