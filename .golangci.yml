@@ -17,7 +17,7 @@ linters:
       min-complexity: 30
     misspell:
       # OLM's own spelling, in a message that is reproduced; and the slips that tests make on purpose.
-      ignore-rules: [defintions, backgroud, subscripton, suceeded, thne, varient, verison, wehn, whn, widgest]
+      ignore-rules: [defintions, availble, backgroud, subscripton, suceeded, thne, varient, verison, wehn, whn, widgest]
     depguard:
       # Imports point down the table in docs/architecture.md. Each rule lists what a folder may use of this module.
       rules:
