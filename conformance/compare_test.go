@@ -52,6 +52,12 @@ func resolveEveryWay(p olmv0.Problem) alternatives {
 	return all
 }
 
+// unpredictable says that our resolver would not list the outcomes of backtracking.
+func (all alternatives) unpredictable() bool {
+	limit, ok := errors.AsType[*olmv0.LimitError](all.err)
+	return ok && limit.Unpredictable()
+}
+
 // comparison is how a problem fared with both resolvers.
 type comparison struct {
 	alternatives
@@ -68,7 +74,7 @@ type comparison struct {
 func compare(upstream *oracle.Oracle, p olmv0.Problem, tries int) (comparison, error) {
 	c := comparison{alternatives: resolveEveryWay(p)}
 	if _, ok := errors.AsType[*olmv0.LimitError](c.err); ok {
-		if c.refused = strings.Contains(c.err.Error(), "backtracks") && keepsSurprising(upstream, p); c.refused {
+		if c.refused = c.unpredictable() && keepsSurprising(upstream, p); c.refused {
 			return c, nil
 		}
 		return c, c.err

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/blang/semver/v4"
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/conformance/internal/oracle"
@@ -16,9 +17,9 @@ import (
 )
 
 // transcript is every alternative in order, messages included.
-func transcript(p olmv0.Problem) string {
+func transcript(all alternatives) string {
 	var text strings.Builder
-	for _, outcome := range resolveEveryWay(p).outcomes {
+	for _, outcome := range all.outcomes {
 		fmt.Fprintln(&text, outcome, outcome.Message)
 	}
 	return text.String()
@@ -28,12 +29,17 @@ func transcript(p olmv0.Problem) string {
 func TestProperties(t *testing.T) {
 	counts := tally{}
 	eachWorld(t, *worlds, func(seed int, w world.World, p olmv0.Problem) {
-		first := transcript(p)
-		if again := transcript(p); again != first {
+		every := resolveEveryWay(p)
+		first := transcript(every)
+		if again := transcript(resolveEveryWay(p)); again != first {
 			t.Fatalf("world %d gave\n%sand then\n%s", seed, first, again)
 		}
-		if other := transcript(reordered(t, seed, w)); other != first {
+		if other := transcript(resolveEveryWay(reordered(t, seed, w))); other != first {
 			t.Fatalf("world %d gave\n%sbut in another order\n%s", seed, first, other)
+		}
+		if every.unpredictable() { // With no chooser there is nothing to list, and so nothing to refuse.
+			counts.note(refused, true)
+			return
 		}
 		decision, err := olmv0.Resolve(p)
 		if outcome := oracle.FromDecision(decision, err); !strings.HasPrefix(first, fmt.Sprintln(outcome, outcome.Message)) {
@@ -52,19 +58,19 @@ func TestProperties(t *testing.T) {
 				t.Fatalf("world %d: %s is %s, but these allow it: %v", seed, v.Ref, v.Reason, v.Constraints)
 			}
 		}
-		for _, outcome := range checkableSolutions(p) {
+		for _, outcome := range checkableSolutions(p, every) {
 			counts.note("solutions checked", true)
 			if breaksConstraints(p, outcome) {
-				t.Fatalf("world %d: this is no solution: %s", seed, outcome)
+				t.Errorf("world %d: this is no solution: %s", seed, outcome)
 			}
 		}
 	})
 	t.Log(counts)
 }
 
-// checkableSolutions leaves out the outcomes that copy upstream's flaw, and the worlds in which a catalog's bundle can
-// stand in for an installed CSV of its name, since no plan shows that.
-func checkableSolutions(p olmv0.Problem) []oracle.Outcome {
+// checkableSolutions leaves out the outcomes that copy upstream's flaw, and those that a namespace cannot show: a
+// catalog's bundle that stands in for an installed CSV of its name, or beside it.
+func checkableSolutions(p olmv0.Problem, all alternatives) []oracle.Outcome {
 	for _, c := range p.Catalogs {
 		for _, pkg := range c.Content.Packages() {
 			for _, csv := range p.CSVs {
@@ -74,11 +80,18 @@ func checkableSolutions(p olmv0.Problem) []oracle.Outcome {
 			}
 		}
 	}
-	all := resolveEveryWay(p)
 	if all.backtracks {
 		return nil
 	}
-	return slices.DeleteFunc(all.outcomes, func(o oracle.Outcome) bool { return o.Failure != "" })
+	return slices.DeleteFunc(all.outcomes, func(o oracle.Outcome) bool { return o.Failure != "" || addsANamesake(p, o) })
+}
+
+// addsANamesake reports a bundle chosen beside a CSV of its name whose package OLM does not know.
+func addsANamesake(p olmv0.Problem, o oracle.Outcome) bool {
+	return slices.ContainsFunc(p.CSVs, func(csv *v1alpha1.ClusterServiceVersion) bool {
+		return csv.Annotations[olmv0.PropertiesAnnotation] == "" &&
+			slices.ContainsFunc(o.Installs, func(i oracle.Install) bool { return i.Name == csv.Name && i.Generated != nil })
+	})
 }
 
 func upgradesToItself(pkg *catalogs.Package, name string, version semver.Version) bool {

@@ -46,7 +46,8 @@ func (o Outcome) Apply(p olmv0.Problem) olmv0.Problem {
 			return &moved
 		}
 		for i, s := range p.Subscriptions {
-			if slices.Contains(install.Moves, s.Name) {
+			// A Subscription whose pending plan has this bundle has made its move already.
+			if slices.Contains(install.Moves, s.Name) || install.Generated == nil && s.Status.CurrentCSV == install.Name {
 				gone, p.Subscriptions[i] = append(gone, s.Status.InstalledCSV), follow(s)
 			}
 		}
