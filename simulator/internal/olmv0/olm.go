@@ -36,7 +36,7 @@ type OLM struct {
 	waiting map[types.UID]*v1alpha1.InstallPlan
 	// prunedUnapproved counts the waiting plans that were pruned since the cluster last came to rest.
 	prunedUnapproved int
-	// madeUp marks the objects of bundles whose catalog had no manifests.
+	// madeUp has each object that a plan wrote, and marks those of bundles whose catalog had no manifests.
 	madeUp map[types.UID]bool
 	// deployed is what each CSV's Deployments were made from. Upstream keeps a hash of it in a label.
 	deployed map[types.UID]recipe

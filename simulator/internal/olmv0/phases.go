@@ -79,13 +79,15 @@ func (t *tenant) fromPending(csv *serviceVersion) *serviceVersion {
 	found, next := t.requirements(csv), stateOf(csv)
 	switch fault := webhookFault(csv); {
 	case !found.met():
-		next = pending(v1alpha1.CSVReasonRequirementsNotMet, "one or more requirements couldn't be found")
+		next = lackingRequirements()
 	case fault != "":
 		next = failed(v1alpha1.CSVReasonInvalidWebhookDescription, fault)
 	case t.hasRivalOwner(csv):
 		next = failed(v1alpha1.CSVReasonOwnerConflict, "conflicting CRD owner in namespace")
 	case previous == nil || previous.Status.Phase == v1alpha1.CSVPhaseReplacing:
 		next = state{v1alpha1.CSVPhaseInstallReady, v1alpha1.CSVReasonRequirementsMet, "all requirements found, attempting install"}
+	case next.reason == v1alpha1.CSVReasonRequirementsUnknown && t.isStuck(previous) && t.checkedTooEarly(csv):
+		next = lackingRequirements()
 	}
 	return found.recordedOn(moved(csv, next))
 }
@@ -121,6 +123,10 @@ func (t *tenant) fromFailed(csv *serviceVersion) *serviceVersion {
 
 func hasKnownStrategy(csv *serviceVersion) bool {
 	return csv.Spec.InstallStrategy.StrategyName == v1alpha1.InstallStrategyNameDeployment
+}
+
+func lackingRequirements() state {
+	return pending(v1alpha1.CSVReasonRequirementsNotMet, "one or more requirements couldn't be found")
 }
 
 func invalidStrategy() state {

@@ -29,6 +29,23 @@ func (t *tenant) fromReplacing(csv *serviceVersion) *serviceVersion {
 		"has been replaced by a newer ClusterServiceVersion that has successfully installed."})
 }
 
+// isStuck reports a predecessor that is not about to make way.
+func (t *tenant) isStuck(previous *serviceVersion) bool {
+	phase := previous.Status.Phase
+	return previous.IsCopied() || phase == v1alpha1.CSVPhasePending || phase == v1alpha1.CSVPhaseFailed && !failsForward(t.groups[0])
+}
+
+// checkedTooEarly decides a race: a plan grants a CSV's permissions after it has created the CSV, and upstream may
+// look in between. A CSV that then waits for its predecessor keeps the reason that it had.
+func (t *tenant) checkedTooEarly(csv *serviceVersion) bool {
+	strategy := &csv.Spec.InstallStrategy.StrategySpec
+	if _, planned := t.madeUp[csv.UID]; !planned || len(strategy.Permissions)+len(strategy.ClusterPermissions) == 0 {
+		return false
+	}
+	question := "OLM first checks the permissions of " + csv.Name + " in " + csv.Namespace
+	return t.Chooser.ChooseOnce(question, []string{"after its plan has granted them", "before its plan has granted them"}) == 1
+}
+
 // successor returns the CSV that replaces csv, in whatever phase, or nil.
 func (t *tenant) successor(csv *serviceVersion) *serviceVersion {
 	if name, replaced := t.successors[csv.Name]; replaced {

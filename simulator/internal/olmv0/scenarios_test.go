@@ -106,6 +106,18 @@ Then "mailer" is installed at "`+version+`"`, reports.FalseClaim, "mailer.v2.0.0
 	}
 }
 
+func TestAWaitingSuccessorMayHaveEitherReason(t *testing.T) {
+	for reason, order := range map[string]string{"RequirementsUnknown": "before", "RequirementsNotMet": "after"} {
+		expectFailure(t, twoOperators+`
+And "ledger" at "1.0.0" in catalog "main" never becomes ready
+And I subscribe to "ledger"
+When catalog "main" gains bundles:
+  | package | version | replaces | provides            |
+  | ledger  | 2.0.0   | 1.0.0    | example.com/v1/Book |
+Then the CSV of "ledger" at "2.0.0" has phase "Pending" with reason "`+reason+`"`, reports.FalseClaim, order+" its plan has granted them")
+	}
+}
+
 func TestCSVsThatFightOverADeploymentRestAsFailed(t *testing.T) {
 	expectPass(t, "Scenario: test"+twoOperators+`
 And "mailer" at "1.0.0" in catalog "main" has its CSV patched with:
