@@ -8,7 +8,7 @@ import (
 	"github.com/olmspec/olmspec/audit/internal/walk"
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/olmspec/olmspec/importer/internal/scene"
 	"github.com/olmspec/olmspec/importer/internal/shrink"
 	"github.com/olmspec/olmspec/internal/atomicfile"
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
 type file struct{ name, text string }

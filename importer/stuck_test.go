@@ -12,7 +12,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/local"
 	"github.com/olmspec/olmspec/importer"
-	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/internal/testenv"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"

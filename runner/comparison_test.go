@@ -8,7 +8,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
-	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"

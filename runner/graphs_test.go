@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )

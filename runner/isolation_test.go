@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/internal/runtest"
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )

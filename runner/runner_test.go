@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/runner"
 )
 

@@ -3,7 +3,7 @@ package steps_test
 import (
 	"testing"
 
-	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/runner"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/runner"
 	"github.com/olmspec/olmspec/steps"
 )

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/runtest"
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 	"github.com/olmspec/olmspec/steps"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/versions"

@@ -8,7 +8,7 @@ import (
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/internal/fbc"
+	"github.com/olmspec/olmspec/internal/catalog/fbc"
 )
 
 type csvMetadata struct {

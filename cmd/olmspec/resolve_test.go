@@ -9,7 +9,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/explain"
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/testenv"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/importer/internal/scene"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
 // Write adds the Given steps to a scenario, and returns the text of the file of objects that they name.

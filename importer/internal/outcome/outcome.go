@@ -13,7 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
 // Outcome has a fact for each subject, such as `ClusterServiceVersion "app.v1.0.0"`.

@@ -13,7 +13,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/outcome"
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/rehearse"
 	"github.com/olmspec/olmspec/importer/internal/scene"
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
 // ErrBeyondTables says that the failure rests on something that only the objects themselves can state.

@@ -5,8 +5,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/olmspec/olmspec/internal/catalog/rollout"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/rollout"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 

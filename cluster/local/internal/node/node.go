@@ -18,8 +18,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 
+	"github.com/olmspec/olmspec/internal/catalog/rollout"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/rollout"
 )
 
 // Pull returns the files in a bundle image's manifests folder, by name.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
-	"github.com/olmspec/olmspec/internal/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
 func (r *Report) writeFeature(ctx context.Context, w io.Writer) error {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/internal/fbc"
+	"github.com/olmspec/olmspec/internal/catalog/fbc"
 )
 
 // Content writes a file-based catalog as JSON, a blob a line, without the bundles' manifests.
