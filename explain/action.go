@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
-	"github.com/olmspec/olmspec/internal/shell"
 )
 
 // Action is one change to a cluster.
@@ -82,7 +83,7 @@ func patch[T any](text string, risk Risk, target object.Ref, path string, value 
 	document := string(object.PatchAt(path, []byte(encode(value))))
 	return Action{
 		Text: text, risk: risk, target: target, patch: []byte(document),
-		Command: kubectl("patch", target) + " --type merge -p " + shell.Word(document),
+		Command: kubectl("patch", target) + " --type merge -p " + shellescape.Quote(document),
 		Step:    scenariotext.Step("I patch "+target.Kind.Kind+" %s with:", target.Name), DocString: document,
 	}
 }
@@ -94,7 +95,7 @@ func creation[Spec any](text string, risk Risk, obj object.Object, spec Spec) Ac
 		target.Kind.GroupVersion(), target.Kind.Kind, encode(target.Name), encode(spec))
 	return Action{
 		Text: text, risk: risk, target: target, create: obj,
-		Command: "printf %s " + shell.Word(document) + " | kubectl apply" + inNamespace(target) + " -f -",
+		Command: "printf %s " + shellescape.Quote(document) + " | kubectl apply" + inNamespace(target) + " -f -",
 		Step:    "I apply:", DocString: document,
 	}
 }
@@ -116,12 +117,12 @@ func encode[T any](value T) string {
 
 // kubectl names the resource in full, since other projects have Subscriptions too.
 func kubectl(verb string, target object.Ref) string {
-	return fmt.Sprintf("kubectl %s %s%s", verb, shell.Word(target.Kind.Plural+"."+target.Kind.Group+"/"+target.Name), inNamespace(target))
+	return fmt.Sprintf("kubectl %s %s%s", verb, shellescape.Quote(target.Kind.Plural+"."+target.Kind.Group+"/"+target.Name), inNamespace(target))
 }
 
 func inNamespace(target object.Ref) string {
 	if target.Namespace == "" {
 		return ""
 	}
-	return " -n " + shell.Word(target.Namespace)
+	return " -n " + shellescape.Quote(target.Namespace)
 }

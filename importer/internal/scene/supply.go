@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/shell"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -91,12 +92,12 @@ func checkSupplied(scenes []*Scene, paths map[string]string) error {
 
 func (c Catalog) howToGet(name string) string {
 	file := strings.ReplaceAll(name, "/", "_") + ".json"
-	origin, image := "image "+c.Image, shell.Word(c.Image)
+	origin, image := "image "+c.Image, shellescape.Quote(c.Image)
 	switch {
 	case c.Image == "" || strings.HasPrefix(c.Image, "-"):
 		origin, image = "whose image the dump does not name", "IMAGE"
 	case !strings.Contains(c.Image, "@"):
 		origin += " (a tag, which may have moved since)"
 	}
-	return fmt.Sprintf("  %s, %s\n    opm render %s > %s\n    then add: --catalog %s", c.fullName(), origin, image, shell.Word(file), shell.Word(name+"="+file))
+	return fmt.Sprintf("  %s, %s\n    opm render %s > %s\n    then add: --catalog %s", c.fullName(), origin, image, shellescape.Quote(file), shellescape.Quote(name+"="+file))
 }
