@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/audit"
-	"github.com/olmspec/olmspec/cmd/olmspec/internal/catalogflag"
+	"github.com/olmspec/olmspec/internal/catalogflag"
 	"github.com/olmspec/olmspec/reports"
 )
 

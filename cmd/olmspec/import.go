@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/olmspec/olmspec/cmd/olmspec/internal/catalogflag"
 	"github.com/olmspec/olmspec/importer"
+	"github.com/olmspec/olmspec/internal/catalogflag"
 )
 
 func importCommand() *cobra.Command {

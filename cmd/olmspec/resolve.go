@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/cmd/olmspec/internal/dryrun"
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 	"github.com/olmspec/olmspec/reports"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/cmd/olmspec/internal/catalogflag"
+	"github.com/olmspec/olmspec/internal/catalogflag"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
