@@ -13,7 +13,7 @@ import (
 
 // observe reads the cluster after a step, unless the step cannot have changed it.
 func (t *trial) observe(ctx context.Context, written *feature.Step) ([]compare.Fact, error) {
-	if step := t.verdict.plan.vocabulary.Match(written.Text); step != nil && step.Asserts() {
+	if step := t.tally.plan.vocabulary.Match(written.Text); step != nil && step.Asserts() {
 		return nil, nil
 	}
 	return compare.Observe(ctx, t.cluster, t.api, t.world.Namespaces())
@@ -22,7 +22,7 @@ func (t *trial) observe(ctx context.Context, written *feature.Step) ([]compare.F
 // differenceFrom compares a real trial with the simulator's alternatives. It is nil if one of them agrees at
 // every step, and otherwise shows where the one that agrees longest parts from it.
 func (t *trial) differenceFrom(ctx context.Context, alternatives []*trial) *reports.Failure {
-	modelled, _ := t.verdict.plan.sim.OLMVersion(ctx, t.api)
+	modelled, _ := t.tally.plan.sim.OLMVersion(ctx, t.api)
 	running, _ := t.backend.OLMVersion(ctx, t.api)
 	olderV1 := t.api == cluster.V1 && running != modelled
 	var closest *reports.Failure

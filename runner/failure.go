@@ -75,14 +75,14 @@ func transitions(changes []cluster.Change) []string {
 // keepArtifacts saves what a real cluster has to show, while it is still there.
 func (t *trial) keepArtifacts(ctx context.Context) error {
 	inspectable, ok := t.cluster.(cluster.Inspectable)
-	if !ok || t.verdict.plan.Artifacts == "" {
+	if !ok || t.tally.plan.Artifacts == "" {
 		return nil
 	}
-	failure := cmp.Or(t.verdict.difference, t.failure)
+	failure := cmp.Or(t.tally.difference, t.failure)
 	if failure == nil {
 		return nil
 	}
 	name := strings.TrimSuffix(filepath.Base(t.File), filepath.Ext(t.File))
-	failure.Artifacts = filepath.Join(t.verdict.plan.Artifacts, fmt.Sprintf("%s-%d-%s", name, t.Line, t.api))
+	failure.Artifacts = filepath.Join(t.tally.plan.Artifacts, fmt.Sprintf("%s-%d-%s", name, t.Line, t.api))
 	return inspectable.SaveArtifacts(ctx, failure.Artifacts)
 }

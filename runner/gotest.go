@@ -76,9 +76,9 @@ func Namespace(ctx context.Context) string { return trialOf(ctx).world.Namespace
 // Do carries out one of olmspec's steps, given without its keyword, from inside one of the user's own.
 func Do(ctx context.Context, text string) error {
 	t := trialOf(ctx)
-	step := t.verdict.plan.vocabulary.Match(text)
+	step := t.tally.plan.vocabulary.Match(text)
 	if step == nil {
-		return t.verdict.plan.vocabulary.Undefined(text)
+		return t.tally.plan.vocabulary.Undefined(text)
 	}
 	return t.world.Perform(ctx, step, steps.Input{Text: text}, nil)
 }

@@ -12,17 +12,17 @@ import (
 // drawGraphs returns the upgrade graphs of a trial that failed, or of any if a report shows passes too.
 func (t *trial) drawGraphs(ctx context.Context) []reports.Graph {
 	failure := t.failure
-	if t.backend == t.verdict.plan.real {
-		failure = cmp.Or(failure, t.verdict.difference)
+	if t.backend == t.tally.plan.real {
+		failure = cmp.Or(failure, t.tally.difference)
 	}
-	if t.proving != "" || failure == nil && !t.verdict.plan.Timelines {
+	if t.proving != "" || failure == nil && !t.tally.plan.Timelines {
 		return nil
 	}
 	var claim *steps.Mismatch
 	if failure != nil && failure.Cause == reports.FalseClaim {
 		claim = &steps.Mismatch{Message: failure.Message, Expected: failure.Expected, Found: failure.Found}
 	}
-	// A graph only illustrates, so a cluster that no longer answers costs the picture and not the verdict.
+	// A graph only illustrates, so a cluster that no longer answers costs the picture and not the result.
 	journeys, _ := t.world.Journeys(ctx, claim)
 	var claimed, others []reports.Graph
 	for _, journey := range journeys {

@@ -7,14 +7,14 @@ import (
 )
 
 // skipped is the result of a case that did not run.
-func (v *verdict) skipped(reason string) *reports.Scenario {
+func (v *tally) skipped(reason string) *reports.Scenario {
 	result := v.blankResult()
 	result.SkipReason = reason
 	return result
 }
 
 // ran is the result of a case from the trials to show, which may be nil.
-func (v *verdict) ran(failure *reports.Failure, trials ...*trial) *reports.Scenario {
+func (v *tally) ran(failure *reports.Failure, trials ...*trial) *reports.Scenario {
 	result := v.blankResult()
 	result.Status, result.Failure = reports.Passed, failure
 	if v.alternatives != nil && v.alternatives.Known() > 1 {
@@ -46,7 +46,7 @@ func (v *verdict) ran(failure *reports.Failure, trials ...*trial) *reports.Scena
 	return result
 }
 
-func (v *verdict) markFailure(result *reports.Scenario) {
+func (v *tally) markFailure(result *reports.Scenario) {
 	result.Status = reports.Failed
 	line, failed := result.Failure.Line, false
 	for i, step := range v.Steps {

@@ -23,7 +23,7 @@ type schedule struct {
 	mu sync.Mutex
 	// The simulator's trials go first, so that a real one can be judged as soon as it ends.
 	simulated, onCluster []*trial
-	verdicts             []*verdict
+	tallies              []*tally
 	done, failed         int
 }
 
@@ -36,8 +36,8 @@ func (s *schedule) run(parent context.Context) ([]reports.Scenario, error) {
 	defer stop(nil)
 	s.stop = stop
 	for _, c := range s.cases {
-		v := &verdict{testCase: c, plan: s.plan}
-		s.verdicts = append(s.verdicts, v)
+		v := &tally{testCase: c, plan: s.plan}
+		s.tallies = append(s.tallies, v)
 		if ctx.Err() != nil {
 			continue
 		}
@@ -55,8 +55,8 @@ func (s *schedule) run(parent context.Context) ([]reports.Scenario, error) {
 		}
 	}
 	cause := context.Cause(ctx)
-	results := make([]reports.Scenario, len(s.verdicts))
-	for i, v := range s.verdicts {
+	results := make([]reports.Scenario, len(s.tallies))
+	for i, v := range s.tallies {
 		if v.result == nil {
 			v.result = v.skipped("not run: " + cause.Error())
 		}
@@ -80,12 +80,12 @@ func take(queue *[]*trial) []*trial {
 func (s *schedule) finish(t *trial) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t.verdict.unfinished--
-	s.enqueue(t.verdict, t.verdict.record(t))
+	t.tally.unfinished--
+	s.enqueue(t.tally, t.tally.record(t))
 }
 
 // enqueue adds a case's next trials. With none left to wait for, it has the case judged.
-func (s *schedule) enqueue(v *verdict, trials []*trial) {
+func (s *schedule) enqueue(v *tally, trials []*trial) {
 	v.unfinished += len(trials)
 	for _, t := range trials {
 		if t.backend == s.sim {

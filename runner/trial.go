@@ -20,7 +20,7 @@ import (
 // trial is one run of a case: on one back end, under one set of variants, with one script of answers to chance.
 type trial struct {
 	*testCase
-	verdict *verdict
+	tally   *tally
 	backend *Backend
 	// proving is the @catches: variant that is on besides the case's own.
 	proving variant.Variant
@@ -53,7 +53,7 @@ func (t *trial) open(ctx context.Context) (err error) {
 	if t.cluster, err = t.backend.Open(ctx, options); err != nil {
 		return err
 	}
-	setting := t.verdict.plan.settingOf(t.testCase)
+	setting := t.tally.plan.settingOf(t.testCase)
 	setting.Variants = options.Variants
 	if t.world, err = steps.NewWorld(ctx, t.cluster, setting); err != nil {
 		return errors.Join(err, t.cluster.Close(context.WithoutCancel(ctx)))
@@ -71,7 +71,7 @@ func (t *trial) beginStep(ctx context.Context, blank *godog.Step) error {
 	t.began = time.Now()
 	step := t.step()
 	blank.Text = step.Text
-	if t.verdict.plan.vocabulary.Match(step.Text) != nil {
+	if t.tally.plan.vocabulary.Match(step.Text) != nil {
 		return nil
 	}
 	blank.Type = step.Type
@@ -96,8 +96,8 @@ func (t *trial) endForeignStep(ctx context.Context, err error) error {
 }
 
 func (t *trial) perform(ctx context.Context, step *steps.Step) error {
-	err := t.world.Perform(ctx, step, t.step().Input, t.verdict.plan.stepAfter(t.testCase, len(t.outcomes)))
-	if tables := t.verdict.plan.tables; tables != nil && step.Asserts() && t.step().Table != nil {
+	err := t.world.Perform(ctx, step, t.step().Input, t.tally.plan.stepAfter(t.testCase, len(t.outcomes)))
+	if tables := t.tally.plan.tables; tables != nil && step.Asserts() && t.step().Table != nil {
 		return tables.note(t.Scenario, t.step(), err)
 	}
 	return err
@@ -106,11 +106,11 @@ func (t *trial) perform(ctx context.Context, step *steps.Step) error {
 // endStep records the running step, and reports whether it was the trial's last.
 func (t *trial) endStep(ctx context.Context, err error) bool {
 	step := t.step()
-	if t.verdict.plan.vocabulary.Match(step.Text) == nil {
+	if t.tally.plan.vocabulary.Match(step.Text) == nil {
 		err = t.endForeignStep(ctx, err)
 	}
 	outcome := stepOutcome{duration: time.Since(t.began), changes: t.world.Drain()}
-	if t.verdict.compares(t) && t.world.Settled() {
+	if t.tally.compares(t) && t.world.Settled() {
 		var failed error
 		outcome.state, failed = t.observe(ctx, step)
 		err = cmp.Or(err, failed)
@@ -124,8 +124,8 @@ func (t *trial) endStep(ctx context.Context, err error) bool {
 }
 
 func (t *trial) close(ctx context.Context) error {
-	if t.verdict.compares(t) && t.backend == t.verdict.plan.real {
-		t.verdict.difference = t.differenceFrom(ctx, t.verdict.simulated)
+	if t.tally.compares(t) && t.backend == t.tally.plan.real {
+		t.tally.difference = t.differenceFrom(ctx, t.tally.simulated)
 	}
 	t.graphs = t.drawGraphs(ctx)
 	var err error

@@ -2,8 +2,30 @@ package chance
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
+
+// Limit is how many alternatives of one run are explored.
+const Limit = 1000
+
+// ErrPastLimit says that some alternatives were not run.
+var ErrPastLimit = fmt.Errorf("the outcome depends on chance in more ways than the limit of %d, so not all were tried", Limit)
+
+// Each calls run once for every alternative, one after the other, and stops at the first error.
+func Each(run func(*Chooser) error) error {
+	e := Explore()
+	for scripts := []Script{nil}; len(scripts) > 0; scripts = scripts[1:] {
+		chooser := Replay(scripts[0])
+		if err := run(chooser); err != nil {
+			return err
+		}
+		if scripts = append(scripts, e.Next(chooser.Untried())...); e.PastLimit() {
+			return ErrPastLimit
+		}
+	}
+	return nil
+}
 
 // batchSize is how many runs an Exploration has under way at once, and so how many it can waste past its limit.
 const batchSize = 32
@@ -16,7 +38,7 @@ type Exploration struct {
 }
 
 // Explore starts with one run under way, which has no script.
-func Explore(limit int) *Exploration { return &Exploration{limit: limit, known: 1, running: 1} }
+func Explore() *Exploration { return &Exploration{limit: Limit, known: 1, running: 1} }
 
 // Next takes in the untried scripts of a run that has ended, and returns those to start now.
 func (e *Exploration) Next(untried []Script) []Script {

@@ -13,7 +13,7 @@ import (
 // explore runs a program whose first answer says how many questions follow, which makes 255 alternatives. Of the
 // runs that are under way, pick says which ends next.
 func explore(limit int, pick func(running int) int) (outcomes []string, e *chance.Exploration) {
-	e = chance.Explore(limit)
+	e = chance.ExploreUpTo(limit)
 	for running := []chance.Script{nil}; len(running) > 0; {
 		i := pick(len(running))
 		c, outcome := chance.Replay(running[i]), ""

@@ -3,8 +3,6 @@
 package walk
 
 import (
-	"fmt"
-
 	"github.com/blang/semver/v4"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -54,9 +52,6 @@ type Hop struct {
 	Chance []chance.Answer
 }
 
-// mostAlternatives bounds the ways in which chance can end one resolution.
-const mostAlternatives = 1000
-
 // Hops resolves once, in every way that chance allows. The error is a limit of this program, and none of OLM's.
 func (o OLM) Hops(from State) ([]Hop, error) {
 	resolve := o.resolveV0
@@ -64,20 +59,15 @@ func (o OLM) Hops(from State) ([]Hop, error) {
 		resolve = o.resolveV1
 	}
 	var hops []Hop
-	ways := chance.Explore(mostAlternatives)
-	for scripts := []chance.Script{nil}; len(scripts) > 0; scripts = scripts[1:] {
-		chooser := chance.Replay(scripts[0])
+	err := chance.Each(func(chooser *chance.Chooser) error {
 		to, err := resolve(from, chooser)
 		if isLimit(err) {
-			return nil, err
+			return err
 		}
 		hops = append(hops, Hop{To: to, Err: err, Chance: chooser.Answers()})
-		scripts = append(scripts, ways.Next(chooser.Untried())...)
-		if ways.PastLimit() {
-			return nil, fmt.Errorf("what OLM installs depends on chance, in ways past the limit of %d", mostAlternatives)
-		}
-	}
-	return hops, nil
+		return nil
+	})
+	return hops, err
 }
 
 // Package returns the package that an operator follows, or nil if its catalog lacks it.

@@ -11,11 +11,8 @@ import (
 	"github.com/olmspec/olmspec/reports"
 )
 
-// maxAlternatives is the limit on the ways in which one scenario is run under one set of variants.
-const maxAlternatives = 1000
-
-// verdict gathers a case's trials into its result.
-type verdict struct {
+// tally gathers a case's trials into its result.
+type tally struct {
 	*testCase
 	plan       *plan
 	unfinished int
@@ -43,7 +40,7 @@ type proof struct {
 	obstacle *trial
 }
 
-func (v *verdict) firstTrials(ctx context.Context) ([]*trial, error) {
+func (v *tally) firstTrials(ctx context.Context) ([]*trial, error) {
 	if faults := v.plan.faultsOf(v.testCase); len(faults) > 0 {
 		v.fault = faults[0]
 		return nil, nil
@@ -54,12 +51,12 @@ func (v *verdict) firstTrials(ctx context.Context) ([]*trial, error) {
 	var trials []*trial
 	if sim := v.plan.sim; sim != nil {
 		trials = append(trials, v.newTrial(sim, "", nil))
-		v.alternatives = chance.Explore(maxAlternatives)
+		v.alternatives = chance.Explore()
 	}
 	for _, caught := range v.catches {
 		if v.plan.Prove {
 			trials = append(trials, v.newTrial(v.plan.sim, caught, nil))
-			v.proofs = append(v.proofs, &proof{variant: caught, alternatives: chance.Explore(maxAlternatives)})
+			v.proofs = append(v.proofs, &proof{variant: caught, alternatives: chance.Explore()})
 		}
 	}
 	if v.plan.real == nil {
@@ -67,22 +64,22 @@ func (v *verdict) firstTrials(ctx context.Context) ([]*trial, error) {
 	}
 	var err error
 	if v.skipReason, err = v.plan.reasonToSkip(ctx, v.testCase); v.skipReason == "" {
-		trials = append(trials, &trial{testCase: v.testCase, verdict: v, backend: v.plan.real})
+		trials = append(trials, &trial{testCase: v.testCase, tally: v, backend: v.plan.real})
 	}
 	return trials, err
 }
 
-func (v *verdict) newTrial(sim *Backend, proving variant.Variant, script chance.Script) *trial {
-	return &trial{testCase: v.testCase, verdict: v, backend: sim, proving: proving, chooser: chance.Replay(script)}
+func (v *tally) newTrial(sim *Backend, proving variant.Variant, script chance.Script) *trial {
+	return &trial{testCase: v.testCase, tally: v, backend: sim, proving: proving, chooser: chance.Replay(script)}
 }
 
 // compares reports whether the trial is one side of a comparison between back ends.
-func (v *verdict) compares(t *trial) bool {
+func (v *tally) compares(t *trial) bool {
 	return v.plan.sim != nil && v.plan.real != nil && v.skipReason == "" && t.proving == ""
 }
 
 // record takes in a finished trial, and returns those of its alternatives that are still worth running.
-func (v *verdict) record(t *trial) []*trial {
+func (v *tally) record(t *trial) []*trial {
 	switch {
 	case t.backend == v.plan.real:
 		v.onCluster = t
@@ -109,7 +106,7 @@ func (v *verdict) record(t *trial) []*trial {
 	return v.trialsLike(t, v.alternatives.Next(t.chooser.Untried()))
 }
 
-func (v *verdict) trialsLike(t *trial, scripts []chance.Script) []*trial {
+func (v *tally) trialsLike(t *trial, scripts []chance.Script) []*trial {
 	trials := make([]*trial, len(scripts))
 	for i, script := range scripts {
 		trials[i] = v.newTrial(t.backend, t.proving, script)
@@ -122,7 +119,7 @@ func byAnswers(a, b *trial) int {
 }
 
 // judge makes the result, and lets go of the trials.
-func (v *verdict) judge() {
+func (v *tally) judge() {
 	// Trials end in any order; the result must not.
 	slices.SortFunc(v.simulated, byAnswers)
 	var shown *trial
@@ -149,22 +146,22 @@ func failureOf(t *trial) *reports.Failure {
 	return t.failure
 }
 
-func (v *verdict) tooManyAlternatives() *reports.Failure {
+func (v *tally) tooManyAlternatives() *reports.Failure {
 	if v.alternatives == nil || !v.alternatives.PastLimit() {
 		return nil
 	}
 	return &reports.Failure{Cause: reports.StepError, Line: v.Line, Message: fmt.Sprintf(
-		"OLM's outcome depends on chance in more ways than the limit of %d alternatives, so not all could be checked", maxAlternatives)}
+		"OLM's outcome depends on chance in more ways than the limit of %d alternatives, so not all could be checked", chance.Limit)}
 }
 
-func (v *verdict) failedProof() *reports.Failure {
+func (v *tally) failedProof() *reports.Failure {
 	for _, p := range v.proofs {
 		if p.caught {
 			continue
 		}
 		failure := reports.Failure{Line: v.Line, Message: "every assertion holds there too"}
 		if p.alternatives.PastLimit() {
-			failure.Message = fmt.Sprintf("no assertion failed there within the limit of %d alternatives", maxAlternatives)
+			failure.Message = fmt.Sprintf("no assertion failed there within the limit of %d alternatives", chance.Limit)
 		}
 		if p.obstacle != nil {
 			failure = *p.obstacle.failure
