@@ -8,6 +8,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/catalog/edge"
 )
 
 // explainState says why a resolution fails, or does not give the head. Many starts end in one state, and the walker
@@ -44,13 +45,13 @@ func (s *scope) edgesTaken(states []walk.State, pkg string) []string {
 
 func edgeBetween(channel *catalogs.Channel, from, to *catalogs.Bundle) string {
 	for _, entry := range channel.Entries {
-		switch {
-		case entry.Name != to.Name:
-		case entry.Replaces == from.Name:
-			return "which replaces it"
-		case slices.Contains(entry.Skips, from.Name):
-			return "which skips it"
-		case entry.SkipRange != "":
+		if entry.Name != to.Name {
+			continue
+		}
+		switch kind := edge.Into(entry)(from.Name, from.Version); kind {
+		case edge.Replaces, edge.Skips:
+			return fmt.Sprintf("which %s it", kind)
+		case edge.SkipRange:
 			return fmt.Sprintf("whose skipRange %q covers it", entry.SkipRange)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -12,6 +11,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // Action is one change to a cluster.
@@ -24,56 +24,28 @@ type Action struct {
 	Step      string `json:"step"`
 	DocString string `json:"docString,omitempty"`
 
-	risk Risk
-	// target is the object that is changed. At most one of the rest is set; with none, it is deleted.
-	target  object.Ref
-	patch   []byte
-	create  object.Object
-	publish *cluster.Source
-	// approve is for the plan that the target, a Subscription, is waiting for by then.
-	approve bool
+	risk   Risk
+	change whatif.Action
 	// waits says that the plans of the actions before have to be approved first.
 	waits bool
 }
 
 // Apply carries out the action on a cluster that has the state's objects and catalogs. It does not settle.
 func (a Action) Apply(ctx context.Context, c cluster.Cluster) error {
-	var err error
-	switch {
-	case a.approve:
-		_, err = cluster.ApproveNext(ctx, c, a.target.Namespace)
-	case a.publish != nil:
-		err = c.Publish(ctx, *a.publish)
-	case a.create != nil:
-		_, err = c.Apply(ctx, a.create)
-	case a.patch != nil:
-		_, err = c.Patch(ctx, a.target, a.patch)
-	default:
-		err = c.Delete(ctx, a.target)
-	}
-	return err
+	return a.change.Write(ctx, c)
 }
 
 // Creates names the object that the action creates. It is the zero value for any other action.
 func (a Action) Creates() object.Ref {
-	if a.create == nil {
+	if a.change.Apply == nil {
 		return object.Ref{}
 	}
-	return a.target
-}
-
-// sources gives the catalogs as they are after the action.
-func (a Action) sources(api cluster.API, before []cluster.Source) []cluster.Source {
-	after := slices.DeleteFunc(slices.Clone(before), func(s cluster.Source) bool { return s.Ref(api) == a.target })
-	if a.publish != nil {
-		after = append(after, *a.publish)
-	}
-	return after
+	return a.change.Target
 }
 
 func deletion(text string, risk Risk, target object.Ref) Action {
 	return Action{
-		Text: text, risk: risk, target: target,
+		Text: text, risk: risk, change: whatif.Action{Target: target},
 		Command: kubectl("delete", target), Step: scenariotext.Step("I delete "+target.Kind.Kind+" %s", target.Name),
 	}
 }
@@ -82,7 +54,7 @@ func deletion(text string, risk Risk, target object.Ref) Action {
 func patch[T any](text string, risk Risk, target object.Ref, path string, value T) Action {
 	document := string(object.PatchAt(path, []byte(encode(value))))
 	return Action{
-		Text: text, risk: risk, target: target, patch: []byte(document),
+		Text: text, risk: risk, change: whatif.Action{Target: target, Patch: []byte(document)},
 		Command: kubectl("patch", target) + " --type merge -p " + shellescape.Quote(document),
 		Step:    scenariotext.Step("I patch "+target.Kind.Kind+" %s with:", target.Name), DocString: document,
 	}
@@ -94,7 +66,7 @@ func creation[Spec any](text string, risk Risk, obj object.Object, spec Spec) Ac
 	document := fmt.Sprintf(`{"apiVersion":%q,"kind":%q,"metadata":{"name":%s},"spec":%s}`,
 		target.Kind.GroupVersion(), target.Kind.Kind, encode(target.Name), encode(spec))
 	return Action{
-		Text: text, risk: risk, target: target, create: obj,
+		Text: text, risk: risk, change: whatif.Action{Target: target, Apply: []object.Object{obj}},
 		Command: "printf %s " + shellescape.Quote(document) + " | kubectl apply" + inNamespace(target) + " -f -",
 		Step:    "I apply:", DocString: document,
 	}

@@ -49,16 +49,3 @@ func inRange(version, versions string) bool {
 	parsed, err := semver.Parse(version)
 	return err == nil && catalogs.Entry{SkipRange: versions}.SkippedVersions()(parsed)
 }
-
-// edgeInto names what leads from a bundle to an entry, and is empty if nothing does.
-func edgeInto(entry catalogs.Entry, from Bundle) string {
-	switch {
-	case inRange(from.Version, entry.SkipRange):
-		return "skipRange " + quote(entry.SkipRange)
-	case slices.Contains(entry.Skips, from.Name):
-		return "skips"
-	case entry.Replaces == from.Name:
-		return "replaces"
-	}
-	return ""
-}

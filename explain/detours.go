@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/catalog/edge"
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
@@ -44,7 +45,7 @@ func detours(p *catalogs.Package, followed []string, stranded Bundle) [][]string
 // leadsOn takes a nil channel as one with no entries.
 func leadsOn(channel *catalogs.Channel, from Bundle) bool {
 	return channel != nil && slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool {
-		return e.Name != from.Name && edgeInto(e, from) != ""
+		return e.Name != from.Name && edge.Into(e)(from.Name, from.Version) != ""
 	})
 }
 

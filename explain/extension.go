@@ -6,11 +6,11 @@ import (
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/problem"
 	"github.com/olmspec/olmspec/resolver/olmv1"
 )
 
@@ -54,21 +54,11 @@ func (s State) explainExtension(q Question) Explanation {
 }
 
 func (s State) problemOf(ext *ocv1.ClusterExtension) olmv1.Problem {
-	problem := olmv1.Problem{Request: *ext.Spec.Source.Catalog, Variants: s.Variants}
-	if ext.Status.Install != nil {
-		problem.Installed = &ext.Status.Install.Bundle
+	p := problem.V1(*ext.Spec.Source.Catalog, nil, s.Sources)
+	if p.Variants = s.Variants; ext.Status.Install != nil {
+		p.Installed = &ext.Status.Install.Bundle
 	}
-	for _, source := range s.Sources {
-		catalog := olmv1.Catalog{
-			Name: source.Name, Priority: int32(source.Priority), Unavailable: source.Unavailable,
-			Labels: labels.Merge(source.Labels, labels.Set{ocv1.MetadataNameLabel: source.Name}),
-		}
-		if source.Reach != cluster.Unreachable {
-			catalog.Content = source.Content
-		}
-		problem.Catalogs = append(problem.Catalogs, catalog)
-	}
-	return problem
+	return p
 }
 
 // ownerLabel names the extension that an object belongs to.

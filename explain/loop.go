@@ -3,6 +3,7 @@ package explain
 import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/catalog/edge"
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
@@ -30,8 +31,10 @@ func located(b cluster.Bundle) Bundle {
 func edgeBetween(p *catalogs.Package, from, to cluster.Bundle) string {
 	for _, channel := range p.Channels {
 		entry, _ := find(channel.Entries, func(e catalogs.Entry) bool { return e.Name == to.Name })
-		if edge := edgeInto(entry, located(from)); edge != "" {
-			return edge
+		if kind := edge.Into(entry)(from.Name, from.Version); kind == edge.SkipRange {
+			return "skipRange " + quote(entry.SkipRange)
+		} else if kind != "" {
+			return string(kind)
 		}
 	}
 	return "edge"

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // move is actions that make sense only together.
@@ -52,7 +53,7 @@ func (s State) outageMoves(source cluster.Source) []move {
 		restored := source
 		restored.Reach = cluster.Reachable
 		moves = append(moves, move{Action{
-			Text: fmt.Sprintf("bring catalog %q back", source.Name), target: ref, publish: &restored,
+			Text: fmt.Sprintf("bring catalog %q back", source.Name), change: whatif.Action{Target: ref, Publish: []cluster.Source{restored}},
 			Command: "# Mend its image or its network. This shows what is wrong: " + kubectl("describe", ref),
 		}.saying("catalog %s is reachable again", source.Name)})
 	}
@@ -65,7 +66,7 @@ func (s State) outageMoves(source cluster.Source) []move {
 func (s State) setAvailability(source cluster.Source, mode string) Action {
 	source.Unavailable = mode == "Unavailable"
 	action := patch(fmt.Sprintf("set catalog %q to %s", source.Name, mode), Reconfigures, source.Ref(s.API), "spec.availabilityMode", mode)
-	action.publish = &source
+	action.change.Publish = []cluster.Source{source}
 	return action.saying("catalog %s has availability %s", source.Name, mode)
 }
 
@@ -74,6 +75,6 @@ func (s State) raise(source cluster.Source) Action {
 	source.Priority = slices.MaxFunc(s.Sources, func(a, b cluster.Source) int { return cmp.Compare(a.Priority, b.Priority) }).Priority + 1
 	text := fmt.Sprintf("raise the priority of catalog %q to %d, for all its packages", source.Name, source.Priority)
 	action := patch(text, Reconfigures, source.Ref(s.API), "spec.priority", source.Priority)
-	action.publish = &source
+	action.change.Publish = []cluster.Source{source}
 	return action.saying(fmt.Sprintf("catalog %%s has priority %d", source.Priority), source.Name)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/order"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // mostChannels bounds the channels that are tried for one Subscription.
@@ -228,7 +229,7 @@ func (n *namespace) approval(plan object.Ref) Action {
 func laterApproval(sub object.Ref) Action {
 	plan := fmt.Sprintf(`"$(%s -o jsonpath={.status.installPlanRef.name})"`, kubectl("get", sub))
 	return Action{
-		Text: "approve each plan that follows", target: sub, approve: true,
+		Text: "approve each plan that follows", change: whatif.Action{Target: sub, Approve: true},
 		Command: "kubectl patch installplans.operators.coreos.com " + plan + inNamespace(sub) + ` --type merge -p '{"spec":{"approved":true}}'`,
 	}.saying("I approve the install plan of %s", sub.Name)
 }

@@ -2,16 +2,17 @@ package explain
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/problem"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -25,25 +26,14 @@ type namespace struct {
 
 func (s State) namespace(name string) *namespace {
 	n := &namespace{groups: objectsOf[*operatorsv1.OperatorGroup](s, name), plans: objectsOf[*v1alpha1.InstallPlan](s, name)}
-	n.Problem = olmv0.Problem{
-		Namespace: name, Variants: s.Variants,
-		Subscriptions: slices.DeleteFunc(objectsOf[*v1alpha1.Subscription](s, name), func(sub *v1alpha1.Subscription) bool { return sub.Spec == nil }),
-		CSVs:          slices.DeleteFunc(objectsOf[*v1alpha1.ClusterServiceVersion](s, name), (*v1alpha1.ClusterServiceVersion).IsCopied),
-	}
-	localOnly := false
+	group := &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Namespace: name}}
 	if len(n.groups) == 1 {
-		n.FailForward = n.groups[0].UpgradeStrategy() == operatorsv1.UpgradeStrategyUnsafeFailForward
-		localOnly = n.groups[0].Annotations[olmv0.ExcludeGlobalAnnotation] == "true"
+		group = n.groups[0]
 	}
-	for _, source := range s.Sources {
-		if source.Namespace == name || source.Namespace == cmp.Or(s.CatalogNamespace, "olm") && !localOnly {
-			catalog := olmv0.Catalog{Name: source.Name, Namespace: source.Namespace, Priority: source.Priority, Content: source.Content}
-			if source.Reach != cluster.Reachable {
-				catalog.Err = errors.New("the catalog cannot be reached")
-			}
-			n.Catalogs = append(n.Catalogs, catalog)
-		}
-	}
+	subs := slices.DeleteFunc(objectsOf[*v1alpha1.Subscription](s, name), func(sub *v1alpha1.Subscription) bool { return sub.Spec == nil })
+	csvs := slices.DeleteFunc(objectsOf[*v1alpha1.ClusterServiceVersion](s, name), (*v1alpha1.ClusterServiceVersion).IsCopied)
+	n.Problem = problem.V0(group, subs, csvs, problem.CatalogsV0(s.Sources), cmp.Or(s.CatalogNamespace, "olm"))
+	n.Variants = s.Variants
 	n.resolution = sync.OnceValue(func() resolutionV0 { return resolveV0(n.Problem) })
 	return n
 }

@@ -2,17 +2,14 @@ package explain
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"slices"
-
-	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/variant"
-	"github.com/olmspec/olmspec/simulator"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // State is a cluster with OLM v0 or v1, as it was found. Its objects have their Go types, as from object.Typed,
@@ -57,71 +54,23 @@ func (s State) Diagnose(namespace string) []Explanation {
 
 // Requested names, in order, the packages that a namespace's Subscriptions ask for, or that extensions do.
 func (s State) Requested(namespace string) []string {
-	var packages []string
-	for _, obj := range s.Objects {
-		if kind := object.KindOf(obj); kind == s.API.RequestKind() && (!kind.Namespaced || obj.GetNamespace() == namespace) {
-			packages = append(packages, cluster.RequestedPackage(obj))
-		}
-	}
-	slices.Sort(packages)
-	return slices.Compact(packages)
+	return whatif.State(s).Requested(namespace)
 }
 
 // Load puts the state into a fresh simulator, which carries on from there when it is settled. The chooser may be nil.
 func (s State) Load(ctx context.Context, chooser *chance.Chooser) (cluster.Cluster, error) {
-	c, err := simulator.Backend{}.Open(ctx, cluster.Options{API: s.API, Variants: s.Variants, Chooser: chooser})
+	session, err := whatif.State(s).Open(ctx, chooser)
 	if err != nil {
 		return nil, err
 	}
-	found := s.Found
-	found.Sources = s.withKnownFailures()
-	return c, c.(cluster.Seedable).Seed(ctx, found)
-}
-
-// withKnownFailures marks the bundles whose operators did not become ready, so that trying again is no remedy.
-func (s State) withKnownFailures() []cluster.Source {
-	sources := slices.Clone(s.Sources)
-	for _, csv := range objectsOf[*v1alpha1.ClusterServiceVersion](s, "") {
-		if csv.Status.Reason != v1alpha1.CSVReasonInstallCheckFailed {
-			continue
-		}
-		failed := cluster.BundleOf(csv)
-		for i, source := range sources {
-			if source.Content == nil {
-				continue
-			}
-			// An error says that this catalog does not have the bundle.
-			if marked, err := source.Content.WithNeverReady(failed.Package, failed.Version); err == nil {
-				sources[i].Content = marked
-			}
-		}
-	}
-	return sources
+	return session.Cluster, nil
 }
 
 // Read returns the state with the objects that a cluster has now: OLM's own, the CRDs, and those of further kinds.
 // It reads the given namespaces, or with none all of them.
 func (s State) Read(ctx context.Context, c cluster.Cluster, namespaces []string, further ...object.Kind) (State, error) {
-	s.Objects, s.CatalogNamespace = nil, c.Site().CatalogNamespace()
-	kinds := []object.Kind{object.CustomResourceDefinition, object.ClusterExtension}
-	if s.API != cluster.V1 {
-		kinds = []object.Kind{
-			object.Namespace, object.CustomResourceDefinition, object.OperatorGroup, object.Subscription,
-			object.InstallPlan, object.ClusterServiceVersion, object.OperatorCondition,
-		}
-	}
-	for _, kind := range append(kinds, further...) {
-		objects, err := c.List(ctx, kind, "")
-		if err != nil {
-			return s, fmt.Errorf("listing %s: %w", kind.Plural, err)
-		}
-		for _, obj := range objects {
-			if !kind.Namespaced || len(namespaces) == 0 || slices.Contains(namespaces, obj.GetNamespace()) {
-				s.Objects = append(s.Objects, obj)
-			}
-		}
-	}
-	return s, nil
+	read, err := whatif.State(s).Read(ctx, c, namespaces, further...)
+	return State(read), err
 }
 
 // objectsOf lists those of Go type T. An empty namespace stands for all.

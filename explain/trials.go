@@ -2,13 +2,13 @@ package explain
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"slices"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/chance"
-	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/versions"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // Bounds on the search for remedies.
@@ -16,10 +16,6 @@ const (
 	mostTrials = 60
 	// mostMoves is how many a remedy has. A second is tried where the first uncovers another culprit.
 	mostMoves = 2
-	// mostAlternatives is how many ways chance may have. A remedy has to work in all of them.
-	mostAlternatives = 16
-	// mostActions ends an upgrade loop in which each hop is approved.
-	mostActions = 250
 )
 
 // Remedies tries repairs for an explanation of this state in the simulator, and returns those that worked, safest
@@ -28,7 +24,11 @@ func (s State) Remedies(ctx context.Context, e Explanation) ([]Remedy, error) {
 	if !e.Stuck {
 		return nil, nil
 	}
-	untouched, _, err := s.try(ctx, nil, nil, "")
+	session, err := whatif.State(s).Open(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	untouched, _, err := try(ctx, session, nil, "")
 	if err != nil || untouched.cures(e) {
 		return nil, err
 	}
@@ -62,76 +62,52 @@ func (s State) followUps(e Explanation, made []move) [][]move {
 	}
 	var longer [][]move
 	for _, m := range s.moves(now) {
-		if s.API == cluster.V1 || !slices.ContainsFunc(slices.Concat(made...), func(a Action) bool { return a.target == m[0].target }) {
+		if s.API == cluster.V1 || !slices.ContainsFunc(slices.Concat(made...), func(a Action) bool { return a.change.Target == m[0].change.Target }) {
 			longer = append(longer, append(slices.Clone(made), m))
 		}
 	}
 	return longer
 }
 
-// tryEveryWay returns the state after the first way that fails, or else the remedy as the first way has it.
+var errNotCured = errors.New("the moves do not help")
+
+// tryEveryWay returns the remedy as the first alternative has it, or else the state after the first that is not cured.
 // Moves that the cluster refuses, or that keep it from settling, leave the zero State.
-func (s State) tryEveryWay(ctx context.Context, e Explanation, moves []move) (remedy Remedy, after State, worked bool) {
-	scripts := []chance.Script{nil}
-	for i := 0; i < len(scripts); i++ {
-		chooser := chance.Replay(scripts[i])
-		after, actions, err := s.try(ctx, chooser, moves, e.Namespace)
-		if scripts = append(scripts, chooser.Untried()...); err != nil || len(scripts) > mostAlternatives {
-			return Remedy{}, State{}, false
-		}
-		if !after.cures(e) {
-			return Remedy{}, after, false
-		}
-		if i == 0 {
+func (s State) tryEveryWay(ctx context.Context, e Explanation, moves []move) (remedy Remedy, uncured State, worked bool) {
+	err := whatif.State(s).Explore(ctx, func(session *whatif.Session) error {
+		after, actions, err := try(ctx, session, moves, e.Namespace)
+		switch {
+		case err != nil:
+		case !after.cures(e):
+			uncured, err = after, errNotCured
+		case remedy.Actions == nil:
 			remedy = s.remedy(e.Question, actions, after)
 		}
-	}
-	return remedy, State{}, true
+		return err
+	})
+	return remedy, uncured, err == nil
 }
 
-// try makes the moves in a fresh simulator, and approves the plans in the namespace that they lead to. OLM settles
-// after each action, as it may between two commands.
-func (s State) try(ctx context.Context, chooser *chance.Chooser, moves []move, namespace string) (State, []Action, error) {
-	c, err := s.Load(ctx, chooser)
-	if err != nil {
-		return s, nil, err
-	}
-	if _, err := c.Settle(ctx); err != nil {
-		return s, nil, err
-	}
+// try makes the moves, and approves the plans in the namespace that they lead to. OLM settles after each action, as
+// it may between two commands.
+func try(ctx context.Context, session *whatif.Session, moves []move, namespace string) (State, []Action, error) {
+	_, err := session.Settle(ctx)
 	var actions []Action
 	planned := slices.Concat(moves...)
-	for i, action := range planned {
-		if err := action.Apply(ctx, c); err != nil {
-			return s, nil, err
-		}
-		s.Sources, actions = action.sources(s.API, s.Sources), append(actions, action)
-		if _, err := c.Settle(ctx); err != nil {
-			return s, nil, err
-		}
-		if i == len(planned)-1 || planned[i+1].waits {
-			if actions, err = approveAll(ctx, c, namespace, actions); err != nil {
-				return s, nil, err
+	for i := 0; i < len(planned) && err == nil; i++ {
+		actions, err = append(actions, planned[i]), session.Do(ctx, planned[i].change)
+		if err == nil && (i == len(planned)-1 || planned[i+1].waits) {
+			err = session.ApproveAll(ctx, namespace)
+			for _, approval := range session.Actions[len(actions):] {
+				actions = append(actions, laterApproval(approval.Target))
 			}
 		}
 	}
-	s, err = s.Read(ctx, c, nil)
-	return s, actions, err
-}
-
-// approveAll approves plans until none waits, and adds an action for each.
-func approveAll(ctx context.Context, c cluster.Cluster, namespace string, actions []Action) ([]Action, error) {
-	for len(actions) < mostActions {
-		waiting, err := cluster.ApproveNext(ctx, c, namespace)
-		if err != nil || waiting == "" {
-			return actions, err
-		}
-		if _, err := c.Settle(ctx); err != nil {
-			return nil, err
-		}
-		actions = append(actions, laterApproval(object.Subscription.Ref(namespace, waiting)))
+	if err != nil {
+		return State{}, nil, err
 	}
-	return actions, nil
+	after, err := session.State(ctx)
+	return State(after), actions, err
 }
 
 // cures reports whether what an explanation complained of is over in this state.

@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/outcome"
 	"github.com/olmspec/olmspec/importer/internal/scene"
+	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -21,7 +22,7 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 		d.Warnings = append(d.Warnings, fmt.Sprintf("the simulator runs no pods: that %s does not become ready is taken from the dump", bundle.Name))
 	}
 	ends, err := outcome.Replay(ctx, s.State)
-	untried := errors.Is(err, outcome.ErrTooManyAlternatives)
+	untried := errors.Is(err, chance.ErrPastLimit)
 	if untried {
 		d.Warnings = append(d.Warnings, err.Error())
 	} else if err != nil {

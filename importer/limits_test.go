@@ -14,7 +14,7 @@ func TestAlternativesPastTheLimitAreNoProofOfADifference(t *testing.T) {
 ---
 {apiVersion: olm.operatorframework.io/v1, kind: ClusterExtension, metadata: {name: wiki}, spec: {namespace: docs, source: {catalog: {packageName: wiki}}},
   status: {conditions: [{type: Progressing, status: "True", reason: Retrying, message: no bundles found}]}}`
-	for ties, want := range map[int]importer.Verdict{64: importer.Different, 65: importer.CannotTell} {
+	for ties, want := range map[int]importer.Verdict{100: importer.Different, 1001: importer.CannotTell} {
 		catalog, entries := "schema: olm.package\nname: wiki\ndefaultChannel: stable\n", ""
 		for i := range ties {
 			catalog += fmt.Sprintf("---\n{schema: olm.bundle, package: wiki, name: wiki.b%d, image: example.com/b%[1]d, "+
@@ -28,7 +28,7 @@ func TestAlternativesPastTheLimitAreNoProofOfADifference(t *testing.T) {
 			Catalogs: map[string]string{"shop": write(t, filepath.Join(dir, "shop.yaml"), catalog)},
 			Out:      filepath.Join(dir, "out"),
 		})).Diagnoses[0]
-		if warned := strings.Contains(strings.Join(d.Warnings, "\n"), "limit of 64"); d.Verdict != want || warned != (ties > 64) {
+		if warned := strings.Contains(strings.Join(d.Warnings, "\n"), "limit of 1000"); d.Verdict != want || warned != (ties > 1000) {
 			t.Errorf("%d ties: the verdict is %q, want %q; the warnings are %.200q", ties, d.Verdict, want, d.Warnings)
 		}
 	}

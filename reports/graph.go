@@ -8,6 +8,7 @@ import (
 	"github.com/blang/semver/v4"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/catalog/edge"
 )
 
 // Graph is a channel's upgrade graph, with the way that one installation went through it.
@@ -86,41 +87,20 @@ func (g *Graph) index(name string) int {
 	return slices.IndexFunc(g.Entries, func(e GraphEntry) bool { return e.Name == name })
 }
 
-// edgeKind is the field that declares an edge.
-type edgeKind string
-
-const (
-	replacesEdge  edgeKind = "replaces"
-	skipsEdge     edgeKind = "skips"
-	skipRangeEdge edgeKind = "skipRange"
-)
-
-// edge is a declared upgrade, between positions in Entries.
-type edge struct {
+// upgrade is a declared edge, between positions in Entries.
+type upgrade struct {
 	from, to int
-	kind     edgeKind
+	kind     edge.Kind
 }
 
 // edges lists at most one edge for each pair of entries, in order of target and then of source.
-func (g *Graph) edges() []edge {
-	versions := make([]*semver.Version, len(g.Entries))
-	for i, entry := range g.Entries {
-		if version, err := semver.Parse(entry.Version); err == nil {
-			versions[i] = &version
-		}
-	}
-	var edges []edge
+func (g *Graph) edges() []upgrade {
+	var edges []upgrade
 	for to, target := range g.Entries {
-		inRange := catalogs.Entry{SkipRange: target.SkipRange}.SkippedVersions()
+		edgeFrom := edge.Into(catalogs.Entry{Replaces: target.Replaces, Skips: target.Skips, SkipRange: target.SkipRange})
 		for from, source := range g.Entries {
-			switch {
-			case from == to:
-			case source.Name == target.Replaces:
-				edges = append(edges, edge{from, to, replacesEdge})
-			case slices.Contains(target.Skips, source.Name):
-				edges = append(edges, edge{from, to, skipsEdge})
-			case versions[from] != nil && inRange(*versions[from]):
-				edges = append(edges, edge{from, to, skipRangeEdge})
+			if kind := edgeFrom(source.Name, source.Version); kind != "" && from != to {
+				edges = append(edges, upgrade{from, to, kind})
 			}
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/olmspec/olmspec/internal/catalog/edge"
 )
 
 // A drawing has the entries on one line, oldest first. An edge to the next entry is straight, and any other is an
@@ -73,24 +75,24 @@ func (d *drawing) x(position int) int { return d.column*position + d.column/2 }
 func (d *drawing) addDeclared(g *Graph) {
 	edges := g.edges()
 	ranges := 0
-	for _, edge := range edges {
-		if edge.kind == skipRangeEdge {
+	for _, e := range edges {
+		if e.kind == edge.SkipRange {
 			ranges++
 		}
 	}
 	d.RangesThinned = ranges > mostRangeEdges
 	rangeDrawn := map[int]bool{}
-	for _, edge := range edges {
-		source, target := g.Entries[edge.from], g.Entries[edge.to]
-		tip := fmt.Sprintf("%s %s %s", target.Name, edge.kind, source.Name)
-		if edge.kind == skipRangeEdge {
-			if d.RangesThinned && rangeDrawn[edge.to] {
+	for _, e := range edges {
+		source, target := g.Entries[e.from], g.Entries[e.to]
+		tip := fmt.Sprintf("%s %s %s", target.Name, e.kind, source.Name)
+		if e.kind == edge.SkipRange {
+			if d.RangesThinned && rangeDrawn[e.to] {
 				continue
 			}
-			rangeDrawn[edge.to] = true
+			rangeDrawn[e.to] = true
 			tip = fmt.Sprintf("%s has skipRange %s", target.Name, target.SkipRange)
 		}
-		d.addEdge(edge.from, edge.to, string(edge.kind), tip)
+		d.addEdge(e.from, e.to, string(e.kind), tip)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/catalog/edge"
 )
 
 // sketch is a drawing in words: its nodes, and then the tips of the edges of one class.
@@ -32,7 +33,7 @@ func TestGraphHasEachKindOfEdge(t *testing.T) {
 		{Name: ant(2)},
 	}}}}
 	graph := NewGraph(pkg, "stable", []string{ant(1)}, ant(1), "")
-	want := []edge{{0, 3, skipRangeEdge}, {1, 3, skipsEdge}, {2, 3, replacesEdge}}
+	want := []upgrade{{0, 3, edge.SkipRange}, {1, 3, edge.Skips}, {2, 3, edge.Replaces}}
 	if got := graph.edges(); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

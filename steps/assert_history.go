@@ -56,7 +56,7 @@ Then "wheel" loops through "1.0.0, 1.1.0, 1.2.0"`,
 
 func (w *World) wayOf(pkg string) []string {
 	var way []string
-	for _, bundle := range ofPackage(w.history.Installs, pkg) {
+	for _, bundle := range ofPackage(w.session.History.Installs, pkg) {
 		if w.inView(bundle) {
 			way = append(way, bundle.Version)
 		}

@@ -25,7 +25,7 @@ func (w *World) Explain(ctx context.Context, failure error) (lines []string) {
 		return explain.Loop(w.shelf.published, loop).Lines()
 	}
 	claim, ok := errors.AsType[*Mismatch](failure)
-	if !ok || w.API.Is2023() || w.moving {
+	if !ok || w.API.Is2023() || w.session.Moving {
 		return nil
 	}
 	defer func() {

@@ -37,7 +37,7 @@ func (w *World) Journeys(ctx context.Context, claim *Mismatch) ([]Journey, error
 	if err != nil {
 		return nil, err
 	}
-	history := slices.DeleteFunc(slices.Clone(w.history.Installs), func(b cluster.Bundle) bool { return !w.inView(b) })
+	history := slices.DeleteFunc(slices.Clone(w.session.History.Installs), func(b cluster.Bundle) bool { return !w.inView(b) })
 	followed := map[string]following{}
 	var packages []string
 	for _, request := range requests {

@@ -9,6 +9,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/variant"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // Setting is what a scenario is given besides its cluster.
@@ -27,6 +28,7 @@ type Setting struct {
 type World struct {
 	Setting
 	cluster cluster.Cluster
+	session *whatif.Session
 
 	// namespace is the real name of the one that steps work in, and namespaces are those of all so far.
 	namespace  string
@@ -37,10 +39,7 @@ type World struct {
 	customKinds []object.Kind
 
 	changes []cluster.Change
-	history cluster.History
-	// moving says that the last attempt to settle failed.
-	moving bool
-	last   lastChange
+	last    lastChange
 	// messages are those of whatever was asserted just before, and nil if that had none.
 	messages []string
 	dialect  dialectState
@@ -57,7 +56,7 @@ type lastChange struct {
 
 // NewWorld gives a scenario its first namespace on an empty cluster.
 func NewWorld(ctx context.Context, c cluster.Cluster, setting Setting) (*World, error) {
-	w := &World{Setting: setting, cluster: c}
+	w := &World{Setting: setting, cluster: c, session: &whatif.Session{Cluster: c}}
 	_, err := w.enterNamespace(ctx, mainNamespace)
 	return w, err
 }
@@ -109,7 +108,7 @@ func (w *World) Drain() []cluster.Change {
 }
 
 // Settled reports whether the cluster is at rest. After an upgrade loop or a timeout it is not.
-func (w *World) Settled() bool { return !w.moving }
+func (w *World) Settled() bool { return !w.session.Moving }
 
 // Namespaces lists the real names of those that the scenario has worked in.
 func (w *World) Namespaces() []string { return w.namespaces }
@@ -150,17 +149,11 @@ func (c *call) change(write func(*call) error, next *Step) error {
 
 // Settle waits for OLM, and records what it did.
 func (w *World) Settle(ctx context.Context) error {
-	changes, err := w.cluster.Settle(ctx)
+	changes, err := w.session.Settle(ctx)
 	for _, change := range changes {
-		// The back end reports loops; this history spans steps.
-		w.history.BeginStep()
-		_ = w.history.Record(change)
 		w.noteDefinition(change.After)
 	}
-	w.changes, w.moving = append(w.changes, changes...), err != nil
-	if loop := cluster.DeadlockedLoop(changes); err == nil && loop != nil {
-		return loop
-	}
+	w.changes = append(w.changes, changes...)
 	return err
 }
 

@@ -23,6 +23,14 @@ type OLM struct {
 	Catalogs []Catalog
 }
 
+func (o OLM) sources() []cluster.Source {
+	sources := make([]cluster.Source, len(o.Catalogs))
+	for i, catalog := range o.Catalogs {
+		sources[i] = cluster.Source{Name: catalog.Name, Namespace: catalogNamespace, Content: catalog.Content}
+	}
+	return sources
+}
+
 // Operator is an automatic Subscription or an extension, with what it has installed.
 type Operator struct {
 	Catalog, Package, Channel string
@@ -67,7 +75,10 @@ func (o OLM) Hops(from State) ([]Hop, error) {
 		hops = append(hops, Hop{To: to, Err: err, Chance: chooser.Answers()})
 		return nil
 	})
-	return hops, err
+	if err != nil {
+		return nil, err
+	}
+	return hops, nil
 }
 
 // Package returns the package that an operator follows, or nil if its catalog lacks it.

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"slices"
 
+	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/problem"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -19,17 +22,15 @@ const (
 
 // ProblemV0 is what OLM v0's resolver sees in a state. Its Subscriptions are in the state's order.
 func (o OLM) ProblemV0(state State) olmv0.Problem {
-	problem := olmv0.Problem{Namespace: namespace}
-	for _, catalog := range o.Catalogs {
-		problem.Catalogs = append(problem.Catalogs, olmv0.Catalog{Name: catalog.Name, Namespace: catalogNamespace, Content: catalog.Content})
-	}
+	var subs []*v1alpha1.Subscription
+	var csvs []*v1alpha1.ClusterServiceVersion
 	for _, operator := range state {
-		problem.Subscriptions = append(problem.Subscriptions, operator.subscription())
-		if operator.Bundle != nil {
-			problem.CSVs = append(problem.CSVs, operator.csv())
+		if subs = append(subs, operator.subscription()); operator.Bundle != nil {
+			csvs = append(csvs, operator.csv())
 		}
 	}
-	return problem
+	group := &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}}
+	return problem.V0(group, subs, csvs, problem.CatalogsV0(o.sources()), catalogNamespace)
 }
 
 func (o OLM) resolveV0(from State, chooser *chance.Chooser) (State, error) {

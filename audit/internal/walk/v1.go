@@ -6,23 +6,21 @@ import (
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/problem"
 	"github.com/olmspec/olmspec/resolver/olmv1"
 )
 
 // ProblemV1 is what OLM v1's resolver sees in a state. The extension names its channel and selects no catalog.
 func (o OLM) ProblemV1(state State) olmv1.Problem {
 	extension := state.Followed()
-	problem := olmv1.Problem{Request: ocv1.CatalogFilter{PackageName: extension.Package, Channels: []string{extension.Channel}}}
-	for _, catalog := range o.Catalogs {
-		problem.Catalogs = append(problem.Catalogs, olmv1.Catalog{Name: catalog.Name, Content: catalog.Content})
-	}
+	p := problem.V1(ocv1.CatalogFilter{PackageName: extension.Package, Channels: []string{extension.Channel}}, nil, o.sources())
 	if extension.Start != nil {
-		problem.Request.Version = extension.Start.Version
+		p.Request.Version = extension.Start.Version
 	}
 	if extension.Bundle != nil {
-		problem.Installed = &ocv1.BundleMetadata{Name: extension.Bundle.Name, Version: extension.Bundle.Version}
+		p.Installed = &ocv1.BundleMetadata{Name: extension.Bundle.Name, Version: extension.Bundle.Version}
 	}
-	return problem
+	return p
 }
 
 func (o OLM) resolveV1(from State, chooser *chance.Chooser) (State, error) {

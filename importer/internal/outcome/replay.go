@@ -1,25 +1,18 @@
 package outcome
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 
-	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
-	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
-
-// mostAlternatives bounds the ways in which chance is played through.
-const mostAlternatives = 64
-
-// ErrTooManyAlternatives comes with the states that were found within the limit.
-var ErrTooManyAlternatives = errors.New("the outcome depends on chance in more ways than the limit of 64, so not all were tried")
 
 // resolves is false without exactly one OperatorGroup. What OLM last said of resolution then means nothing.
 func resolves(objects []object.Object) bool {
@@ -45,34 +38,21 @@ func Unjudged(objects []object.Object) []object.Object {
 }
 
 // Replay lets the simulator carry on from a state, and returns each distinct state in which it can come to rest.
-// With an upgrade loop it returns that error, and the state in which the loop was noticed.
+// With an upgrade loop it returns that error, and the state in which the loop was noticed. With chance.ErrPastLimit it
+// returns the states that it found.
 func Replay(ctx context.Context, found explain.State) ([]explain.State, error) {
 	found.Objects = Unjudged(found.Objects)
 	var ends []explain.State
-	scripts := []chance.Script{nil}
-	for i := 0; i < min(len(scripts), mostAlternatives); i++ {
-		chooser := chance.Replay(scripts[i])
-		c, err := found.Load(ctx, chooser)
-		if err != nil {
-			return nil, err
-		}
-		_, unsettled := c.Settle(ctx)
-		if _, loops := errors.AsType[*cluster.LoopError](unsettled); unsettled != nil && !loops {
-			return nil, unsettled
-		}
-		end, err := found.Read(ctx, c, nil)
-		if err != nil {
-			return nil, err
-		} else if unsettled != nil {
-			return []explain.State{end}, unsettled
+	err := whatif.State(found).Explore(ctx, func(session *whatif.Session) error {
+		_, unsettled := session.Settle(ctx)
+		end, err := session.State(ctx)
+		if unsettled != nil {
+			ends = nil
 		}
 		if !slices.ContainsFunc(ends, func(known explain.State) bool { return len(Of(known.Objects).Differences(Of(end.Objects))) == 0 }) {
-			ends = append(ends, end)
+			ends = append(ends, explain.State(end))
 		}
-		scripts = append(scripts, chooser.Untried()...)
-	}
-	if len(scripts) > mostAlternatives {
-		return ends, ErrTooManyAlternatives
-	}
-	return ends, nil
+		return cmp.Or(err, unsettled)
+	})
+	return ends, err
 }

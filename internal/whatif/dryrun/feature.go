@@ -22,52 +22,43 @@ func (r *Report) writeFeature(ctx context.Context, w io.Writer) error {
 		}
 		scenarios = append(scenarios, scenario)
 	}
-	_, err := io.WriteString(w, scenariotext.Feature(r.Outcomes[0].play.title(), scenarios...))
+	_, err := io.WriteString(w, scenariotext.Feature(r.Outcomes[0].Title(), scenarios...))
 	return err
-}
-
-func (in *Input) title() string { return "What becomes of " + strings.Join(in.packageNames(), ", ") }
-
-func (in *Input) packageNames() []string {
-	names := make([]string, len(in.requests))
-	for i, r := range in.requests {
-		names[i] = r.pkg
-	}
-	return names
 }
 
 // scenario plays the run again on the catalogs as the scenario states them, so that what it asserts holds there.
 func (o *Outcome) scenario(ctx context.Context) (*scenariotext.Scenario, error) {
-	small := *o.play.Input
-	needed := small.packageNames()
+	small := o.setup
+	var needed []string
 	for _, p := range o.Packages {
 		needed = append(needed, p.Name)
 	}
 	var err error
-	if small.sources, err = scenariotext.Restate(scenariotext.Cut(small.sources, needed...)); err != nil {
+	if small.Sources, err = scenariotext.Restate(scenariotext.Cut(small.Sources, needed...)); err != nil {
 		return nil, err
 	}
 	patches := o.installModePatches()
 	for _, patch := range patches {
-		source, _ := small.source(patch.catalog)
+		source := &small.Sources[slices.IndexFunc(small.Sources, func(s cluster.Source) bool { return s.Name == patch.catalog })]
 		if source.Content, err = source.Content.WithCSVPatch(patch.pkg, patch.version, []byte(patch.text)); err != nil {
 			return nil, err
 		}
 	}
-	small.questions = nil
-	p := &play{Input: &small, api: o.OLM, ownNamespace: o.play.ownNamespace}
-	p.tellCatalogs = func(sources []cluster.Source, swap bool) { p.tell(sources, swap, patches) }
-	again, err := p.outcome(ctx)
+	again, err := worstOutcome(ctx, small)
 	if err != nil {
 		return nil, err
 	}
-	p.story.Name, p.story.Tags = fmt.Sprintf("It %s on OLM %s", strings.Replace(string(again.Verdict), string(HeldBack), "is held back", 1), o.OLM), []string{"@olm:" + string(o.OLM)}
-	if !slices.Equal(again.packageLines(), o.packageLines()) {
-		p.story.Comment("The true bundles end otherwise, because of manifests that this scenario leaves out:")
-		p.story.Comment(o.why()...)
+	story, err := again.story(patches)
+	if err != nil {
+		return nil, err
 	}
-	again.assert(&p.story)
-	return &p.story, nil
+	story.Name, story.Tags = fmt.Sprintf("It %s on OLM %s", strings.Replace(string(again.Ending), string(HeldBack), "is held back", 1), o.OLM), []string{"@olm:" + string(o.OLM)}
+	if !slices.Equal(again.packageLines(), o.packageLines()) {
+		story.Comment("The true bundles end otherwise, because of manifests that this scenario leaves out:")
+		story.Comment(o.why()...)
+	}
+	again.assert(story)
+	return story, nil
 }
 
 // csvPatch keeps the install modes of a bundle that failed, which a table cannot state.
@@ -77,7 +68,7 @@ func (o *Outcome) installModePatches() []csvPatch {
 	var patches []csvPatch
 	for _, answer := range o.Explanations {
 		failed := answer.Culprit().Bundle
-		for _, source := range o.play.having(failed.Package) {
+		for _, source := range o.setup.Having(failed.Package) {
 			bundle, err := source.Content.Find(failed.Package, failed.Version)
 			if err != nil || answer.Culprit().Kind != explain.InstallFailed {
 				continue
@@ -91,25 +82,9 @@ func (o *Outcome) installModePatches() []csvPatch {
 	return slices.Compact(patches)
 }
 
-func (p *play) tell(sources []cluster.Source, swap bool, patches []csvPatch) {
-	if !swap {
-		p.story.Catalogs(sources...)
-	}
-	for _, source := range sources {
-		if swap {
-			p.story.ReplaceCatalog(source.Name, source.Content)
-		}
-		for _, patch := range patches {
-			if _, err := source.Content.Find(patch.pkg, patch.version); err == nil && patch.catalog == source.Name {
-				p.story.And("%s at %s in catalog %s has its CSV patched with:", patch.pkg, patch.version, source.Name)
-				p.story.DocString(patch.text)
-			}
-		}
-	}
-}
-
 func (o *Outcome) assert(s *scenariotext.Scenario) {
-	if loop := o.play.loop; o.play.restless {
+	// A loop that needs approvals spans steps, and the step that asserts on a loop looks at one.
+	if loop, actions := o.played.Loop, o.played.Actions; loop != nil && !actions[len(actions)-1].Approve {
 		versions := make([]string, len(loop.Bundles))
 		for i, bundle := range loop.Bundles {
 			versions[i] = bundle.Version
@@ -135,7 +110,7 @@ func (o *Outcome) assert(s *scenariotext.Scenario) {
 		}
 	}
 	for _, answer := range o.Explanations {
-		if culprit := answer.Culprit(); answer.Stuck && o.Verdict != Loops && slices.Contains(explain.Faults(), culprit.Kind) {
+		if culprit := answer.Culprit(); answer.Stuck && o.Ending != Loops && slices.Contains(explain.Faults(), culprit.Kind) {
 			s.Comment(culprit.String())
 			s.Then("%s is stuck because of %s", answer.Package, string(culprit.Kind))
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/olmspec/olmspec/internal/manifest"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -88,16 +89,16 @@ func (f *fileReader) sameNamespace(obj object.Object) error {
 	return nil
 }
 
-func (f *fileReader) ask(obj object.Object) (*request, error) {
+func (f *fileReader) ask(obj object.Object) (*whatif.Request, error) {
 	pkg := cluster.RequestedPackage(obj)
 	if pkg == "" {
 		return nil, fmt.Errorf("%s names no package", object.RefTo(obj))
 	}
 	r := f.requestFor(pkg)
-	if r.asked {
+	if r.Asked {
 		return nil, fmt.Errorf("package %q is asked for a second time", pkg)
 	}
-	r.asked, r.name = true, obj.GetName()
+	r.Asked, r.Name = true, obj.GetName()
 	return r, nil
 }
 
@@ -106,23 +107,23 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 	if err != nil {
 		return err
 	}
-	r.startingCSV, r.manual = sub.Spec.StartingCSV, sub.Spec.InstallPlanApproval == v1alpha1.ApprovalManual
+	r.StartingCSV, r.Manual = sub.Spec.StartingCSV, sub.Spec.InstallPlanApproval == v1alpha1.ApprovalManual
 	if sub.Spec.Channel != "" {
-		r.channels = []string{sub.Spec.Channel}
+		r.Channels = []string{sub.Spec.Channel}
 	}
 	if _, err := f.source(sub.Spec.CatalogSource); err == nil {
-		r.catalog = sub.Spec.CatalogSource
+		r.Catalog = sub.Spec.CatalogSource
 	} else if !f.anyName {
 		return fmt.Errorf("%w; supply it with --catalog %s=PATH", err, sub.Spec.CatalogSource)
 	}
-	if name := sub.Status.InstalledCSV; name != "" && r.installed == nil {
-		r.installed = &installation{name: name, version: f.versionOf(r.pkg, name)}
-		if r.installed.version == "" {
+	if name := sub.Status.InstalledCSV; name != "" && r.Installed == nil {
+		r.Installed = &whatif.Installation{Name: name, Version: f.versionOf(r.Package, name)}
+		if r.Installed.Version == "" {
 			return fmt.Errorf("no catalog has the installed CSV %q, and its name holds no version; put its manifest before the Subscription", name)
 		}
 	}
-	f.statuses[r.pkg] = sub.Status
-	return f.checkClaim(r.pkg)
+	f.statuses[r.Package] = sub.Status
+	return f.checkClaim(r.Package)
 }
 
 // checkClaim refuses a CSV that OLM has seen its package's Subscription and not tied to it.
@@ -141,7 +142,7 @@ func brokenState(format string, args ...any) error {
 
 // versionOf goes by a bundle's name only if no catalog has it.
 func (in *Input) versionOf(pkg, name string) string {
-	for _, source := range in.having(pkg) {
+	for _, source := range in.Having(pkg) {
 		if bundle := source.Content.Package(pkg).Bundle(name); bundle != nil {
 			return bundle.Version
 		}
@@ -155,17 +156,17 @@ func (f *fileReader) readExtension(ext *ocv1.ClusterExtension) error {
 		return err
 	}
 	filter := ext.Spec.Source.Catalog
-	r.channels, r.version, r.policy = filter.Channels, filter.Version, string(filter.UpgradeConstraintPolicy)
+	r.Channels, r.Version, r.Policy = filter.Channels, filter.Version, string(filter.UpgradeConstraintPolicy)
 	if ext.Status.Install != nil {
-		r.installed = &installation{name: ext.Status.Install.Bundle.Name, version: ext.Status.Install.Bundle.Version}
+		r.Installed = &whatif.Installation{Name: ext.Status.Install.Bundle.Name, Version: ext.Status.Install.Bundle.Version}
 	}
 	if filter.Selector == nil || f.anyName {
 		return nil
 	}
-	if r.catalog = filter.Selector.MatchLabels[ocv1.MetadataNameLabel]; r.catalog == "" {
+	if r.Catalog = filter.Selector.MatchLabels[ocv1.MetadataNameLabel]; r.Catalog == "" {
 		return errors.New("a catalog in a file has no labels, so a selector can only match on " + ocv1.MetadataNameLabel)
 	}
-	_, err = f.source(r.catalog)
+	_, err = f.source(r.Catalog)
 	return err
 }
 
@@ -174,9 +175,9 @@ func (f *fileReader) readCSV(csv *v1alpha1.ClusterServiceVersion) error {
 		return nil
 	}
 	bundle := cluster.BundleOf(csv)
-	for _, source := range f.sources {
+	for _, source := range f.Sources {
 		for _, p := range source.Content.Packages() {
-			if known := p.Bundle(csv.Name); known != nil && len(f.having(bundle.Package)) == 0 {
+			if known := p.Bundle(csv.Name); known != nil && len(f.Having(bundle.Package)) == 0 {
 				bundle.Package = p.Name
 			}
 		}
@@ -193,6 +194,6 @@ func (f *fileReader) readCSV(csv *v1alpha1.ClusterServiceVersion) error {
 		return brokenState("%s has the CSVs %s and %s", bundle.Package, other, csv.Name)
 	}
 	f.csvs[bundle.Package] = csv.Name
-	f.requestFor(bundle.Package).installed = &installation{name: csv.Name, version: bundle.Version, properties: annotation.Properties, orphan: true}
+	f.requestFor(bundle.Package).Installed = &whatif.Installation{Name: csv.Name, Version: bundle.Version, Properties: annotation.Properties, Orphan: true}
 	return cmp.Or(f.sameNamespace(csv), f.checkClaim(bundle.Package))
 }

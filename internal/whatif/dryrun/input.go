@@ -1,4 +1,4 @@
-// Package dryrun plays requests against catalogs in the simulator, and reports what OLM would do and why.
+// Package dryrun is "olmspec resolve": it reads flags and manifests into a whatif.Setup, and explains the outcome.
 package dryrun
 
 import (
@@ -13,10 +13,10 @@ import (
 
 	"github.com/blang/semver/v4"
 
-	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // Arguments are the command's flags, as they were written.
@@ -28,40 +28,17 @@ type Arguments struct {
 
 // Input is what a dry run starts from.
 type Input struct {
-	// API is the one that the requests were written for.
-	API cluster.API
+	// Setup has the API that the requests were written for.
+	whatif.Setup
 
-	sources   []cluster.Source
-	requests  []*request
 	questions []explain.Question
 	// anyName says that the only catalog was given no name, and so answers to whichever a manifest uses.
 	anyName bool
 }
 
-// request is all that is said of one package, in terms that serve both APIs.
-type request struct {
-	name, pkg, catalog string
-	channels           []string
-	// version is a range on OLM v1. On v0 it is where to start, unless startingCSV says so.
-	version, startingCSV string
-	manual               bool
-	policy               string
-	// asked is false for a package that is only known to be installed.
-	asked     bool
-	installed *installation
-}
-
-// installation is a bundle that is there before the run. It need not be in any catalog.
-type installation struct {
-	name, version string
-	properties    []catalogs.Property
-	// orphan says that it has no Subscription, unless one is asked for.
-	orphan bool
-}
-
 // Read loads the catalogs and files, and checks that the arguments make sense together.
 func (a Arguments) Read(stdin io.Reader) (*Input, error) {
-	in := &Input{API: cluster.V0}
+	in := &Input{Setup: whatif.Setup{API: cluster.V0}}
 	if err := in.readCatalogs(a.Catalogs, stdin); err != nil {
 		return nil, err
 	}
@@ -90,11 +67,11 @@ func (a Arguments) Read(stdin io.Reader) (*Input, error) {
 			}
 		}
 	}
-	if len(in.requests) == 0 {
+	if len(in.Requests) == 0 {
 		return nil, errors.New("nothing is asked for; give --install, --installed, or a --file with a Subscription or ClusterExtension")
 	}
-	for _, r := range in.requests {
-		r.manual = r.manual || a.Manual
+	for _, r := range in.Requests {
+		r.Manual = r.Manual || a.Manual
 	}
 	return in, nil
 }
@@ -116,26 +93,26 @@ func (in *Input) parseMention(text string) (mention, error) {
 }
 
 // requestFor returns the package's request, which it adds if there is none.
-func (in *Input) requestFor(pkg string) *request {
-	if at := slices.IndexFunc(in.requests, func(r *request) bool { return r.pkg == pkg }); at >= 0 {
-		return in.requests[at]
+func (in *Input) requestFor(pkg string) *whatif.Request {
+	if at := slices.IndexFunc(in.Requests, func(r *whatif.Request) bool { return r.Package == pkg }); at >= 0 {
+		return in.Requests[at]
 	}
-	in.requests = append(in.requests, &request{name: pkg, pkg: pkg})
-	return in.requests[len(in.requests)-1]
+	in.Requests = append(in.Requests, &whatif.Request{Name: pkg, Package: pkg})
+	return in.Requests[len(in.Requests)-1]
 }
 
 // follow lays a flag over what a file or an earlier flag said.
-func (in *Input) follow(m mention) (*request, error) {
+func (in *Input) follow(m mention) (*whatif.Request, error) {
 	r := in.requestFor(m.pkg)
-	r.catalog = cmp.Or(m.catalog, r.catalog)
+	r.Catalog = cmp.Or(m.catalog, r.Catalog)
 	if m.channel != "" {
-		r.channels = []string{m.channel}
+		r.Channels = []string{m.channel}
 	}
-	if r.asked || r.installed != nil || len(in.having(m.pkg)) > 0 {
+	if r.Asked || r.Installed != nil || len(in.Having(m.pkg)) > 0 {
 		return r, nil
 	}
 	var names []string
-	for _, source := range in.sources {
+	for _, source := range in.Sources {
 		for _, p := range source.Content.Packages() {
 			names = append(names, p.Name)
 		}
@@ -145,9 +122,9 @@ func (in *Input) follow(m mention) (*request, error) {
 
 func (in *Input) addInstall(m mention) error {
 	r, err := in.follow(m)
-	r.asked = true
+	r.Asked = true
 	if m.version != "" {
-		r.version, r.startingCSV = m.version, ""
+		r.Version, r.StartingCSV = m.version, ""
 	}
 	return err
 }
@@ -157,10 +134,10 @@ func (in *Input) addInstalled(m mention) error {
 		return fmt.Errorf("it needs a version such as %s@1.2.3", m.pkg)
 	}
 	r := in.requestFor(m.pkg)
-	if r.installed != nil && r.installed.version != m.version {
-		return fmt.Errorf("%s is said to be installed at %s already", m.pkg, r.installed.version)
+	if r.Installed != nil && r.Installed.Version != m.version {
+		return fmt.Errorf("%s is said to be installed at %s already", m.pkg, r.Installed.Version)
 	}
-	r.installed = &installation{version: m.version}
+	r.Installed = &whatif.Installation{Version: m.version}
 	_, err := in.follow(m)
 	return err
 }

@@ -3,13 +3,16 @@ package dryrun
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/operator-framework/api/pkg/operators/v1alpha1"
-
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
-	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // Report has an outcome for each API.
@@ -17,50 +20,41 @@ type Report struct {
 	Outcomes []*Outcome `json:"outcomes"`
 }
 
-// Verdict sums up an outcome.
-type Verdict string
+// Ending sums up an outcome.
+type Ending string
 
-// The verdicts.
+// The endings, from the best to the worst.
 const (
-	Resolves Verdict = "resolves"
-	HeldBack Verdict = "held back"
-	Fails    Verdict = "fails"
-	Loops    Verdict = "loops"
+	Resolves Ending = "resolves"
+	HeldBack Ending = "held back"
+	Fails    Ending = "fails"
+	Loops    Ending = "loops"
 )
 
-// Outcome is what one OLM would do.
+func (e Ending) severity() int { return slices.Index([]Ending{Resolves, HeldBack, Fails, Loops}, e) }
+
+// Outcome is what one OLM would do. Where chance has a say, it is the worst alternative, and Notes name others.
 type Outcome struct {
 	OLM      cluster.API `json:"olm"`
-	Verdict  Verdict     `json:"verdict"`
+	Ending   Ending      `json:"verdict"`
 	Packages []Package   `json:"packages"`
 	// Plans are the InstallPlans, in order.
-	Plans        []Plan   `json:"plans,omitempty"`
-	Approvals    int      `json:"approvals"`
-	Explanations []Answer `json:"explanations,omitempty"`
-	Notes        []string `json:"notes,omitempty"`
+	Plans        []whatif.Plan `json:"plans,omitempty"`
+	Approvals    int           `json:"approvals"`
+	Explanations []Answer      `json:"explanations,omitempty"`
+	Notes        []string      `json:"notes,omitempty"`
 
-	play *play
+	setup  whatif.Setup
+	played *whatif.Outcome
 }
 
-// Package is the way that one package went.
+// Package is the way that one package went, and why it is there.
 type Package struct {
-	Name string `json:"name"`
-	// Path is each version that was installed, in order, starting with one that was there before.
-	Path []string `json:"path"`
-	// Version is where it ends, and empty if it is not installed then.
-	Version string `json:"version"`
-	Catalog string `json:"catalog,omitempty"`
-	Channel string `json:"channel,omitempty"`
+	whatif.Package
 	// NeededBy is set for a dependency, which nobody asked for.
 	NeededBy string `json:"neededBy,omitempty"`
-
-	bundles []string
-}
-
-// Plan is one InstallPlan.
-type Plan struct {
-	Bundles       []string `json:"bundles"`
-	NeedsApproval bool     `json:"needsApproval"`
+	// Content is nil if its catalog lacks it.
+	Content *catalogs.Package `json:"-"`
 }
 
 // Answer is an explanation, with its words and its remedies.
@@ -74,119 +68,121 @@ type Answer struct {
 func (in *Input) Run(ctx context.Context, apis []cluster.API) (*Report, error) {
 	report := &Report{}
 	for _, api := range apis {
-		outcome, err := (&play{Input: in, api: api}).outcome(ctx)
-		if err == nil && outcome.unsupportedGroup(ctx) {
-			note := "The OperatorGroup targets its own namespace, since not every operator here can watch all namespaces."
-			outcome, err = (&play{Input: in, api: api, ownNamespace: true, notes: []string{note}}).outcome(ctx)
+		setup := in.Setup
+		setup.API = api
+		o, err := worstOutcome(ctx, setup)
+		if err == nil && o.played.UnsupportedGroup() {
+			setup.OwnNamespace = true
+			o, err = worstOutcome(ctx, setup)
+		}
+		if err == nil {
+			err = o.advise(ctx, in.questions)
 		}
 		if err != nil {
 			return nil, err
 		}
-		report.Outcomes = append(report.Outcomes, outcome)
+		report.Outcomes = append(report.Outcomes, o)
 	}
 	return report, nil
 }
 
-// Resolved reports whether every OLM gives all that was asked for.
+// Resolved reports whether every OLM gives all that was asked for, whichever way chance goes.
 func (r *Report) Resolved() bool {
-	return !slices.ContainsFunc(r.Outcomes, func(o *Outcome) bool { return o.Verdict != Resolves })
+	return !slices.ContainsFunc(r.Outcomes, func(o *Outcome) bool { return o.Ending != Resolves })
 }
 
-func (o *Outcome) unsupportedGroup(ctx context.Context) bool {
-	csvs, _ := cluster.List[*v1alpha1.ClusterServiceVersion](ctx, o.play.cluster, o.play.namespace) // The simulator always lists.
-	return slices.ContainsFunc(csvs, func(csv *v1alpha1.ClusterServiceVersion) bool {
-		return csv.Status.Reason == v1alpha1.CSVReasonUnsupportedOperatorGroup
-	})
+// Title says what was asked.
+func (o *Outcome) Title() string { return "What becomes of " + strings.Join(o.setup.Packages(), ", ") }
+
+// mostOthers is how many further alternatives the notes name.
+const mostOthers = 3
+
+func worstOutcome(ctx context.Context, setup whatif.Setup) (*Outcome, error) {
+	played, err := setup.Play(ctx)
+	if err != nil && !errors.Is(err, chance.ErrPastLimit) {
+		return nil, err
+	}
+	all := make([]*Outcome, len(played))
+	for i, one := range played {
+		all[i] = judge(setup, one)
+	}
+	slices.SortStableFunc(all, func(a, b *Outcome) int { return b.Ending.severity() - a.Ending.severity() })
+	worst := all[0]
+	if err != nil && worst.Ending == Resolves {
+		return nil, err // One that was not tried may fail.
+	}
+	for _, answer := range worst.played.Chance {
+		worst.Notes = append(worst.Notes, "Chance has a say, and this is one outcome: "+answer.String()+".")
+	}
+	for _, other := range all[1:min(len(all), 1+mostOthers)] {
+		var ends []string
+		for _, p := range other.Packages {
+			ends = append(ends, fmt.Sprintf("%s %s (%s)", p.Name, cmp.Or(p.Version, "not installed"), cmp.Or(p.Catalog, "no catalog")))
+		}
+		worst.Notes = append(worst.Notes, fmt.Sprintf("Of %d outcomes, another is %q: %s.", len(all), other.Ending, strings.Join(ends, ", ")))
+	}
+	return worst, nil
 }
 
-func (p *play) outcome(ctx context.Context) (*Outcome, error) {
-	if err := p.run(ctx); err != nil {
-		return nil, err
+// judge finds the ending, and explains what is stuck and then the rest.
+func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
+	o := &Outcome{OLM: setup.API, Ending: Resolves, Plans: played.Plans, Notes: played.Notes, setup: setup, played: played}
+	if setup.OwnNamespace {
+		o.Notes = slices.Insert(o.Notes, 0, "The OperatorGroup targets its own namespace, since not every operator here can watch all namespaces.")
 	}
-	state, err := explain.State{API: p.api, Found: cluster.Found{Sources: p.published}}.Read(ctx, p.cluster, nil)
-	if err != nil {
-		return nil, err
-	}
-	o := &Outcome{OLM: p.api, Verdict: Resolves, Packages: p.packages(state), Plans: p.plans, Notes: p.notes, play: p}
-	for _, plan := range p.plans {
+	for _, plan := range o.Plans {
 		if plan.NeedsApproval {
 			o.Approvals++
 		}
 	}
-	for _, answer := range p.chooser.Answers() {
-		o.Notes = append(o.Notes, "Chance has a say, and this is one outcome: "+answer.String()+".")
+	for _, p := range played.Packages {
+		o.Packages = append(o.Packages, Package{Package: p, Content: setup.Home(p.Name, p.Catalog).Content.Package(p.Name)})
 	}
-	if p.loop != nil {
-		e := explain.Loop(p.published, p.loop)
-		o.Verdict, o.Explanations = Loops, []Answer{{Explanation: e, Text: append([]string{p.loop.Error() + "."}, e.Lines()...)}}
-		return o, nil //nolint:nilerr // A loop is an answer.
+	state := explain.State(played.End)
+	if played.Loop != nil {
+		e := explain.Loop(state.Sources, played.Loop)
+		o.Ending, o.Explanations = Loops, []Answer{{Explanation: e, Text: append([]string{played.Loop.Error() + "."}, e.Lines()...)}}
+		return o
 	}
-	return o, o.explain(ctx, state)
-}
-
-// packages lists those that were asked for, and then their dependencies.
-func (p *play) packages(state explain.State) []Package {
-	names := p.packageNames()
-	for _, name := range state.Requested(p.namespace) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	packages := make([]Package, len(names))
-	for i, name := range names {
-		packages[i] = Package{Name: name, Path: []string{}}
-		for _, bundle := range p.history.Installs {
-			if bundle.Package == name {
-				packages[i].Path, packages[i].bundles = append(packages[i].Path, bundle.Version), append(packages[i].bundles, bundle.Name)
-			}
-		}
-		packages[i].locate(state.Objects)
-	}
-	return packages
-}
-
-func (p *Package) locate(objects []object.Object) {
-	for _, obj := range objects {
-		if bundle, ok := cluster.InstalledBy(obj); ok && bundle.Package == p.Name {
-			p.Version, p.Catalog = bundle.Version, bundle.Catalog
-		} else if sub, ok := obj.(*v1alpha1.Subscription); ok && sub.Spec.Package == p.Name {
-			p.Channel, p.Catalog = sub.Spec.Channel, cmp.Or(p.Catalog, sub.Spec.CatalogSource)
-		}
-	}
-}
-
-// explain answers for what is stuck, for the rest, and then the user's own questions.
-func (o *Outcome) explain(ctx context.Context, state explain.State) error {
-	p := o.play
-	explanations := state.Diagnose(p.namespace)
-	for i, pkg := range o.Packages {
-		e, dependency := state.Explain(explain.Question{Namespace: p.namespace, Package: pkg.Name}), i >= len(p.requests)
+	o.add(state.Diagnose(played.Namespace)...)
+	for i, p := range o.Packages {
+		e, dependency := state.Explain(explain.Question{Namespace: played.Namespace, Package: p.Name}), i >= len(setup.Requests)
 		if at := slices.IndexFunc(e.Causes, func(c explain.Cause) bool { return c.Kind == explain.Required }); at >= 0 {
 			o.Packages[i].NeededBy = e.Causes[at].By.Package
 		}
 		switch {
 		case !e.Stuck:
-			explanations = append(explanations, e)
+			o.add(e)
 		case e.Goal == "" || e.Culprit().Kind == explain.InstallFailed:
-			o.Verdict = Fails
-		case o.Verdict == Resolves && !dependency:
-			o.Verdict = HeldBack
+			o.Ending = Fails
+		case o.Ending == Resolves && !dependency:
+			o.Ending = HeldBack
 		}
 	}
-	unasked := len(explanations)
-	for _, q := range p.questions {
-		q.Namespace = p.namespace
-		explanations = append(explanations, state.Explain(q))
+	return o
+}
+
+func (o *Outcome) add(explanations ...explain.Explanation) {
+	for _, e := range explanations {
+		o.Explanations = append(o.Explanations, Answer{Explanation: e, Text: e.Lines()})
 	}
-	for i, e := range explanations {
-		answer := Answer{Explanation: e, Text: e.Lines()}
-		if i >= unasked || o.Verdict != Resolves {
-			var err error
-			if answer.Remedies, err = state.Remedies(ctx, e); err != nil {
-				return err
-			}
-		}
-		o.Explanations = append(o.Explanations, answer)
+}
+
+// advise answers the user's own questions, and looks for remedies to those and to an ending that falls short.
+func (o *Outcome) advise(ctx context.Context, questions []explain.Question) (err error) {
+	if o.Ending == Loops {
+		return nil
 	}
-	return nil
+	state, first := explain.State(o.played.End), 0
+	if o.Ending == Resolves {
+		first = len(o.Explanations)
+	}
+	for _, q := range questions {
+		q.Namespace = o.played.Namespace
+		o.add(state.Explain(q))
+	}
+	for i := first; i < len(o.Explanations) && err == nil; i++ {
+		o.Explanations[i].Remedies, err = state.Remedies(ctx, o.Explanations[i].Explanation)
+	}
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -15,9 +16,9 @@ func (r *Report) results() *reports.Results {
 	var headlines []string
 	for _, o := range r.Outcomes {
 		headlines = append(headlines, o.headline())
-		entry := reports.Scenario{Feature: o.play.title(), Name: o.headline(), API: string(o.OLM), Status: reports.Passed, Graphs: o.graphs()}
+		entry := reports.Scenario{Feature: o.Title(), Name: o.headline(), API: string(o.OLM), Status: reports.Passed, Graphs: o.graphs()}
 		facts, reasons := slices.Concat(o.packageLines(), o.planLines(), o.Notes), slices.Concat(o.why(), o.remedyLines())
-		if o.Verdict == Resolves {
+		if o.Ending == Resolves {
 			facts = append(facts, reasons...)
 		} else {
 			entry.Status, entry.Failure = reports.Failed, &reports.Failure{Cause: reports.FalseClaim, Message: o.headline(), Explanation: reasons}
@@ -34,20 +35,20 @@ func (r *Report) results() *reports.Results {
 func (o *Outcome) graphs() []reports.Graph {
 	var graphs []reports.Graph
 	for _, went := range o.Packages {
-		p := o.play.home(&request{pkg: went.Name, catalog: went.Catalog}).Content.Package(went.Name)
+		p := went.Content
 		if p == nil {
 			continue
 		}
 		var last, blocked string
-		if len(went.bundles) > 0 {
-			last = went.bundles[len(went.bundles)-1]
+		if len(went.Bundles) > 0 {
+			last = went.Bundles[len(went.Bundles)-1]
 		}
 		for _, answer := range o.Explanations {
 			if goal := p.BundleAt(answer.Goal); answer.Stuck && answer.Package == went.Name && goal != nil {
 				blocked = goal.Name
 			}
 		}
-		graphs = append(graphs, reports.NewGraph(p, cmp.Or(went.Channel, channelWith(p, cmp.Or(blocked, last))), went.bundles, last, blocked))
+		graphs = append(graphs, reports.NewGraph(p, cmp.Or(went.Channel, whatif.ChannelWith(p, cmp.Or(blocked, last))), went.Bundles, last, blocked))
 	}
 	return graphs
 }

@@ -39,7 +39,7 @@ func (in *Input) readCatalogs(specs []string, stdin io.Reader) error {
 		if err != nil {
 			return err
 		}
-		in.sources = append(in.sources, source)
+		in.Sources = append(in.Sources, source)
 	}
 	return nil
 }
@@ -50,28 +50,12 @@ func nameOf(path string) string {
 }
 
 func (in *Input) source(name string) (*cluster.Source, error) {
-	if at := slices.IndexFunc(in.sources, func(s cluster.Source) bool { return s.Name == name }); at >= 0 {
-		return &in.sources[at], nil
+	if at := slices.IndexFunc(in.Sources, func(s cluster.Source) bool { return s.Name == name }); at >= 0 {
+		return &in.Sources[at], nil
 	}
-	names := make([]string, len(in.sources))
-	for i, source := range in.sources {
+	names := make([]string, len(in.Sources))
+	for i, source := range in.Sources {
 		names[i] = source.Name
 	}
 	return nil, suggest.Unknown("catalog", name, names)
-}
-
-// having lists the catalogs that have a package.
-func (in *Input) having(pkg string) []cluster.Source {
-	return slices.DeleteFunc(slices.Clone(in.sources), func(s cluster.Source) bool { return s.Content.Package(pkg) == nil })
-}
-
-// home is the catalog that a request names, or else the first of the highest priority among those with its package.
-func (in *Input) home(r *request) cluster.Source {
-	if source, err := in.source(r.catalog); err == nil {
-		return *source
-	}
-	if having := in.having(r.pkg); len(having) > 0 {
-		return slices.MaxFunc(having, func(a, b cluster.Source) int { return cmp.Compare(a.Priority, b.Priority) })
-	}
-	return in.sources[0]
 }

@@ -50,7 +50,7 @@ func (r *Report) Write(ctx context.Context, w io.Writer, format string) error {
 	return err
 }
 
-func (o *Outcome) headline() string { return fmt.Sprintf("OLM %s: %s", o.OLM, o.Verdict) }
+func (o *Outcome) headline() string { return fmt.Sprintf("OLM %s: %s", o.OLM, o.Ending) }
 
 func (o *Outcome) text() string {
 	text := o.headline() + "\n"

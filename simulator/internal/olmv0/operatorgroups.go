@@ -113,7 +113,3 @@ func (o *OLM) managingGroup(namespace string) (*operatorsv1.OperatorGroup, error
 		return groups[0], nil
 	}
 }
-
-func failsForward(group *operatorsv1.OperatorGroup) bool {
-	return group.UpgradeStrategy() == operatorsv1.UpgradeStrategyUnsafeFailForward
-}

@@ -6,6 +6,7 @@ import (
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/problem"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -106,7 +107,7 @@ func (t *tenant) fromSucceeded(csv *serviceVersion) *serviceVersion {
 }
 
 func (t *tenant) fromFailed(csv *serviceVersion) *serviceVersion {
-	if successor := t.successor(csv); successor != nil && failsForward(t.groups[0]) {
+	if successor := t.successor(csv); successor != nil && problem.FailsForward(t.groups[0]) {
 		return moved(csv, replacing("Fail Forward is enabled, allowing Failed csv to be replaced by csv: "+successor.Name))
 	}
 	if !hasKnownStrategy(csv) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
+	"github.com/olmspec/olmspec/internal/problem"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -19,7 +20,7 @@ func (t *tenant) fromReplacing(csv *serviceVersion) *serviceVersion {
 		return csv
 	}
 	heir := later[0]
-	if failsForward(t.groups[0]) {
+	if problem.FailsForward(t.groups[0]) {
 		heir = later[len(later)-1]
 	}
 	if t.activeCSV(csv.Namespace, heir).Status.Phase != v1alpha1.CSVPhaseSucceeded {
@@ -32,7 +33,7 @@ func (t *tenant) fromReplacing(csv *serviceVersion) *serviceVersion {
 // isStuck reports a predecessor that is not about to make way.
 func (t *tenant) isStuck(previous *serviceVersion) bool {
 	phase := previous.Status.Phase
-	return previous.IsCopied() || phase == v1alpha1.CSVPhasePending || phase == v1alpha1.CSVPhaseFailed && !failsForward(t.groups[0])
+	return previous.IsCopied() || phase == v1alpha1.CSVPhasePending || phase == v1alpha1.CSVPhaseFailed && !problem.FailsForward(t.groups[0])
 }
 
 // checkedTooEarly decides a race: a plan grants a CSV's permissions after it has created the CSV, and upstream may

@@ -7,6 +7,7 @@ import (
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
+	"github.com/olmspec/olmspec/internal/problem"
 	resolver "github.com/olmspec/olmspec/resolver/olmv0"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
@@ -40,27 +41,14 @@ func wantsResolution(sub *v1alpha1.Subscription) bool {
 }
 
 func (o *OLM) problemOf(group *operatorsv1.OperatorGroup, subs []*v1alpha1.Subscription) resolver.Problem {
-	problem := resolver.Problem{
-		Namespace:     group.Namespace,
-		Subscriptions: subs,
-		CSVs:          store.List[*serviceVersion](o.Store, group.Namespace),
-		FailForward:   failsForward(group),
-		Variants:      o.Variants,
-		Chooser:       o.Chooser,
-	}
+	var catalogs []resolver.Catalog
 	for _, catalog := range o.catalogsNear(group.Namespace) {
-		if catalog.Namespace == group.Namespace || !excludesGlobalCatalogs(group) {
-			content, err := o.contentOf(catalog)
-			problem.Catalogs = append(problem.Catalogs, resolver.Catalog{
-				Name: catalog.Name, Namespace: catalog.Namespace, Priority: catalog.Spec.Priority, Content: content, Err: err,
-			})
-		}
+		content, err := o.contentOf(catalog)
+		catalogs = append(catalogs, resolver.Catalog{Name: catalog.Name, Namespace: catalog.Namespace, Priority: catalog.Spec.Priority, Content: content, Err: err})
 	}
-	return problem
-}
-
-func excludesGlobalCatalogs(group *operatorsv1.OperatorGroup) bool {
-	return group.Annotations[resolver.ExcludeGlobalAnnotation] == "true"
+	p := problem.V0(group, subs, store.List[*serviceVersion](o.Store, group.Namespace), catalogs, o.CatalogNamespace)
+	p.Variants, p.Chooser = o.Variants, o.Chooser
+	return p
 }
 
 func (o *OLM) resolve(problem resolver.Problem) error {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/problem"
 	resolver "github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -30,8 +31,8 @@ func (o *OLM) inputOf(group *operatorsv1.OperatorGroup, subs []*v1alpha1.Subscri
 	csvs := o.activeCSVs(group.Namespace)
 	input := resolutionInput{
 		catalogRevision: o.Store.RevisionOf(object.CatalogSource),
-		failForward:     failsForward(group),
-		localOnly:       excludesGlobalCatalogs(group),
+		failForward:     problem.FailsForward(group),
+		localOnly:       problem.ExcludesGlobalCatalogs(group),
 		objects:         make([]objectState, 0, len(subs)+len(csvs)),
 	}
 	for _, sub := range subs {

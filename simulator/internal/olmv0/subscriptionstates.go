@@ -5,6 +5,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/problem"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -20,7 +21,7 @@ func (o *OLM) syncSubscriptionStates() error {
 		}
 		for _, sub := range subs {
 			if !awaitsAdoption(sub) {
-				o.syncState(sub, failsForward(group))
+				o.syncState(sub, problem.FailsForward(group))
 			} else if !o.adopt(sub) {
 				break
 			}

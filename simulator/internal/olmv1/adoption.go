@@ -12,7 +12,6 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
-	resolver "github.com/olmspec/olmspec/resolver/olmv1"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -87,7 +86,7 @@ func (o *olm) bundleFor(installed cluster.Bundle) (*choice, error) {
 }
 
 func (o *olm) isServed(bundle *choice) bool {
-	return slices.ContainsFunc(o.catalogd.view, func(c resolver.Catalog) bool {
+	return slices.ContainsFunc(o.catalogd.view, func(c cluster.Source) bool {
 		return c.Content != nil && c.Content.Package(bundle.Bundle.Package) != nil && slices.Contains(c.Content.Package(bundle.Bundle.Package).Bundles, bundle.Bundle)
 	})
 }

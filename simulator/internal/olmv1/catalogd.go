@@ -14,7 +14,6 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
-	resolver "github.com/olmspec/olmspec/resolver/olmv1"
 	"github.com/olmspec/olmspec/simulator/internal/olmv1/internal/admission"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 	"github.com/olmspec/olmspec/simulator/internal/world"
@@ -31,7 +30,7 @@ type catalogd struct {
 	// stored is what it holds for each ClusterCatalog.
 	stored map[types.UID]storedCatalog
 	// view is the catalogs as resolution sees them.
-	view []resolver.Catalog
+	view []cluster.Source
 	// events counts the changes that wake extensions. An edit of priority or labels alone is not among them.
 	events   int
 	revision int
@@ -93,19 +92,19 @@ func (c *catalogd) reconcile() {
 		return
 	}
 	before, present := c.view, store.List[*ocv1.ClusterCatalog](c.world.Store, "")
-	c.view = make([]resolver.Catalog, len(present))
+	c.view = make([]cluster.Source, len(present))
 	woken := len(before) != len(present)
 	for i, catalog := range present {
 		was := c.stored[catalog.UID]
 		now := c.serve(catalog, was)
 		c.stored[catalog.UID] = now
 		woken = woken || !was.reconciled || now.served != was.served
-		c.view[i] = resolver.Catalog{
-			Name: catalog.Name, Priority: catalog.Spec.Priority, Labels: catalog.Labels, Content: now.served.content,
+		c.view[i] = cluster.Source{
+			Name: catalog.Name, Priority: int(catalog.Spec.Priority), Labels: catalog.Labels, Content: now.served.content,
 			Unavailable: catalog.Spec.AvailabilityMode == ocv1.AvailabilityModeUnavailable,
 		}
 		// Any edit of a catalog that serves nothing wakes them too.
-		woken = woken || now.served.content == nil && !slices.ContainsFunc(before, func(old resolver.Catalog) bool { return reflect.DeepEqual(old, c.view[i]) })
+		woken = woken || now.served.content == nil && !slices.ContainsFunc(before, func(old cluster.Source) bool { return reflect.DeepEqual(old, c.view[i]) })
 	}
 	if woken {
 		c.events++

@@ -7,6 +7,8 @@ import (
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/problem"
 	resolver "github.com/olmspec/olmspec/resolver/olmv1"
 	"github.com/olmspec/olmspec/simulator/internal/helm"
 	"github.com/olmspec/olmspec/simulator/internal/olmv1/internal/crdsafety"
@@ -37,7 +39,7 @@ type choice = resolver.Offer
 var errInvalidReleaseName = errors.New("retrying to get installed bundle")
 
 // prepare goes as far as it can without touching the release. An error is the simulator's, not OLM's.
-func (p *pass) prepare(offered []resolver.Catalog) error {
+func (p *pass) prepare(offered []cluster.Source) error {
 	if p.ext.Spec.Source.Catalog == nil {
 		return fmt.Errorf("extension %q has no spec, on which operator-controller would panic", p.ext.Name)
 	}
@@ -69,8 +71,9 @@ func (p *pass) resolvedIsInstalled() bool {
 	return installed != nil && installed.Bundle.Name == p.resolved.Bundle.Name && installed.Bundle.Version == p.resolved.Bundle.Version
 }
 
-func (p *pass) resolve(offered []resolver.Catalog) error {
-	problem := resolver.Problem{Request: *p.ext.Spec.Source.Catalog, Catalogs: offered, Variants: p.world.Variants, Chooser: p.world.Chooser}
+func (p *pass) resolve(offered []cluster.Source) error {
+	problem := problem.V1(*p.ext.Spec.Source.Catalog, nil, offered)
+	problem.Variants, problem.Chooser = p.world.Variants, p.world.Chooser
 	if installed := p.memory.installed; installed != nil {
 		problem.Installed = &ocv1.BundleMetadata{Name: installed.Bundle.Name, Version: installed.Bundle.Version}
 	}

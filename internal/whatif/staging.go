@@ -1,4 +1,4 @@
-package dryrun
+package whatif
 
 import (
 	"cmp"
@@ -14,22 +14,22 @@ import (
 
 // staged returns the catalogs as they might once have been: with nothing of an installed package but the installed
 // bundle. Installing from those and then swapping them is a way to the start that a real cluster can take too.
-func (in *Input) staged(api cluster.API) ([]cluster.Source, error) {
-	sources := slices.Clone(in.sources)
-	for _, r := range in.requests {
-		if r.installed == nil {
+func (s Setup) staged() ([]cluster.Source, error) {
+	sources := slices.Clone(s.Sources)
+	for _, r := range s.Requests {
+		if r.Installed == nil {
 			continue
 		}
-		bundle, err := in.installedBundle(r)
+		bundle, err := s.installedBundle(r)
 		if err != nil {
-			return nil, fmt.Errorf("the installed %s %s: %w", r.pkg, r.installed.version, err)
+			return nil, fmt.Errorf("the installed %s %s: %w", r.Package, r.Installed.Version, err)
 		}
-		channels := in.channelsOf(r, api)
+		channels := s.channelsOf(r)
 		if len(channels) == 0 {
 			channels = []string{"stable"}
 		}
 		for i, source := range sources {
-			if sources[i].Content = source.Content.Without(r.pkg); source.Name == in.home(r).Name {
+			if sources[i].Content = source.Content.Without(r.Package); source.Name == s.Home(r.Package, r.Catalog).Name {
 				sources[i].Content = source.Content.WithSole(bundle, channels...)
 			}
 		}
@@ -38,14 +38,14 @@ func (in *Input) staged(api cluster.API) ([]cluster.Source, error) {
 }
 
 // installedBundle makes one up if no catalog has it.
-func (in *Input) installedBundle(r *request) (*catalogs.Bundle, error) {
-	row := catalogs.Row{Package: r.pkg, Version: r.installed.version, Name: r.installed.name}
-	for _, source := range append([]cluster.Source{in.home(r)}, in.sources...) {
-		p := source.Content.Package(r.pkg)
+func (s Setup) installedBundle(r *Request) (*catalogs.Bundle, error) {
+	row := catalogs.Row{Package: r.Package, Version: r.Installed.Version, Name: r.Installed.Name}
+	for _, source := range append([]cluster.Source{s.Home(r.Package, r.Catalog)}, s.Sources...) {
+		p := source.Content.Package(r.Package)
 		if p == nil {
 			continue
 		}
-		if bundle := p.BundleAt(row.Version); bundle != nil && (r.installed.name == "" || r.installed.name == bundle.Name) {
+		if bundle := p.BundleAt(row.Version); bundle != nil && (r.Installed.Name == "" || r.Installed.Name == bundle.Name) {
 			return bundle, nil
 		}
 		if row.Name == "" {
@@ -53,15 +53,15 @@ func (in *Input) installedBundle(r *request) (*catalogs.Bundle, error) {
 		}
 	}
 	madeUp, err := catalogs.FromRows([]catalogs.Row{row})
-	for _, p := range r.installed.properties {
+	for _, p := range r.Installed.Properties {
 		if err == nil && p.Type != property.TypePackage && p.Type != property.TypeBundleObject && p.Type != property.TypeCSVMetadata {
-			madeUp, err = madeUp.WithProperty(r.pkg, row.Version, p.Type, p.Value)
+			madeUp, err = madeUp.WithProperty(r.Package, row.Version, p.Type, p.Value)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return madeUp.Find(r.pkg, row.Version)
+	return madeUp.Find(r.Package, row.Version)
 }
 
 // nameInEdges finds the name of a pruned bundle, which an edge may still give.
@@ -79,23 +79,23 @@ func nameInEdges(p *catalogs.Package, version string) string {
 }
 
 // channelsOf gives a Subscription that names none the default channel, or else one that lists what is installed.
-func (in *Input) channelsOf(r *request, api cluster.API) []string {
-	p := in.home(r).Content.Package(r.pkg)
+func (s Setup) channelsOf(r *Request) []string {
+	p := s.Home(r.Package, r.Catalog).Content.Package(r.Package)
 	switch {
-	case api == cluster.V1:
-		return r.channels
-	case len(r.channels) > 0:
-		return r.channels[:1]
+	case s.API == cluster.V1:
+		return r.Channels
+	case len(r.Channels) > 0:
+		return r.Channels[:1]
 	case p == nil:
 		return []string{"stable"}
-	case r.installed == nil || r.asked || p.BundleAt(r.installed.version) == nil:
+	case r.Installed == nil || r.Asked || p.BundleAt(r.Installed.Version) == nil:
 		return []string{p.DefaultChannel}
 	}
-	return []string{channelWith(p, p.BundleAt(r.installed.version).Name)}
+	return []string{ChannelWith(p, p.BundleAt(r.Installed.Version).Name)}
 }
 
-// channelWith picks a channel that lists a bundle: the default one if that does, or if none does.
-func channelWith(p *catalogs.Package, bundle string) string {
+// ChannelWith picks a channel that lists a bundle: the default one if that does, or if none does.
+func ChannelWith(p *catalogs.Package, bundle string) string {
 	picked := ""
 	for _, channel := range p.Channels {
 		if picked != p.DefaultChannel && slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool { return e.Name == bundle }) {

@@ -1,0 +1,38 @@
+// Package edge names the field of a channel's entry that makes it an upgrade of another bundle.
+package edge
+
+import (
+	"slices"
+
+	"github.com/blang/semver/v4"
+
+	"github.com/olmspec/olmspec/catalogs"
+)
+
+// Kind is the field's name. It is empty where there is no edge.
+type Kind string
+
+// The kinds. An edge that several fields declare is named after the first of them.
+const (
+	Replaces  Kind = "replaces"
+	Skips     Kind = "skips"
+	SkipRange Kind = "skipRange"
+)
+
+// Into returns a function that names the edge from a bundle to the entry. It parses the skipRange only once.
+func Into(entry catalogs.Entry) func(name, version string) Kind {
+	inRange := entry.SkippedVersions()
+	return func(name, version string) Kind {
+		switch {
+		case name != "" && entry.Replaces == name:
+			return Replaces
+		case slices.Contains(entry.Skips, name):
+			return Skips
+		case entry.SkipRange != "":
+			if parsed, err := semver.Parse(version); err == nil && inRange(parsed) {
+				return SkipRange
+			}
+		}
+		return ""
+	}
+}
