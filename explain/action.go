@@ -60,7 +60,7 @@ func patch[T any](text string, risk Risk, target object.Ref, path string, value 
 	}
 }
 
-// creation's step leaves the namespace to the scenario.
+// creation applies a new object. The manifest names no namespace: the command has -n, and a scenario has its own.
 func creation[Spec any](text string, risk Risk, obj object.Object, spec Spec) Action {
 	target := object.RefTo(obj)
 	document := fmt.Sprintf(`{"apiVersion":%q,"kind":%q,"metadata":{"name":%s},"spec":%s}`,
@@ -72,7 +72,7 @@ func creation[Spec any](text string, risk Risk, obj object.Object, spec Spec) Ac
 	}
 }
 
-// saying gives the action a plainer step.
+// saying replaces the action's generic step, such as a patch, with one made for it.
 func (a Action) saying(phrase string, args ...string) Action {
 	a.Step, a.DocString = scenariotext.Step(phrase, args...), ""
 	return a

@@ -8,7 +8,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 )
 
-// channelNames takes a nil package as one with no channels.
+// channelNames lists a package's channels. The package may be nil.
 func channelNames(p *catalogs.Package) []string {
 	if p == nil {
 		return nil

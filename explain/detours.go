@@ -8,11 +8,11 @@ import (
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
-// mostDetours bounds those that are tried for one package.
+// mostDetours is how many detours are tried for one package.
 const mostDetours = 3
 
-// detours lists, shortest first, runs of other channels that may carry a stranded bundle to where a followed channel
-// has an edge. It takes each channel to end at its head, so only a trial tells.
+// detours lists, shortest first, sequences of other channels that may upgrade a stranded bundle to a version from which
+// a followed channel has an edge. It assumes that each channel is followed to its head, which a trial then checks.
 func detours(p *catalogs.Package, followed []string, stranded Bundle) [][]string {
 	type place struct {
 		bundle Bundle
@@ -42,7 +42,7 @@ func detours(p *catalogs.Package, followed []string, stranded Bundle) [][]string
 	return routes[:min(len(routes), mostDetours)]
 }
 
-// leadsOn takes a nil channel as one with no entries.
+// leadsOn reports whether a channel, which may be nil, has an upgrade for the bundle.
 func leadsOn(channel *catalogs.Channel, from Bundle) bool {
 	return channel != nil && slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool {
 		return e.Name != from.Name && edge.Into(e)(from.Name, from.Version) != ""

@@ -14,7 +14,7 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv1"
 )
 
-// extensionFor prefers, of several for one package, one that has nothing installed.
+// extensionFor finds a package's extension. If there are several, one with nothing installed is the one in trouble.
 func (s State) extensionFor(pkg string) *ocv1.ClusterExtension {
 	var found *ocv1.ClusterExtension
 	for _, ext := range objectsOf[*ocv1.ClusterExtension](s, "") {

@@ -9,10 +9,10 @@ import (
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
-// move is actions that make sense only together.
+// move is one step of a remedy: actions that make sense only together, such as those of a reinstall.
 type move []Action
 
-// moves lists what might help, the likelier first. Only a trial tells.
+// moves lists what might help, the likelier first. Each still has to be tried in the simulator.
 func (s State) moves(e Explanation) []move {
 	var moves []move
 	for _, c := range e.Causes {

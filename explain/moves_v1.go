@@ -17,7 +17,7 @@ import (
 
 const filterPath = "spec.source.catalog."
 
-// mostOlderVersions bounds those that are tried in place of one that cannot be installed.
+// mostOlderVersions is how many older versions are tried in place of one that cannot be installed.
 const mostOlderVersions = 3
 
 func (s State) extensionMoves(e Explanation) []move {
@@ -72,7 +72,7 @@ func (s State) packageOf(b Bundle) *catalogs.Package {
 	return nil
 }
 
-// channelsReaching names those whose head is at least at a version.
+// channelsReaching names the channels whose head has the version or a higher one.
 func channelsReaching(p *catalogs.Package, version string) []string {
 	var names []string
 	for _, channel := range p.Channels {
@@ -113,7 +113,7 @@ func extensionDetours(ext *ocv1.ClusterExtension, p *catalogs.Package, stranded 
 	return moves
 }
 
-// olderVersions lists, from the newest, those below a version that the resolver would accept.
+// olderVersions lists, newest first, the versions below the given one to which the extension could be pinned.
 func (s State) olderVersions(ext *ocv1.ClusterExtension, below string) []string {
 	problem := s.problemOf(ext)
 	verdicts, _ := olmv1.Explain(problem) // The failure is the one being remedied.

@@ -154,7 +154,7 @@ func (n *namespace) failedUnpacking(pkg string) (Cause, string) {
 		return Cause{}, ""
 	}
 	for _, kind := range []v1alpha1.SubscriptionConditionType{v1alpha1.SubscriptionBundleUnpackFailed, v1alpha1.SubscriptionResolutionFailed} {
-		// A failure that the resolver does not share came after it.
+		// If the resolver succeeds here, the failure that OLM reports came later, while it fetched the bundle.
 		if condition, _ := cluster.ConditionsOf(sub).Find(string(kind)); condition.Status == "True" && n.resolution().err == nil {
 			return Cause{Kind: InstallFailed, Bundle: next, Object: object.RefTo(sub), Detail: "stopped at " + string(kind)}, condition.Message
 		}

@@ -53,8 +53,8 @@ func (s State) Remedies(ctx context.Context, e Explanation) ([]Remedy, error) {
 	return remedies, ctx.Err()
 }
 
-// followUps continues moves that left the package stuck for another reason. It changes no object twice, unless in
-// another of its fields.
+// followUps adds a further move to moves that left the package stuck for another reason. On v0 a second change to one
+// object could undo the first, so it is not tried. On v1 all moves edit the extension, each in another field.
 func (s State) followUps(e Explanation, made []move) [][]move {
 	now := s.Explain(e.Question)
 	if !now.Stuck || reflect.DeepEqual(now.Culprit(), e.Culprit()) {

@@ -60,7 +60,7 @@ func (r resolutionV0) explainFirstOutcome(q Question) Explanation {
 	case ok:
 		e.Goal = goal.Version
 		obstacles := r.whyNot(goal, chosen, verdicts)
-		// With none, OLM is on its way there.
+		// With no obstacle, OLM is still on its way to the goal.
 		if e.Stuck = q.namesBundle() || len(obstacles) > 0; !q.namesBundle() && chosen.Installed() {
 			e.Causes = append(e.Causes, Cause{Kind: Behind, Bundle: r.bundle(goal.Ref), By: r.bundle(chosen.Ref)})
 		}
@@ -78,7 +78,7 @@ func (r resolutionV0) explainFirstOutcome(q Question) Explanation {
 	return e
 }
 
-// overlooked stands in for the verdict on an installed CSV that a variant hides from the resolver.
+// overlooked makes up a verdict for an installed CSV. Under some variants the resolver does not see it, and gives none.
 func (r resolutionV0) overlooked(pkg string) (olmv0.Verdict, bool) {
 	for _, sub := range r.Subscriptions {
 		if installed := r.installedFor(sub.Name); installed.Package == pkg && len(r.Variants) > 0 {
@@ -104,7 +104,8 @@ func (r resolutionV0) goal(q Question, chosen olmv0.Verdict, verdicts []olmv0.Ve
 	return goal, goal.Name != ""
 }
 
-// best picks, among the wanted verdicts, the highest version, where it came closest to being chosen.
+// best picks the wanted verdict with the highest version. A version has one for each place that offers it, and the
+// one that came closest to being chosen wins.
 func best(verdicts []olmv0.Verdict, wanted func(olmv0.Verdict) bool) olmv0.Verdict {
 	closeness := func(v olmv0.Verdict) int {
 		if at := slices.Index([]olmv0.Reason{olmv0.NotWanted, olmv0.OtherCatalog, olmv0.OtherChannel, olmv0.Unsuitable}, v.Reason); at >= 0 {

@@ -9,7 +9,7 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// conflicts sums up constraints that cannot all hold. If subject is set, they cannot once it is chosen.
+// conflicts turns constraints that cannot all hold into causes. subject, if set, is a bundle that they rule out.
 func (r resolutionV0) conflicts(core []olmv0.Constraint, subject olmv0.Ref) []Cause {
 	var causes []Cause
 	var demands []olmv0.Constraint
@@ -47,7 +47,8 @@ func (r resolutionV0) conflicts(core []olmv0.Constraint, subject olmv0.Ref) []Ca
 	return append(r.links(demands, causes), causes...)
 }
 
-// clash reports two demands, of different parties, that want different bundles of one package.
+// clash reports whether two constraints want different bundles of one package. Two versions of one dependent do not
+// clash, since only one of them is installed.
 func clash(a, b olmv0.Constraint) bool {
 	if a.Kind == olmv0.BundleRequires && b.Kind == olmv0.BundleRequires && a.Bundle.Package == b.Bundle.Package && a.Bundle != b.Bundle {
 		return false
@@ -64,7 +65,7 @@ func clash(a, b olmv0.Constraint) bool {
 	return shared
 }
 
-// packageConflict words a clash from the side of the party that has a choice.
+// packageConflict describes a clash. Its Bundle is the side that could still change, and By is the side that is fixed.
 func (r resolutionV0) packageConflict(a, b olmv0.Constraint) Cause {
 	kinds := []olmv0.ConstraintKind{"", olmv0.BundleRequires, olmv0.SubscriptionRequires, olmv0.ChosenFirst, olmv0.OrphanStays}
 	if cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), order.TrueLast(a.Bundle.Installed(), b.Bundle.Installed())) > 0 {
@@ -126,7 +127,7 @@ func (r resolutionV0) apiConflict(c olmv0.Constraint, core []olmv0.Constraint, s
 		sameParty := func(known Cause) bool {
 			return known.Bundle.Package == cause.Bundle.Package && known.By.Package == cause.By.Package
 		}
-		// Within one package this is only another way to say that there can be but one.
+		// Two versions of one package share their APIs, which is no conflict worth naming.
 		if cause.Bundle.Package != cause.By.Package && !slices.ContainsFunc(causes, sameParty) {
 			causes = append(causes, cause)
 		}
@@ -150,7 +151,7 @@ func newestOfEach(causes []Cause) []Cause {
 	return kept
 }
 
-// links are the requirements that lead to the parties of the causes, where no cause states them.
+// links are the chain of requirements from what was asked for to the bundles in conflict, less those that a cause states.
 func (r resolutionV0) links(demands []olmv0.Constraint, causes []Cause) []Cause {
 	var links []Cause
 	for _, d := range demands {

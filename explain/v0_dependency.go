@@ -26,7 +26,7 @@ func (r resolutionV0) asDependency(pkg string) (dependency, bool) {
 		return dependency{}, false
 	}
 	problem := withoutCSV(r.Problem, sub.Status.InstalledCSV)
-	// Without their Subscriptions the other CSVs stay as they are, so it is they that need the package, not their upgrades.
+	// Dropping the other Subscriptions keeps their CSVs from upgrading, so the requirer found is the installed bundle.
 	problem.Subscriptions = slices.DeleteFunc(slices.Clone(r.Subscriptions), func(s *v1alpha1.Subscription) bool {
 		return s == sub || s.Status.InstalledCSV != ""
 	})

@@ -38,7 +38,7 @@ func (r resolutionV0) whyPrevented() []Cause {
 	return causes
 }
 
-// missing explains a Subscription whose filters leave nothing, if that is what the constraint says.
+// missing explains a Subscription whose catalog, package, channel or startingCSV does not exist, if the constraint is that.
 func (r resolutionV0) missing(c olmv0.Constraint) (Cause, bool) {
 	if c.Spec == nil {
 		return Cause{}, false

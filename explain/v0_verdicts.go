@@ -9,7 +9,7 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// causesOf turns the verdict on a bundle that was not chosen into causes. all are those on its package.
+// causesOf turns the verdict on a bundle that was not chosen into causes. all has every verdict on its package.
 func (r resolutionV0) causesOf(v olmv0.Verdict, all []olmv0.Verdict) []Cause {
 	if len(v.Constraints) > 0 {
 		return r.conflicts(v.Constraints, v.Ref)

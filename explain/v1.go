@@ -65,7 +65,8 @@ func (r resolutionV1) asFirstInstall(chosen olmv1.Verdict) []olmv1.Verdict {
 	return r.verdicts
 }
 
-// best picks, among the wanted verdicts, the highest version, where it came closest to being chosen.
+// best picks the wanted verdict with the highest version. A version has one for each place that offers it, and the
+// one that came closest to being chosen wins.
 func (r resolutionV1) best(wanted func(olmv1.Verdict) bool) (olmv1.Verdict, bool) {
 	among := slices.DeleteFunc(slices.Clone(r.verdicts), func(v olmv1.Verdict) bool { return !wanted(v) })
 	if len(among) == 0 {
@@ -76,7 +77,7 @@ func (r resolutionV1) best(wanted func(olmv1.Verdict) bool) (olmv1.Verdict, bool
 	}), true
 }
 
-// whyFailed follows the bundle that got furthest.
+// whyFailed explains the bundle that passed the most filters before it was dropped.
 func (r resolutionV1) whyFailed(err error) []Cause {
 	for _, c := range r.Catalogs {
 		if c.Content == nil && strings.Contains(err.Error(), "catalog "+quote(c.Name)+" is not being served") {
@@ -153,7 +154,7 @@ func (r resolutionV1) installed() Bundle {
 
 func (r resolutionV1) channels() string { return strings.Join(r.Request.Channels, ", ") }
 
-// versions lists those in the requested channels of the catalogs that are read.
+// versions lists the versions in the requested channels of the catalogs that the extension reads.
 func (r resolutionV1) versions() []string {
 	var versions []string
 	for _, v := range r.verdicts {

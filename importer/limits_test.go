@@ -14,7 +14,7 @@ func TestAlternativesPastTheLimitAreNoProofOfADifference(t *testing.T) {
 ---
 {apiVersion: olm.operatorframework.io/v1, kind: ClusterExtension, metadata: {name: wiki}, spec: {namespace: docs, source: {catalog: {packageName: wiki}}},
   status: {conditions: [{type: Progressing, status: "True", reason: Retrying, message: no bundles found}]}}`
-	for ties, want := range map[int]importer.Verdict{100: importer.Different, 1001: importer.CannotTell} {
+	for ties, want := range map[int]importer.Verdict{10: importer.Different, 1001: importer.CannotTell} {
 		catalog, entries := "schema: olm.package\nname: wiki\ndefaultChannel: stable\n", ""
 		for i := range ties {
 			catalog += fmt.Sprintf("---\n{schema: olm.bundle, package: wiki, name: wiki.b%d, image: example.com/b%[1]d, "+
@@ -23,11 +23,16 @@ func TestAlternativesPastTheLimitAreNoProofOfADifference(t *testing.T) {
 		}
 		catalog += "---\n{schema: olm.channel, package: wiki, name: stable, entries: [" + entries + "]}"
 		dir := t.TempDir()
-		d := must(importer.Import(t.Context(), importer.Options{
+		report, err := importer.Import(t.Context(), importer.Options{
 			Dumps:    []string{write(t, filepath.Join(dir, "dump.yaml"), dump)},
 			Catalogs: map[string]string{"shop": write(t, filepath.Join(dir, "shop.yaml"), catalog)},
 			Out:      filepath.Join(dir, "out"),
-		})).Diagnoses[0]
+		})
+		// Past the limit no scenario can pass either, so none is written.
+		if report == nil || (err != nil) != (ties > 1000) {
+			t.Fatalf("%d ties: %v", ties, err)
+		}
+		d := report.Diagnoses[0]
 		if warned := strings.Contains(strings.Join(d.Warnings, "\n"), "limit of 1000"); d.Verdict != want || warned != (ties > 1000) {
 			t.Errorf("%d ties: the verdict is %q, want %q; the warnings are %.200q", ties, d.Verdict, want, d.Warnings)
 		}

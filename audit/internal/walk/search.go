@@ -10,7 +10,7 @@ type search struct {
 	*Walker
 	// way is the hops from the start to where the search stands.
 	way []step
-	// seen holds a node's place on the way, or left.
+	// seen has each node's index in way, or left for one that the search has backed out of.
 	seen  map[*node]int
 	trips []Trip
 }

@@ -34,7 +34,7 @@ func (o OLM) resolveV1(from State, chooser *chance.Chooser) (State, error) {
 	if extension.Bundle != nil && extension.Bundle.Name == decision.Bundle.Name && extension.Bundle.Version == decision.Bundle.Version {
 		return from, nil
 	}
-	// A pin cannot tell the releases of one version apart, but each was the newest once.
+	// A pin always gives the newest release of a version, but a cluster may have installed an earlier one, so the start wins.
 	extension.Start, extension.Bundle = nil, cmp.Or(extension.Start, decision.Bundle)
 	return State{extension}, nil
 }

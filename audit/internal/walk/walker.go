@@ -9,7 +9,7 @@ import (
 	"github.com/olmspec/olmspec/internal/chance"
 )
 
-// Trouble is what can go wrong on the way.
+// Trouble is what can go wrong as an operator upgrades.
 type Trouble int
 
 // The sorts of trouble.
@@ -20,7 +20,7 @@ const (
 	Descends                  // the followed operator goes to a lower version
 )
 
-// Trip is a way from a start that meets trouble.
+// Trip is a sequence of resolutions that meets trouble.
 type Trip struct {
 	Trouble Trouble
 	// States begin with the start. Those of a loop end with the state that came round again.
@@ -57,13 +57,13 @@ type edge struct {
 	next *node
 }
 
-// NewWalker walks under an OLM. A way is free of trouble only if it rests in a state that has arrived.
+// NewWalker walks under an OLM. arrived says whether a state in which nothing moves any more is where it should be.
 func NewWalker(olm OLM, arrived func(State) bool) *Walker {
 	return &Walker{olm: olm, arrived: arrived, operators: map[Operator]uint64{}, nodes: map[string]*node{}}
 }
 
-// Troubles returns a trip for each sort of trouble that any way from the start meets. The descent that nearly
-// every loop has is not a trouble of its own.
+// Troubles returns a trip for each sort of trouble that any alternative from the start meets. Nearly every loop goes
+// to a lower version, so that is not reported beside a loop.
 func (w *Walker) Troubles(ctx context.Context, start State) ([]Trip, error) {
 	s := search{Walker: w, seen: map[*node]int{}}
 	if err := s.visit(ctx, w.node(start)); err != nil {

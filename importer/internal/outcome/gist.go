@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// tellingParts are in order of how much they say. None names a namespace.
+// tellingParts match the parts of OLM's messages that name a cause, the most specific first. None names a namespace.
 var tellingParts = sync.OnceValue(func() []*regexp.Regexp {
 	var parts []*regexp.Regexp
 	for _, pattern := range []string{

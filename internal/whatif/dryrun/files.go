@@ -126,7 +126,7 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 	return f.checkClaim(r.Package)
 }
 
-// checkClaim refuses a CSV that OLM has seen its package's Subscription and not tied to it.
+// checkClaim refuses a Subscription that OLM has reconciled, and whose status does not name its package's CSV.
 func (f *fileReader) checkClaim(pkg string) error {
 	csv, status := f.csvs[pkg], f.statuses[pkg]
 	if seen := len(status.Conditions) > 0 || status.InstalledCSV != ""; seen && csv != "" && csv != status.InstalledCSV && csv != status.CurrentCSV {
@@ -135,7 +135,7 @@ func (f *fileReader) checkClaim(pkg string) error {
 	return nil
 }
 
-// brokenState is for what a dry run, which installs everything cleanly, would pass off as healthy.
+// brokenState refuses a broken namespace. A dry run installs everything cleanly, and would report it as healthy.
 func brokenState(format string, args ...any) error {
 	return fmt.Errorf(`%s, and a dry run starts from a healthy namespace; "olmspec import" takes the objects as they are`, fmt.Sprintf(format, args...))
 }

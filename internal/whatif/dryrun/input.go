@@ -101,7 +101,7 @@ func (in *Input) requestFor(pkg string) *whatif.Request {
 	return in.Requests[len(in.Requests)-1]
 }
 
-// follow lays a flag over what a file or an earlier flag said.
+// follow sets a request's catalog and channel from a flag, which overrides a file or an earlier flag.
 func (in *Input) follow(m mention) (*whatif.Request, error) {
 	r := in.requestFor(m.pkg)
 	r.Catalog = cmp.Or(m.catalog, r.Catalog)
