@@ -14,6 +14,8 @@ import (
 
 // providersFor returns the candidates that meet any of c's requirements, best first. A requirement that nothing
 // meets is an error, whether or not c would have been selected.
+// Upstream: v0.0.2 internal/resolution/variable_sources/bundles_and_dependencies/bundles_and_dependencies.go, getEntityDependencies.
+// Upstream: v0.6.0 internal/resolution/variablesources/bundles_and_dependencies.go, filterBundleDependencies.
 func (p *pool) providersFor(c *candidate) (providers []*candidate, err error) {
 	defer func() {
 		if recover() != nil {

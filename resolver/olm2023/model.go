@@ -22,6 +22,7 @@ type model struct {
 	reached []*candidate
 }
 
+// Upstream: v0.6.0 internal/controllers/variable_source.go, NewVariableSource.
 func newModel(problem Problem) (*model, error) {
 	m := &model{pool: newPool(problem)}
 	filters := make([]versionFilter, len(problem.Requests))
@@ -62,6 +63,7 @@ func newModel(problem Problem) (*model, error) {
 // GetVariables implements input.VariableSource.
 func (m *model) GetVariables(context.Context) ([]deppy.Variable, error) { return m.variables, nil }
 
+// Upstream: v0.6.0 internal/resolution/variablesources/required_package.go, GetVariables.
 func (m *model) require(request Request, allows versionFilter) error {
 	found := m.pool.filter(func(c *candidate) bool {
 		return allows(c) && (request.Channel == "" || slices.Contains(c.channels, request.Channel))
@@ -80,6 +82,7 @@ func (r Request) prefers(c *candidate) bool {
 	return r.PreferImage != "" && c.Bundle.Image == r.PreferImage && (r.PreferCatalog == "" || c.Catalog == r.PreferCatalog)
 }
 
+// Upstream: v0.6.0 internal/resolution/variablesources/required_package.go, notFoundError.
 func notFound(request Request) error {
 	wanted := fmt.Sprintf("package '%s'", request.Package)
 	if request.Version != "" {
@@ -93,6 +96,7 @@ func notFound(request Request) error {
 
 // keepOrReplace demands the bundle with the image, or one that replaces it directly. The edge is by name alone, so
 // it may come from any channel, catalog or package.
+// Upstream: v0.6.0 internal/resolution/variablesources/installed_package.go, GetVariables.
 func (m *model) keepOrReplace(image string) error {
 	hasImage := func(bundle *catalogs.Bundle) bool { return bundle.Image == image }
 	deployed := m.pool.search(
@@ -124,6 +128,7 @@ func (m *model) demand(name string, oneOf []*candidate) {
 
 // followDependencies gives every reachable candidate its variables. All of a bundle's requirements make a single
 // "at least one of", so meeting any one of them is enough.
+// Upstream: v0.6.0 internal/resolution/variablesources/bundles_and_dependencies.go, GetVariables.
 func (m *model) followDependencies() error {
 	declared := map[deppy.Identifier]bool{}
 	for i := 0; i < len(m.reached); i++ {
@@ -148,6 +153,8 @@ func (m *model) followDependencies() error {
 }
 
 // forbidOverlaps allows one bundle for each package and, in April, one for each API.
+// Upstream: v0.0.2 internal/resolution/variable_sources/crd_constraints/crd_constraints.go, GetVariables.
+// Upstream: v0.6.0 internal/resolution/variablesources/crd_constraints.go, GetVariables.
 func (m *model) forbidOverlaps() {
 	groups := map[string][]deppy.Identifier{}
 	for _, c := range m.reached {

@@ -11,6 +11,7 @@ import (
 	"github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/order"
 )
 
 // candidate is what a profile ranks: in April a bundle in one channel, and in October a bundle in all of its own.
@@ -58,6 +59,8 @@ func (p *pool) ofPackage(name string) []*candidate {
 	return all
 }
 
+// Upstream: v0.0.2 internal/resolution/entity_sources/catalogsource/registry_bundle_to_entity.go, EntityFromBundle.
+// Upstream: v0.6.0 internal/resolution/variables/bundle.go, BundleToBundleVariableIDs.
 func (p *pool) candidatesIn(catalog Catalog, pkg *catalogs.Package) []*candidate {
 	var all []*candidate
 	byName := make(map[string]*candidate, len(pkg.Bundles))
@@ -92,7 +95,7 @@ func (p *pool) candidatesIn(catalog Catalog, pkg *catalogs.Package) []*candidate
 	return all
 }
 
-// search returns the candidates that match, of the packages that may hold one, best first.
+// search returns the candidates that match, best first. It reads only the packages that pass the cheaper test, mayHold.
 func (p *pool) search(mayHold func(*catalogs.Package) bool, matches func(*candidate) bool) []*candidate {
 	var names []string
 	for _, catalog := range p.catalogs {
@@ -120,6 +123,8 @@ func (p *pool) filter(matches func(*candidate) bool, packageNames ...string) []*
 }
 
 // compare puts the preferred candidate first. In April the channel's name outranks the version.
+// Upstream: v0.0.2 internal/resolution/variable_sources/util/sort/sort.go, ByChannelAndVersion.
+// Upstream: v0.6.0 internal/catalogmetadata/sort/sort.go, ByVersion.
 func (p *pool) compare(a, b *candidate) int {
 	if p.profile == October {
 		return newestFirst(a.version, b.version)
@@ -132,19 +137,14 @@ func (p *pool) compare(a, b *candidate) int {
 }
 
 func newestFirst(a, b *semver.Version) int {
-	switch {
-	case a != nil && b != nil:
-		return b.Compare(*a)
-	case a != nil:
-		return -1
-	case b != nil:
-		return 1
-	default:
-		return 0
+	if a == nil || b == nil {
+		return order.TrueLast(a == nil, b == nil)
 	}
+	return b.Compare(*a)
 }
 
 // checkEntries finds a channel entry without a bundle. In October one of those, in any package, fails everything.
+// Upstream: v0.6.0 internal/catalogmetadata/client/client.go, PopulateExtraFields.
 func (p *pool) checkEntries() error {
 	for _, catalog := range p.catalogs {
 		for _, pkg := range catalog.Content.Packages() {

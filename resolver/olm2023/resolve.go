@@ -110,6 +110,8 @@ func (e *UnsatisfiableError) Error() string {
 
 // Resolve solves a problem. Its errors but ErrCrash are upstream's, word for word. An unsatisfiable problem can also
 // give an empty Solution and no error: April never looks for a conflict, and October only sees one that has clauses.
+// Upstream: v0.0.2 internal/resolution/resolver.go, OperatorResolver.Resolve.
+// Upstream: v0.6.0 internal/controllers/operator_controller.go, prettyUnsatMessage.
 func Resolve(problem Problem) (Solution, error) {
 	model, err := newModel(problem)
 	if err != nil {

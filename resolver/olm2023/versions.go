@@ -12,6 +12,7 @@ import (
 )
 
 // CheckVersion is the controller's own check of an Operator's version, which is stricter than admission.
+// Upstream: v0.6.0 internal/controllers/validators/validators.go, validateSemver.
 func (p Profile) CheckVersion(version string) error {
 	var err error
 	switch {

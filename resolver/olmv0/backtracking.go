@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/olmspec/olmspec/resolver/olmv0/internal/index"
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/replay"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
 )
@@ -43,8 +44,8 @@ func (r *resolution) sample() ([]replay.Result, error) {
 	return results, err
 }
 
-// amongNodes drops a replay's invariants from its picks. It keeps each Subscription, which is there whatever the
-// solver says.
+// amongNodes keeps the bundles of a replay's picks, and drops the variables that stand for invariants. Every
+// Subscription is listed, even one that the solver left out.
 func (r *resolution) amongNodes(picks []solve.Var) []solve.Var {
 	var kept []solve.Var
 	for _, n := range r.nodes {
@@ -84,7 +85,8 @@ func (r *resolution) replayed() replay.Problem {
 	return append(p, r.everyInvariant()...)
 }
 
-// slot is shared by the bundles of a package that match a Subscription, which ends up at the last of them.
+// slot gives one number to all bundles of a subscribed package. If a faulty result has several of them, their order
+// matters, because the Subscription moves to the last.
 func (r *resolution) slot(n *node) int {
 	if n.installed() {
 		return 0
@@ -92,10 +94,11 @@ func (r *resolution) slot(n *node) int {
 	if len(r.subscriptionsTo(n)) == 0 {
 		return 1 + int(n.id)
 	}
-	return -1 - slices.IndexFunc(r.requests, func(q *request) bool { return q.spec.Package == n.entry.Package })
+	return -1 - slices.IndexFunc(r.Subscriptions, func(s *v1alpha1.Subscription) bool { return specOf(s).Package == n.entry.Package })
 }
 
 // subscriptionNeed lists a bundle's entries in all channels each time that one of them qualifies.
+// Upstream: pkg/controller/registry/resolver/resolver.go, getSubscriptionVariables.
 func (r *resolution) subscriptionNeed(n *node) replay.Need {
 	var need replay.Need
 	candidates := r.model.Candidates(r.model.Needs(n.id)[0])
@@ -113,15 +116,11 @@ func (r *resolution) subscriptionNeed(n *node) replay.Need {
 }
 
 func (r *resolution) requirementNeeds(n *node) []replay.Need {
-	if !n.expanded {
-		return nil
-	}
 	var needs []replay.Need
-	requirements, _ := n.entry.Requirements()
-	for _, requirement := range requirements {
+	for _, d := range r.demandsOf(n) {
 		var fixed []solve.Var
 		var byCatalog groups[*source]
-		for _, v := range r.model.Candidates(r.offers[offerKey{requirement.Key, n.source}].id) {
+		for _, v := range r.model.Candidates(d.offer) {
 			if r.comesInMapOrder(r.nodes[v].source, n.source) {
 				byCatalog.add(r.nodes[v].source, v)
 			} else {
@@ -134,21 +133,13 @@ func (r *resolution) requirementNeeds(n *node) []replay.Need {
 }
 
 // everyInvariant has a variable for each package and each API. One that has a single provider constrains nothing.
+// Upstream: pkg/controller/registry/resolver/variable_types.go, NewSinglePackageInstanceVariable.
+// Upstream: pkg/controller/registry/resolver/variable_types.go, NewSingleAPIProviderVariable.
 func (r *resolution) everyInvariant() []replay.Variable {
 	nodes := r.boundByInvariants()
 	slices.SortFunc(nodes, func(a, b *node) int { return strings.Compare(a.ref().String(), b.ref().String()) })
-	var packages groups[string]
-	var apis groups[index.API]
-	for _, n := range nodes {
-		for _, pkg := range n.entry.Packages {
-			packages.add(pkg, n.id)
-		}
-		for _, api := range n.entry.APIs {
-			apis.add(api, n.id)
-		}
-	}
 	var variables []replay.Variable
-	for _, members := range slices.Concat(packages.members, apis.members) {
+	for _, members := range slices.Concat(groupBy(nodes, packagesOf).members, groupBy(nodes, apisOf).members) {
 		if len(members) == 1 {
 			members = nil
 		}

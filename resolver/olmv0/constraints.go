@@ -60,6 +60,7 @@ type Requirement struct {
 	API     schema.GroupVersionKind
 }
 
+// Upstream: pkg/controller/registry/resolver/solver/lit_mapping.go, litMapping.Conflicts.
 func (r *resolution) describe(core []solve.Constraint) []Constraint {
 	constraints, texts := make([]Constraint, len(core)), make([]string, len(core))
 	order := make([]int, len(core))
@@ -102,12 +103,11 @@ func (r *resolution) constraint(c solve.Constraint) Constraint {
 
 // requirementConstraint describes the last of a bundle's requirements that has these candidates, since upstream
 // keeps one text for constraints that say the same. Being deprecated says the same as needing what nothing offers.
+// Upstream: pkg/controller/registry/resolver/solver/lit_mapping.go, newLitMapping.
 func (r *resolution) requirementConstraint(n *node, candidates []solve.Var) Constraint {
-	requirements, _ := n.entry.Requirements()
-	for _, requirement := range slices.Backward(requirements) {
-		o, known := r.offers[offerKey{requirement.Key, n.source}]
-		if known && slices.Equal(r.model.Candidates(o.id), candidates) {
-			return Constraint{Kind: BundleRequires, Bundle: n.ref(), Requirement: publish(requirement), Entries: r.refs(candidates)}
+	for _, d := range slices.Backward(r.demandsOf(n)) {
+		if slices.Equal(r.model.Candidates(d.offer), candidates) {
+			return Constraint{Kind: BundleRequires, Bundle: n.ref(), Requirement: publish(d.requirement), Entries: r.refs(candidates)}
 		}
 	}
 	return Constraint{Kind: BundleDeprecated, Bundle: n.ref()}

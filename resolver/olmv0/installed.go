@@ -21,6 +21,7 @@ type installedCSV struct {
 }
 
 // readInstalled returns the CSVs that count, in order of name.
+// Upstream: pkg/controller/registry/resolver/source_csvs.go, csvSource.Snapshot.
 func (r *resolution) readInstalled() ([]*installedCSV, error) {
 	owners := make(map[string][]*v1alpha1.Subscription, len(r.Subscriptions))
 	for _, s := range r.Subscriptions {
@@ -67,6 +68,7 @@ func (r *resolution) readCSV(csv *v1alpha1.ClusterServiceVersion, owners []*v1al
 }
 
 // onlyPackage returns the package that the Subscriptions agree on, or nothing.
+// Upstream: pkg/controller/registry/resolver/source_csvs.go, inferProperties.
 func onlyPackage(subscriptions []*v1alpha1.Subscription) string {
 	only := ""
 	for _, s := range subscriptions {
@@ -81,6 +83,7 @@ func onlyPackage(subscriptions []*v1alpha1.Subscription) string {
 }
 
 // successorsOf finds the CSV that replaces each. Of several, upstream takes the one that its cache lists last.
+// Upstream: pkg/controller/registry/resolver/fail_forward.go, ReplacementMapping.
 func (r *resolution) successorsOf(csvs []*v1alpha1.ClusterServiceVersion) map[string]*v1alpha1.ClusterServiceVersion {
 	successors := make(map[string]*v1alpha1.ClusterServiceVersion, len(csvs))
 	for _, csv := range csvs {
@@ -100,6 +103,7 @@ func (r *resolution) successorsOf(csvs []*v1alpha1.ClusterServiceVersion) map[st
 
 // leadsToFailure reports whether a CSV is being replaced by a chain that ends in a failed one. Failing forward
 // leaves such a CSV out, so that the Subscription can take an edge from the failed one.
+// Upstream: pkg/controller/registry/resolver/fail_forward.go, isReplacementChainThatEndsInFailure.
 func leadsToFailure(csv *v1alpha1.ClusterServiceVersion, successors map[string]*v1alpha1.ClusterServiceVersion) (bool, error) {
 	var walked []string
 	for ; successors[csv.Name] != nil; csv = successors[csv.Name] {

@@ -12,6 +12,7 @@ import (
 )
 
 // installs turns the picks into what OLM does about them.
+// Upstream: pkg/controller/registry/resolver/step_resolver.go, ResolveSteps.
 func (r *resolution) installs(picks []solve.Var) ([]Install, error) {
 	var installs []Install
 	for _, v := range picks {
@@ -51,7 +52,7 @@ func (r *resolution) subscriptionsTo(n *node) []*v1alpha1.Subscription {
 }
 
 // takeOver takes an install's Subscriptions from the earlier installs of other bundles, and reports whether there
-// were any. Only a search that has lost its place picks two bundles for one Subscription.
+// were any. Only upstream's faulty backtracking picks two bundles for one Subscription.
 func takeOver(install Install, earlier []Install) (took bool) {
 	for i, other := range earlier {
 		if other.Bundle.Package == install.Bundle.Package && other.Bundle.Name != install.Bundle.Name {
@@ -64,12 +65,14 @@ func takeOver(install Install, earlier []Install) (took bool) {
 	return took
 }
 
+// Upstream: pkg/controller/registry/resolver/step_resolver.go, hasExistingCurrentCSV.
 func (r *resolution) upToDate(install Install) bool {
 	name := install.Bundle.Name
 	return !slices.ContainsFunc(install.Subscriptions, func(s *v1alpha1.Subscription) bool { return s.Status.CurrentCSV != name }) &&
 		slices.ContainsFunc(r.CSVs, func(csv *v1alpha1.ClusterServiceVersion) bool { return csv.Name == name })
 }
 
+// Upstream: pkg/controller/registry/resolver/steps.go, NewSubscriptionStepResource.
 func (r *resolution) generatedSubscription(n *node) *v1alpha1.Subscription {
 	return &v1alpha1.Subscription{
 		TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: v1alpha1.SubscriptionKind},

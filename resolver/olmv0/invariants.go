@@ -22,31 +22,21 @@ func (r *resolution) exclude(why exclusion, members []solve.Var) {
 }
 
 // addInvariants allows one operator of each package, and one provider of each API.
+// Upstream: pkg/controller/registry/resolver/resolver.go, addInvariants.
 func (r *resolution) addInvariants() {
 	nodes := r.boundByInvariants()
-	var packages groups[string]
-	for _, n := range nodes {
-		for _, pkg := range n.entry.Packages {
-			packages.add(pkg, n.id)
-		}
-	}
+	packages := groupBy(nodes, packagesOf)
 	for i, pkg := range packages.keys {
 		r.exclude(exclusion{kind: OnePerPackage, pkg: pkg}, packages.members[i])
 	}
-	contested := contestedAPIs(nodes, len(packages.keys))
-	if len(contested) == 0 {
-		return
+	if len(packages.keys) < 2 && !slices.ContainsFunc(nodes, irregular) {
+		return // The common case, in which no API needs an invariant.
 	}
-	var apis groups[index.API]
-	for _, n := range nodes {
-		for _, api := range n.entry.APIs {
-			if contested[api] {
-				apis.add(api, n.id)
-			}
-		}
-	}
+	apis := groupBy(nodes, apisOf)
 	for i, api := range apis.keys {
-		r.exclude(exclusion{kind: OnePerAPI, api: api}, apis.members[i])
+		if !r.impliedByPackage(apis.members[i]) {
+			r.exclude(exclusion{kind: OnePerAPI, api: api}, apis.members[i])
+		}
 	}
 }
 
@@ -54,38 +44,16 @@ func (r *resolution) boundByInvariants() []*node {
 	return slices.DeleteFunc(slices.Clone(r.nodes), func(n *node) bool { return n.request != nil || n.traceable() != nil })
 }
 
-// contestedAPIs returns the APIs that may need an invariant. One that a single package provides needs none, since
-// that package's invariant says as much.
-func contestedAPIs(nodes []*node, packages int) map[index.API]bool {
-	irregular := func(n *node) bool { return n.entry.RepeatsAPI || len(n.entry.Packages) != 1 }
-	if packages < 2 && !slices.ContainsFunc(nodes, irregular) {
-		return nil
-	}
-	contested, providers, counted := map[index.API]bool{}, map[index.API]string{}, map[*index.Package]bool{}
-	for _, n := range nodes {
-		apis, family := n.entry.APIs, n.entry.Family
-		if irregular(n) {
-			for _, api := range apis {
-				contested[api] = true
-			}
-			continue
-		}
-		if family != nil {
-			if counted[family] {
-				continue
-			}
-			apis, counted[family] = family.APIs, true
-		}
-		for _, api := range apis {
-			if provider, known := providers[api]; !known {
-				providers[api] = n.entry.Packages[0]
-			} else if provider != n.entry.Packages[0] {
-				contested[api] = true
-			}
-		}
-	}
-	return contested
+// impliedByPackage reports whether an API's providers are all of one package, whose invariant then says as much.
+func (r *resolution) impliedByPackage(providers []solve.Var) bool {
+	first := r.nodes[providers[0]]
+	return !slices.ContainsFunc(providers, func(v solve.Var) bool {
+		return irregular(r.nodes[v]) || r.nodes[v].entry.Packages[0] != first.entry.Packages[0]
+	})
 }
+
+// irregular reports an entry that lists an API twice, or does not have exactly one package.
+func irregular(n *node) bool { return n.entry.RepeatsAPI || len(n.entry.Packages) != 1 }
 
 // groups collects variables by key, and keeps the keys in the order in which they came.
 type groups[K comparable] struct {
@@ -93,6 +61,20 @@ type groups[K comparable] struct {
 	members [][]solve.Var
 	at      map[K]int
 }
+
+func groupBy[K comparable](nodes []*node, keysOf func(*node) []K) groups[K] {
+	var g groups[K]
+	for _, n := range nodes {
+		for _, key := range keysOf(n) {
+			g.add(key, n.id)
+		}
+	}
+	return g
+}
+
+func packagesOf(n *node) []string { return n.entry.Packages }
+
+func apisOf(n *node) []index.API { return n.entry.APIs }
 
 func (g *groups[K]) add(key K, v solve.Var) {
 	at, known := g.at[key]

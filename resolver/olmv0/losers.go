@@ -68,7 +68,7 @@ func (r *resolution) whyOutranked(loser, winner *node, d demand) Reason {
 	return LostOnChannelOrder
 }
 
-// blame sums up a verdict's constraints by the one that a user would look at first.
+// blame sets the Reason from the one of the Verdict's constraints that a user would look at first.
 func (r *resolution) blame(v *Verdict) {
 	find := func(wanted func(Constraint) bool) (Constraint, bool) {
 		if at := slices.IndexFunc(v.Constraints, wanted); at >= 0 {

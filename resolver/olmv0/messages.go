@@ -6,6 +6,7 @@ import (
 )
 
 // Error is OLM's message.
+// Upstream: pkg/controller/registry/resolver/solver/solve.go, NotSatisfiable.Error.
 func (e *UnsatisfiableError) Error() string {
 	texts := make([]string, len(e.Constraints))
 	for i, c := range e.Constraints {
@@ -14,6 +15,9 @@ func (e *UnsatisfiableError) Error() string {
 	return "constraints not satisfiable: " + strings.Join(texts, ", ")
 }
 
+// String gives OLM's words for the constraint.
+// Upstream: pkg/controller/registry/resolver/variable_types.go, NewSubscriptionVariable.
+// Upstream: pkg/controller/registry/resolver/resolver.go, getSubscriptionVariables.
 func (c Constraint) String() string {
 	const referenced = "referenced by subscription"
 	switch c.Kind {

@@ -25,6 +25,7 @@ type Ref struct {
 func (r Ref) Installed() bool { return r.Catalog.Name == existingName }
 
 // String is the identifier in OLM's messages.
+// Upstream: pkg/controller/registry/resolver/variable_types.go, bundleID.
 func (r Ref) String() string {
 	return r.Catalog.Name + "/" + r.Catalog.Namespace + "/" + r.Channel + "/" + r.Name
 }
@@ -63,7 +64,8 @@ type node struct {
 	expanded bool
 }
 
-// node returns the entry's node, adding it if it is new.
+// node returns the entry's node, adding it if it is new. An entry with the olm.deprecated property is ruled out.
+// Upstream: pkg/controller/registry/resolver/variable_types.go, NewBundleVariableFromOperator.
 func (r *resolution) node(l located) *node {
 	n := r.nodeOf[l]
 	if n == nil {
@@ -83,8 +85,10 @@ func (r *resolution) newNode() *node {
 	return n
 }
 
-// traceable fails for an entry that upstream cannot find again from its identifier. Such an entry escapes the
-// invariants, and fails the resolution if it is chosen.
+// traceable fails for an entry that upstream cannot find again from its identifier. The invariants do not apply to
+// such an entry, and choosing it fails the resolution.
+// Upstream: pkg/controller/registry/resolver/variable_types.go, BundleSourceInfo.
+// Upstream: pkg/controller/registry/resolver/cache/cache.go, ExactlyOne.
 func (l located) traceable() error {
 	if strings.Contains(l.entry.Channel, "/") || strings.Contains(l.entry.Name, "/") {
 		return fmt.Errorf("error determining origin of operator: unable to parse identifier %s for source info", l.ref())

@@ -41,7 +41,7 @@ func requirementsOf(contents []*catalogs.Catalog, pkg string) []*index.Requireme
 	return all
 }
 
-// providersOf counts entries that are no candidates too, such as skipped ones: they are part of the story.
+// providersOf also counts entries that are not candidates, such as skipped ones, since an explanation may name them.
 func providersOf(contents []*catalogs.Catalog, requirement *index.Requirement) []string {
 	if requirement.Package != "" {
 		return []string{requirement.Package}

@@ -23,8 +23,30 @@ type offer struct {
 	err error
 }
 
+// demand is one thing that a Subscription or a bundle needs, with the candidates that can meet it.
+type demand struct {
+	from *node
+	// requirement is nil for a Subscription.
+	requirement *index.Requirement
+	offer       solve.Offer
+}
+
+// demandsOf lists the requirements that the model has for a bundle, repeats included.
+func (r *resolution) demandsOf(n *node) []demand {
+	if !n.expanded {
+		return nil
+	}
+	requirements, _ := n.entry.Requirements()
+	demands := make([]demand, len(requirements))
+	for i, requirement := range requirements {
+		demands[i] = demand{n, requirement, r.offers[offerKey{requirement.Key, n.source}].id}
+	}
+	return demands
+}
+
 // expand adds the requirements of the nodes, of their candidates, and so on. A fault anywhere among them fails the
 // resolution, even on an entry that would not be chosen.
+// Upstream: pkg/controller/registry/resolver/resolver.go, getBundleVariables.
 func (r *resolution) expand(stack ...*node) error {
 	var faults []error
 	for len(stack) > 0 {
@@ -60,6 +82,7 @@ func (r *resolution) expand(stack ...*node) error {
 }
 
 // newOffer lists a requirement's candidates: the installed CSVs, the requirer's own catalog, then the others.
+// Upstream: pkg/controller/registry/resolver/cache/cache.go, sortableSnapshots.Less.
 func (r *resolution) newOffer(requirement *index.Requirement, home *source) (offer, []*node) {
 	candidates, err := r.installedMatches(requirement)
 	if err != nil {
@@ -106,6 +129,8 @@ func (r *resolution) sourcesFrom(home *source) []*source {
 
 // installedMatches orders the installed CSVs as upstream does: each package as a channel with no edges. So two
 // of one package are an error, unless both are orphans, of which only one is looked at.
+// Upstream: pkg/controller/registry/resolver/resolver.go, getBundleVariables.
+// Upstream: pkg/controller/registry/resolver/resolver.go, sortBundles.
 func (r *resolution) installedMatches(requirement *index.Requirement) ([]*node, error) {
 	var matches []*installedCSV
 	judge := index.NewJudge(requirement)
@@ -129,7 +154,7 @@ func (r *resolution) installedMatches(requirement *index.Requirement) ([]*node, 
 	return nodes, judge.Err()
 }
 
-// catalogTie lets any catalog answer first, with its best candidate, as in the releases that had no priorities.
+// catalogTie lets the best candidate of any catalog win, as in the releases that asked catalogs in map order.
 func (r *resolution) catalogTie(home *source) solve.Tie {
 	return func(better []solve.Var, candidate solve.Var) bool {
 		return r.comesInMapOrder(r.nodes[better[0]].source, home) && r.nodes[better[len(better)-1]].source != r.nodes[candidate].source

@@ -10,6 +10,7 @@ import (
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 
+	"github.com/olmspec/olmspec/internal/order"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/index"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/replay"
@@ -48,17 +49,16 @@ type LimitError struct{ cause error }
 
 func (e *LimitError) Error() string { return e.cause.Error() }
 
-// Unpredictable says that the fault is OLM's: it backtracks, and then has too many outcomes to list.
+// Unpredictable says that OLM itself is erratic here: it backtracks, and then has too many outcomes to list.
 func (e *LimitError) Unpredictable() bool { return errors.Is(e.cause, replay.ErrUnpredictable) }
 
-// resolution is a problem on its way to a decision. It holds only what the Subscriptions and CSVs can reach.
+// resolution is the working state of one call to Resolve. It holds only what the Subscriptions and CSVs can reach.
 type resolution struct {
 	Problem
 	// sources are the catalogs in order of preference. The installed CSVs are a source of their own.
 	sources   []*source
 	existing  *source
 	installed []*installedCSV
-	requests  []*request
 
 	model solve.Problem
 	// nodes and exclusions say what the model's variables and groups stand for.
@@ -68,11 +68,11 @@ type resolution struct {
 	offers     map[offerKey]offer
 	celCost    uint64
 	picks      []solve.Var
-	// hopeless is a bundle from which upstream backtracks, if there is one.
+	// hopeless is a bundle that upstream picks and then has to take back, if there is one.
 	hopeless *node
 }
 
-// source is a catalog that can be asked.
+// source is a catalog with its index.
 type source struct {
 	Catalog
 	index index.Catalog
@@ -81,13 +81,14 @@ type source struct {
 // existingName is upstream's name for the installed CSVs, taken as a catalog.
 const existingName = "@existing"
 
+// Upstream: pkg/controller/registry/resolver/cache/cache.go, sortableSnapshots.Less.
 func newResolution(p Problem) *resolution {
 	p.Subscriptions = slices.SortedFunc(slices.Values(p.Subscriptions), func(a, b *v1alpha1.Subscription) int {
 		return strings.Compare(a.Name, b.Name)
 	})
 	r := &resolution{
 		Problem:  p,
-		existing: &source{Catalog: Catalog{Name: existingName, Namespace: p.Namespace}},
+		existing: &source{Catalog: Catalog{Name: existingName, Namespace: p.Namespace}, index: index.Of(nil)},
 		nodeOf:   map[located]*node{},
 		offers:   map[offerKey]offer{},
 	}
@@ -100,7 +101,7 @@ func newResolution(p Problem) *resolution {
 	slices.SortFunc(r.sources, func(a, b *source) int {
 		return cmp.Or(
 			cmp.Compare(b.Priority, a.Priority),
-			trueFirst(a.Namespace == p.Namespace, b.Namespace == p.Namespace),
+			order.TrueLast(b.Namespace == p.Namespace, a.Namespace == p.Namespace),
 			strings.Compare(a.Name, b.Name),
 		)
 	})
@@ -108,6 +109,7 @@ func newResolution(p Problem) *resolution {
 }
 
 // build states the constraints. Its errors come in upstream's order of precedence.
+// Upstream: pkg/controller/registry/resolver/resolver.go, Resolver.Resolve.
 func (r *resolution) build() error {
 	r.installed, r.existing.Err = r.readInstalled()
 	if err := r.addInstalled(); err != nil {
@@ -132,6 +134,8 @@ func (r *resolution) build() error {
 	return nil
 }
 
+// addInstalled adds the installed CSVs. One that no Subscription owns has to stay.
+// Upstream: pkg/controller/registry/resolver/variable_types.go, NewBundleVariableFromOperator.
 func (r *resolution) addInstalled() error {
 	var nodes []*node
 	for _, csv := range r.installed {
@@ -148,14 +152,4 @@ func (r *resolution) addInstalled() error {
 		return nil // Their requirements count only if another requirement leads to them.
 	}
 	return r.expand(nodes...)
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
+	"github.com/olmspec/olmspec/internal/order"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/index"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
@@ -22,7 +23,7 @@ type request struct {
 	missing ConstraintKind
 	// qualified are the entries that it can move to, best first.
 	qualified []located
-	// entries counts those with their twins. After them its offer has the installed CSV, to stay on.
+	// entries is how many of its candidates are catalog entries. The installed CSV comes after them, as the last resort.
 	entries int
 }
 
@@ -50,9 +51,10 @@ func (q *request) startingCSV() string {
 	return q.spec.StartingCSV
 }
 
+// addSubscription requires one of the entries that the Subscription can move to, or else its installed CSV.
+// Upstream: pkg/controller/registry/resolver/resolver.go, getSubscriptionVariables.
 func (r *resolution) addSubscription(s *v1alpha1.Subscription) error {
 	q := &request{name: s.Name, spec: specOf(s), current: r.installedNamed(s.Status.InstalledCSV)}
-	r.requests = append(r.requests, q)
 	var channels []sourcedChannel
 	channels, q.missing = r.channelsFor(q)
 	var err error
@@ -99,6 +101,7 @@ type sourcedChannel struct {
 }
 
 // channelsFor applies the Subscription's filters in upstream's order, and names the first that leaves nothing.
+// Upstream: pkg/controller/registry/resolver/resolver.go, getSubscriptionVariables.
 func (r *resolution) channelsFor(q *request) ([]sourcedChannel, ConstraintKind) {
 	var channels []sourcedChannel
 	anyEntry := false
@@ -130,12 +133,12 @@ func (r *resolution) channelsFor(q *request) ([]sourcedChannel, ConstraintKind) 
 		}
 	}
 	slices.SortStableFunc(channels, func(a, b sourcedChannel) int {
-		return cmp.Or(trueFirst(a.Default, b.Default), strings.Compare(a.Name, b.Name))
+		return cmp.Or(order.TrueLast(b.Default, a.Default), strings.Compare(a.Name, b.Name))
 	})
 	return channels, ""
 }
 
-// installedAsChannels serves a Subscription that names no catalog, for which the installed CSVs are one more.
+// installedAsChannels is for a Subscription that names no catalog. Upstream then treats the installed CSVs as one.
 func (r *resolution) installedAsChannels(pkg string) []sourcedChannel {
 	var channels []sourcedChannel
 	for _, csv := range r.installed {
@@ -165,7 +168,8 @@ func (q *request) qualify(channels []sourcedChannel) ([]located, error) {
 	return ordered, err
 }
 
-// withTwins puts after each entry those of the same name in the other channels, whether or not they qualify there.
+// withTwins puts after each entry its twins: the entries of the same name in other channels, even with no edge there.
+// Upstream: pkg/controller/registry/resolver/resolver.go, getSubscriptionVariables.
 func withTwins(ordered []located, channels []sourcedChannel) (candidates []located, hasTwins bool) {
 	if len(channels) == 1 {
 		return ordered, false
@@ -187,6 +191,7 @@ func withTwins(ordered []located, channels []sourcedChannel) (candidates []locat
 }
 
 // inChannelOrder orders each channel. Neighbours of one name, from several catalogs, count as a single channel.
+// Upstream: pkg/controller/registry/resolver/resolver.go, getSubscriptionVariables.
 func inChannelOrder(channels []sourcedChannel) ([]located, error) {
 	var ordered []located
 	for len(channels) > 0 {

@@ -90,15 +90,7 @@ func (d Decision) Verdicts(pkg string) []Verdict {
 	return verdicts
 }
 
-// demand is a need of something that was picked.
-type demand struct {
-	from *node
-	// requirement is nil for a Subscription.
-	requirement *index.Requirement
-	offer       solve.Offer
-}
-
-// judge answers for the demand that the entry came closest to meeting. A Subscription to its package comes first.
+// judge says what became of an entry. Of several demands on it, it reports one for which the entry was a candidate.
 func (r *resolution) judge(l located, channel *index.Channel) Verdict {
 	n := r.nodeOf[l]
 	demands := r.demandsOn(l)
@@ -140,15 +132,10 @@ func (r *resolution) demandsOn(l located) []demand {
 			}
 			continue
 		}
-		all, _ := from.entry.Requirements()
-		for _, requirement := range all {
-			o, known := r.offers[offerKey{requirement.Key, from.source}]
-			if !known || !from.expanded {
-				continue
-			}
-			winner := r.winner(o.id)
-			if winner != nil && winner.entry.Package == l.entry.Package || index.NewJudge(requirement).Passes(l.entry.Operator) {
-				requirements = append(requirements, demand{from, requirement, o.id})
+		for _, d := range r.demandsOf(from) {
+			winner := r.winner(d.offer)
+			if winner != nil && winner.entry.Package == l.entry.Package || index.NewJudge(d.requirement).Passes(l.entry.Operator) {
+				requirements = append(requirements, d)
 			}
 		}
 	}

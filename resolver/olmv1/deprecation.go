@@ -8,6 +8,7 @@ import (
 )
 
 // isDeprecated looks at the bundle alone: a deprecated package or channel never steers the choice.
+// Upstream: internal/operator-controller/resolve/catalog.go, isDeprecated.
 func isDeprecated(pkg *catalogs.Package, bundle *catalogs.Bundle) bool {
 	return slices.ContainsFunc(pkg.Deprecations, func(d catalogs.Deprecation) bool {
 		return d.Schema == catalogs.SchemaBundle && d.Name == bundle.Name
@@ -15,6 +16,7 @@ func isDeprecated(pkg *catalogs.Package, bundle *catalogs.Bundle) bool {
 }
 
 // deprecations come from whichever nominee's catalog upstream happens to read last.
+// Upstream: internal/operator-controller/resolve/catalog.go, CatalogResolver.Resolve.
 func (r *resolution) deprecations(nominees []candidate, winner candidate) []catalogs.Deprecation {
 	var outcomes [][]catalogs.Deprecation
 	var sources []string
@@ -32,6 +34,7 @@ func (r *resolution) deprecations(nominees []candidate, winner candidate) []cata
 
 // relevantDeprecations keeps those with a message that are about the package, a requested channel, or the
 // installed or chosen bundle. With no channel requested, every channel counts.
+// Upstream: internal/operator-controller/controllers/clusterextension_controller.go, buildDeprecationInfo.
 func (r *resolution) relevantDeprecations(pkg *catalogs.Package, chosen *catalogs.Bundle) []catalogs.Deprecation {
 	var relevant []catalogs.Deprecation
 	for _, d := range pkg.Deprecations {

@@ -21,6 +21,7 @@ func (e *CrashError) Error() string {
 }
 
 // noSingleBundle is the failure for no nominee, or for a tie. A tie names those of lower priority too.
+// Upstream: internal/operator-controller/resolve/catalog.go, resolutionError.Error.
 func (r *resolution) noSingleBundle(nominees []candidate) error {
 	var text strings.Builder
 	if r.Installed != nil {
@@ -48,10 +49,12 @@ func (r *resolution) noSingleBundle(nominees []candidate) error {
 	return errors.New(text.String())
 }
 
+// Upstream: internal/operator-controller/catalogmetadata/client/client.go, validateCatalog.
 func notServed(pkg, catalog string) error {
 	return fmt.Errorf("error walking catalogs: error getting package %q from catalog %q: catalog %[2]q is not being served", pkg, catalog)
 }
 
+// Upstream: internal/operator-controller/bundleutil/bundle.go, GetVersionAndRelease.
 func unreadableVersion(bundle *catalogs.Bundle, cause error) error {
 	if !slices.ContainsFunc(bundle.Properties, func(p catalogs.Property) bool { return p.Type == property.TypePackage }) {
 		cause = fmt.Errorf("no package property found in bundle %q", bundle.Name)

@@ -24,6 +24,7 @@ type filter struct {
 	fromVersion version
 }
 
+// Upstream: internal/operator-controller/resolve/catalog.go, CatalogResolver.Resolve.
 func newFilter(request ocv1.CatalogFilter, installed *ocv1.BundleMetadata) (filter, error) {
 	var f filter
 	var err error
@@ -78,6 +79,7 @@ func (r *resolution) candidatesIn(catalog Catalog) ([]candidate, error) {
 }
 
 // entriesOf gives each bundle's entries in the requested channels. No other entry supplies an edge.
+// Upstream: internal/operator-controller/catalogmetadata/filter/bundle_predicates.go, InAnyChannel.
 func (f *filter) entriesOf(pkg *catalogs.Package) map[string][]*catalogs.Entry {
 	if f.channels == nil && f.from == nil {
 		return nil
@@ -94,6 +96,7 @@ func (f *filter) entriesOf(pkg *catalogs.Package) map[string][]*catalogs.Entry {
 }
 
 // judge returns the first filter that a bundle fails, or Chosen.
+// Upstream: internal/operator-controller/catalogmetadata/filter/successors.go, SuccessorsOf.
 func (f *filter) judge(v version, entries []*catalogs.Entry) (Reason, error) {
 	switch {
 	case f.channels != nil && len(entries) == 0:
@@ -118,6 +121,7 @@ func (f *filter) judge(v version, entries []*catalogs.Entry) (Reason, error) {
 }
 
 // skipRangeCovers gives no edge for a range that does not parse.
+// Upstream: internal/operator-controller/catalogmetadata/filter/successors.go, legacySuccessor.
 func skipRangeCovers(entry *catalogs.Entry, installed semver.Version) (covered bool, crash error) {
 	if entry.SkipRange == "" {
 		return false, nil

@@ -25,6 +25,8 @@ func (r *resolution) nominate(candidates []candidate) candidate {
 }
 
 // compare is positive if a is the better one, and gives the reason why the other loses.
+// Upstream: internal/operator-controller/catalogmetadata/compare/compare.go, ByDeprecationFunc.
+// Upstream: internal/operator-controller/catalogmetadata/compare/compare.go, ByVersionAndRelease.
 func (r *resolution) compare(a, b candidate) (int, Reason) {
 	if r.Installed != nil && r.Variants.Has(variant.KeepInstalledVersion) {
 		if sign := order.TrueLast(a.Bundle.Name == r.Installed.Name, b.Bundle.Name == r.Installed.Name); sign != 0 {

@@ -18,6 +18,7 @@ func Resolve(problem Problem) (Decision, error) {
 
 // FallsBack reports whether a failed resolution leaves the extension healthy on its installed bundle: no catalog
 // is left for it, and it asks for no other version. The versions are compared as text.
+// Upstream: internal/operator-controller/controllers/clusterextension_reconcile_steps.go, handleResolutionError.
 func FallsBack(problem Problem) bool {
 	if problem.Installed == nil || problem.Request.Version != "" && problem.Request.Version != problem.Installed.Version {
 		return false
@@ -30,7 +31,7 @@ func FallsBack(problem Problem) bool {
 type resolution struct {
 	Problem
 	filter filter
-	// record hears each bundle's verdict. It is nil unless an explanation is wanted.
+	// record is called with each bundle's Verdict. It is nil unless an explanation is wanted.
 	record func(Verdict)
 }
 
@@ -43,6 +44,8 @@ type candidate struct {
 	pkg        *catalogs.Package
 }
 
+// run has each catalog nominate its best bundle, and then chooses among those nominees.
+// Upstream: internal/operator-controller/resolve/catalog.go, CatalogResolver.Resolve.
 func (r *resolution) run() (Decision, error) {
 	var err error
 	if r.filter, err = newFilter(r.Request, r.Installed); err != nil {
@@ -77,6 +80,7 @@ func (r *resolution) run() (Decision, error) {
 }
 
 // searchedCatalogs lists, by name, the catalogs that are selected and available. All of them must be served.
+// Upstream: internal/operator-controller/resolve/catalog.go, CatalogWalker.
 func (r *resolution) searchedCatalogs() ([]Catalog, error) {
 	searched := make([]Catalog, 0, len(r.Catalogs))
 	var down []string
@@ -105,6 +109,7 @@ func (r *resolution) searchedCatalogs() ([]Catalog, error) {
 }
 
 // dropDeprecated comes before priority: any nominee that is not deprecated beats all that are.
+// Upstream: internal/operator-controller/resolve/catalog.go, CatalogResolver.Resolve.
 func (r *resolution) dropDeprecated(nominees []candidate) []candidate {
 	i := slices.IndexFunc(nominees, func(c candidate) bool { return !c.deprecated })
 	if i < 0 {
@@ -120,6 +125,7 @@ func (r *resolution) dropDeprecated(nominees []candidate) []candidate {
 }
 
 // byPriority never compares versions, and finds no winner if the highest priority is shared.
+// Upstream: internal/operator-controller/resolve/catalog.go, CatalogResolver.Resolve.
 func (r *resolution) byPriority(nominees []candidate) (winner candidate, ok bool) {
 	slices.SortStableFunc(nominees, func(a, b candidate) int { return cmp.Compare(b.priority, a.priority) })
 	winner = nominees[0]
@@ -138,6 +144,7 @@ func (r *resolution) byPriority(nominees []candidate) (winner candidate, ok bool
 }
 
 // accept refuses a winner that cannot be installed. The runner-up is not tried.
+// Upstream: internal/operator-controller/resolve/validation.go, NoDependencyValidation.
 func (r *resolution) accept(winner candidate) error {
 	if winner.version.err != nil {
 		r.note(winner.Offer, InvalidVersion, Offer{})

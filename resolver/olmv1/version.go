@@ -18,6 +18,7 @@ type version struct {
 	err     error
 }
 
+// Upstream: internal/operator-controller/bundleutil/bundle.go, ParseLegacyVersionRelease.
 func parseVersion(text string) version {
 	parsed, err := semver.Parse(text)
 	v := version{Version: parsed, err: err}
@@ -35,6 +36,7 @@ func (v version) compare(other version) int {
 	return cmp.Or(v.Compare(other.Version), v.release.Compare(other.release))
 }
 
+// Upstream: internal/operator-controller/catalogmetadata/compare/compare.go, newMastermindsRange.
 func (v version) within(versions *ranges.Constraints) bool {
 	pre := make([]string, len(v.Pre))
 	for i, part := range v.Pre {

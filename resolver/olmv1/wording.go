@@ -5,9 +5,9 @@ import "fmt"
 func (o Offer) String() string { return fmt.Sprintf("%s in catalog %q", o.Bundle.Name, o.Catalog) }
 
 // String words the verdict for users.
-func (v Verdict) String() string { return v.Offer.String() + " " + v.predicate() }
+func (v Verdict) String() string { return v.Offer.String() + " " + v.fate() }
 
-func (v Verdict) predicate() string {
+func (v Verdict) fate() string {
 	switch v.Reason {
 	case Chosen:
 		return "is chosen"

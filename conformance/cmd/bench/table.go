@@ -81,7 +81,7 @@ func (m *measured) fault() error {
 
 func (m *measured) timeColumns() string {
 	if m.theirs == nil {
-		return fmt.Sprintf("%v\t\t\t%v %s", rounded(m.our.CPU), m.within, verdict(m.our.CPU <= m.within))
+		return fmt.Sprintf("%v\t\t\t%v %s", rounded(m.our.CPU), m.within, metOrMissed(m.our.CPU <= m.within))
 	}
 	return fmt.Sprintf("%v\t%v\t%s", rounded(m.our.CPU), rounded(m.their.CPU), compared(float64(m.their.CPU)/float64(m.our.CPU), m.goal))
 }
@@ -99,7 +99,7 @@ func compared(ratio, goal float64) string {
 	if goal == 0 {
 		return factor(ratio) + "\t"
 	}
-	return factor(ratio) + "\t" + factor(goal) + " " + verdict(ratio >= goal)
+	return factor(ratio) + "\t" + factor(goal) + " " + metOrMissed(ratio >= goal)
 }
 
 // factor says what we cost beside the peer.
@@ -110,7 +110,7 @@ func factor(ratio float64) string {
 	return fmt.Sprintf("1/%.1f", ratio)
 }
 
-func verdict(met bool) string {
+func metOrMissed(met bool) string {
 	if met {
 		return "met"
 	}

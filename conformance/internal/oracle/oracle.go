@@ -110,34 +110,23 @@ type servers map[registry.CatalogKey]client.Interface
 
 func (s servers) ClientsForNamespaces(...string) map[registry.CatalogKey]client.Interface { return s }
 
-// apiServer answers the one request that the resolver makes: it lists Subscriptions, in the order given.
+// apiServer answers the one request that the resolver makes: it lists Subscriptions, in the order given. It
+// stands for each of the three clients on the way to that request.
 type apiServer struct {
 	versioned.Interface
+	typed.OperatorsV1alpha1Interface
+	typed.SubscriptionInterface
 	subscriptions []*v1alpha1.Subscription
 }
 
-type alphaClient struct {
-	typed.OperatorsV1alpha1Interface
-	server *apiServer
-}
+func (s *apiServer) OperatorsV1alpha1() typed.OperatorsV1alpha1Interface { return s }
 
-type subscriptionClient struct {
-	typed.SubscriptionInterface
-	server *apiServer
-}
+func (s *apiServer) Subscriptions(string) typed.SubscriptionInterface { return s }
 
-func (s *apiServer) OperatorsV1alpha1() typed.OperatorsV1alpha1Interface {
-	return alphaClient{server: s}
-}
-
-func (c alphaClient) Subscriptions(string) typed.SubscriptionInterface {
-	return subscriptionClient{server: c.server}
-}
-
-func (c subscriptionClient) List(context.Context, metav1.ListOptions) (*v1alpha1.SubscriptionList, error) {
+func (s *apiServer) List(context.Context, metav1.ListOptions) (*v1alpha1.SubscriptionList, error) {
 	list := &v1alpha1.SubscriptionList{}
-	for _, s := range c.server.subscriptions {
-		list.Items = append(list.Items, *s.DeepCopy())
+	for _, subscription := range s.subscriptions {
+		list.Items = append(list.Items, *subscription.DeepCopy())
 	}
 	return list, nil
 }

@@ -1,13 +1,14 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
 	"github.com/olmspec/olmspec/catalogs"
 )
 
-// Catalog answers questions about a catalog. The zero value is an empty one.
+// Catalog answers questions about a catalog.
 type Catalog struct {
 	content *catalogs.Catalog
 	*tables
@@ -36,26 +37,23 @@ type Match struct {
 
 var catalogTables attached[catalogs.Catalog, tables]
 
-// Of returns the index of a catalog, which may be nil.
+var emptyCatalog = new(catalogs.Catalog)
+
+// Of returns the index of a catalog. Nil stands for an empty one.
 func Of(content *catalogs.Catalog) Catalog {
-	if content == nil {
-		return Catalog{}
-	}
+	content = cmp.Or(content, emptyCatalog)
 	return Catalog{content, catalogTables.get(content, func(*catalogs.Catalog) *tables { return &tables{} })}
 }
 
 // Empty reports whether the catalog has no entries.
 func (c Catalog) Empty() bool {
-	return c.content == nil || !slices.ContainsFunc(c.content.Packages(), func(p *catalogs.Package) bool {
+	return !slices.ContainsFunc(c.content.Packages(), func(p *catalogs.Package) bool {
 		return len(p.Bundles) > 0 && len(p.Channels) > 0
 	})
 }
 
 // Channels returns the named package's channels, the default one first.
 func (c Catalog) Channels(pkg string) []*Channel {
-	if c.content == nil {
-		return nil
-	}
 	if p := c.content.Package(pkg); p != nil {
 		return packageOf(p).Channels
 	}
@@ -64,10 +62,8 @@ func (c Catalog) Channels(pkg string) []*Channel {
 
 // Matches returns the entries that meet a requirement, best first: default channels before the others, then by
 // package, by channel, and down each channel. A channel with a match fails if it has no order.
+// Upstream: pkg/controller/registry/resolver/resolver.go, sortBundles.
 func (c Catalog) Matches(r *Requirement) Match {
-	if c.content == nil {
-		return Match{}
-	}
 	found, known := c.matches.Load(r.Key)
 	if !known {
 		found, _ = c.matches.LoadOrStore(r.Key, c.search(r))
@@ -124,7 +120,7 @@ func (c Catalog) providersOf(api API) []string {
 // Namesakes counts the entries, of any package, that have this entry's name and channel. Upstream finds an entry
 // again by those two alone.
 func (c Catalog) Namesakes(e *Entry) int {
-	if c.content == nil || len(c.content.Packages()) == 1 {
+	if len(c.content.Packages()) <= 1 {
 		return 1
 	}
 	c.findNamesakes.Do(c.indexNamesakes)

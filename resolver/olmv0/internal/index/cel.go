@@ -11,6 +11,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/operator-framework/api/pkg/constraints"
+
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/recent"
 )
 
 // The limits on CEL rules, in CEL's units of cost. The first two are for one requirement.
@@ -20,7 +22,8 @@ const (
 	MaxCostPerResolution = 100_000_000
 )
 
-// celEnvironment declares what upstream's does. That one cannot be given a limit on cost.
+// celEnvironment has the variable and the function of upstream's, which cannot be reused because it sets no limit on cost.
+// Upstream: api pkg/constraints/cel.go, NewCelEnvironment.
 var celEnvironment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(
 		cel.Variable(constraints.PropertiesKey, cel.ListType(cel.MapType(cel.StringType, cel.AnyType))),
@@ -29,6 +32,7 @@ var celEnvironment = sync.OnceValues(func() (*cel.Env, error) {
 	)
 })
 
+// Upstream: api pkg/constraints/cel.go, semverCompare.
 func compareVersions(left, right ref.Val) ref.Val {
 	a, errA := semver.ParseTolerant(fmt.Sprint(left.Value()))
 	b, errB := semver.ParseTolerant(fmt.Sprint(right.Value()))
@@ -38,15 +42,16 @@ func compareVersions(left, right ref.Val) ref.Val {
 	return types.Int(a.Compare(b))
 }
 
-var programs recent[cel.Program]
+var programs = recent.New[cel.Program](1024)
 
 type rule struct {
 	source, failureMessage string
 	program                cel.Program
 }
 
+// Upstream: api pkg/constraints/cel.go, CelEnvironment.Validate.
 func newRule(source, failureMessage string) (predicate, error) {
-	program, err := programs.get(source, func() (cel.Program, error) {
+	program, err := programs.Get(source, func() (cel.Program, error) {
 		env, err := celEnvironment()
 		if err != nil {
 			return nil, err
@@ -64,6 +69,7 @@ func newRule(source, failureMessage string) (predicate, error) {
 }
 
 // holds takes an error at run time for false, as upstream does.
+// Upstream: pkg/controller/registry/resolver/cache/predicates.go, celPredicate.Test.
 func (r rule) holds(o *Operator, j *Judge) bool {
 	if j.err != nil {
 		return false

@@ -28,7 +28,7 @@ func (c *Channel) Entry(name string) *Entry {
 	return c.Entries[at]
 }
 
-// Order is Order of the channel's entries.
+// Order applies the function Order to the channel's entries, once.
 func (c *Channel) Order() ([]*Entry, error) {
 	c.sort.Do(func() { c.order, c.orderErr = Order(c.Entries, func(e *Entry) *Entry { return e }) })
 	return c.order, c.orderErr
@@ -36,6 +36,7 @@ func (c *Channel) Order() ([]*Entry, error) {
 
 // Order returns the items of one channel from its head down the replaces chain, leaving out the skipped ones.
 // Versions and skipRange play no part.
+// Upstream: pkg/controller/registry/resolver/resolver.go, sortChannel.
 func Order[T any](items []T, entryOf func(T) *Entry) ([]T, error) {
 	if len(items) == 0 {
 		return nil, nil

@@ -12,16 +12,18 @@ import (
 	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/recent"
 )
 
-var annotations recent[*Facts]
+var annotations = recent.New[*Facts](1024)
 
 // FromAnnotation reads an installed CSV whose properties are all in the given annotation.
+// Upstream: pkg/controller/registry/resolver/projection/properties.go, PropertyListFromPropertiesAnnotation.
 func FromAnnotation(csv *v1alpha1.ClusterServiceVersion, annotation string) (*Entry, error) {
 	if err := checkCRDNames(csv); err != nil {
 		return nil, err
 	}
-	facts, err := annotations.get(annotation, func() (*Facts, error) {
+	facts, err := annotations.Get(annotation, func() (*Facts, error) {
 		var value annotationValue
 		if err := json.Unmarshal([]byte(annotation), &value); err != nil {
 			return nil, err
@@ -35,6 +37,7 @@ func FromAnnotation(csv *v1alpha1.ClusterServiceVersion, annotation string) (*En
 }
 
 // FromSpec reads an installed CSV by the APIs that it owns and requires. Its package is empty if unknown.
+// Upstream: pkg/controller/registry/resolver/source_csvs.go, newEntryFromV1Alpha1CSV.
 func FromSpec(csv *v1alpha1.ClusterServiceVersion, pkg string) (*Entry, error) {
 	if err := checkCRDNames(csv); err != nil {
 		return nil, err

@@ -21,8 +21,6 @@ type Operator struct {
 	Version *semver.Version
 	// Bundle is nil for a CSV.
 	Bundle *catalogs.Bundle
-	// Family is nil for a CSV.
-	Family *Package
 
 	encode        sync.Once
 	annotation    string
@@ -34,6 +32,7 @@ type annotationValue struct {
 }
 
 // Annotation returns the properties annotation that OLM writes on the bundle's CSV.
+// Upstream: pkg/controller/registry/resolver/projection/properties.go, PropertiesAnnotationFromPropertyList.
 func (o *Operator) Annotation() (string, error) {
 	o.encode.Do(func() {
 		properties := o.listed
@@ -63,6 +62,8 @@ type Entry struct {
 }
 
 // Upgrades reports whether an edge leads to the entry from an installed CSV.
+// Upstream: pkg/controller/registry/resolver/cache/predicates.go, replacesPredicate.Test.
+// Upstream: pkg/controller/registry/resolver/cache/predicates.go, skipRangeIncludesPredication.Test.
 func (e *Entry) Upgrades(installed *Operator) bool {
 	if e.Replaces == installed.Name || slices.Contains(e.Skips, installed.Name) {
 		return true

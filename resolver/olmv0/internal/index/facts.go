@@ -34,16 +34,11 @@ type packageValue struct {
 	Version     string `json:"version"`
 }
 
-type packageRequiredValue struct {
-	PackageName  string `json:"packageName"`
-	VersionRange string `json:"versionRange"`
-}
-
 type labelValue struct {
 	Label string `json:"label"`
 }
 
-// Facts is what a list of properties says. As upstream, it passes over an offer that it cannot read.
+// Facts is what a list of properties says. Like upstream, it ignores a package, API or label that does not decode.
 type Facts struct {
 	// Packages and APIs have an item for each property, repeats included.
 	Packages   []string
@@ -114,6 +109,7 @@ func (f *Facts) readPackage(value json.RawMessage) {
 }
 
 // Requirements returns the requirements in upstream's order, repeats included, or the fault in the first bad one.
+// Upstream: pkg/controller/registry/resolver/resolver.go, convertDependencyProperties.
 func (f *Facts) Requirements() ([]*Requirement, error) {
 	f.parse.Do(func() {
 		var echoes []*Requirement
@@ -137,6 +133,8 @@ func (f *Facts) Requirements() ([]*Requirement, error) {
 
 // properties returns the list as the resolver holds it. A registry serves required APIs and packages a second time,
 // as dependencies, and the resolver appends those.
+// Upstream: pkg/controller/registry/resolver/source_registry.go, legacyDependenciesToProperties.
+// Upstream: operator-registry pkg/api/model_to_api.go, convertModelPropertiesToAPIDependencies.
 func (f *Facts) properties() []catalogs.Property {
 	all := slices.Clip(f.listed)
 	for _, p := range f.listed {
@@ -145,7 +143,7 @@ func (f *Facts) properties() []catalogs.Property {
 		case p.Type == opm.TypeGVKRequired:
 			all = append(all, rewritten[GVK](p))
 		case p.Type == opm.TypePackageRequired:
-			all = append(all, rewritten[packageRequiredValue](p))
+			all = append(all, rewritten[opm.PackageRequired](p))
 		}
 	}
 	return all

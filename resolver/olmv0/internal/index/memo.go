@@ -21,31 +21,3 @@ func (a *attached[K, V]) get(key *K, build func(*K) *V) *V {
 	}
 	return value.(*V)
 }
-
-// recent remembers the results for some texts, and starts afresh when it is full.
-type recent[V any] struct {
-	mutex  sync.Mutex
-	values map[string]V
-}
-
-const recentTexts = 1024
-
-func (r *recent[V]) get(text string, build func() (V, error)) (V, error) {
-	r.mutex.Lock()
-	value, known := r.values[text]
-	r.mutex.Unlock()
-	if known {
-		return value, nil
-	}
-	value, err := build()
-	if err != nil {
-		return value, err
-	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.values == nil || len(r.values) >= recentTexts {
-		r.values = map[string]V{}
-	}
-	r.values[text] = value
-	return value, nil
-}

@@ -12,7 +12,6 @@ import (
 
 // Package is the index of a catalog's package. Catalogs that share the package share its index.
 type Package struct {
-	Name string
 	// Channels has the default channel first, and the others by name.
 	Channels []*Channel
 	// APIs are those that any of its bundles provides, each once.
@@ -23,12 +22,14 @@ var packages attached[catalogs.Package, Package]
 
 func packageOf(p *catalogs.Package) *Package { return packages.get(p, indexPackage) }
 
+// Upstream: pkg/controller/registry/resolver/source_registry.go, newOperatorFromBundle.
+// Upstream: pkg/controller/registry/resolver/source_registry.go, EnsurePackageProperty.
 func indexPackage(p *catalogs.Package) *Package {
-	indexed := &Package{Name: p.Name}
+	indexed := &Package{}
 	reader, provided := apiReader{}, map[API]bool{}
 	operators := make(map[string]*Operator, len(p.Bundles))
 	for _, bundle := range p.Bundles {
-		o := &Operator{Facts: readFacts(bundle.Properties, reader), Name: bundle.Name, Package: p.Name, Bundle: bundle, Family: indexed}
+		o := &Operator{Facts: readFacts(bundle.Properties, reader), Name: bundle.Name, Package: p.Name, Bundle: bundle}
 		o.fromCatalog = true
 		if version, err := semver.ParseTolerant(bundle.Version); err == nil {
 			o.Version = &version

@@ -16,6 +16,7 @@ type predicate interface {
 	scope(c Catalog) ([]string, bool)
 }
 
+// Upstream: pkg/controller/registry/resolver/resolver.go, newPackageRequiredPredicate.
 type inPackage struct {
 	name, rangeText string
 	inRange         semver.Range
@@ -37,6 +38,7 @@ func (p inPackage) String() string {
 	return "with package: " + p.name + " and with version in range: " + p.rangeText
 }
 
+// Upstream: pkg/controller/registry/resolver/cache/predicates.go, gvkPredicate.Test.
 type providesAPI struct{ api API }
 
 func (p providesAPI) holds(o *Operator, _ *Judge) bool { return slices.Contains(o.APIs, p.api) }
@@ -48,6 +50,7 @@ func (p providesAPI) String() string {
 	return "providing an API with group: " + gvk.Group + ", version: " + gvk.Version + ", kind: " + gvk.Kind
 }
 
+// Upstream: pkg/controller/registry/resolver/cache/predicates.go, labelPredicate.Test.
 type hasLabel string
 
 func (p hasLabel) holds(o *Operator, _ *Judge) bool { return slices.Contains(o.labels, string(p)) }
@@ -56,6 +59,7 @@ func (hasLabel) scope(Catalog) ([]string, bool) { return nil, false }
 
 func (p hasLabel) String() string { return "with label: " + string(p) }
 
+// Upstream: pkg/controller/registry/resolver/cache/predicates.go, andPredicate.Test.
 type allOf []predicate
 
 func (p allOf) holds(o *Operator, j *Judge) bool {
@@ -73,6 +77,7 @@ func (p allOf) scope(c Catalog) ([]string, bool) {
 
 func (p allOf) String() string { return join(p, " and ") }
 
+// Upstream: pkg/controller/registry/resolver/cache/predicates.go, orPredicate.Test.
 type anyOf []predicate
 
 func (p anyOf) holds(o *Operator, j *Judge) bool {
@@ -93,6 +98,7 @@ func (p anyOf) scope(c Catalog) ([]string, bool) {
 
 func (p anyOf) String() string { return join(p, " or ") }
 
+// Upstream: pkg/controller/registry/resolver/cache/predicates.go, notPredicate.Test.
 type noneOf []predicate
 
 func (p noneOf) holds(o *Operator, j *Judge) bool { return !anyOf(p).holds(o, j) }

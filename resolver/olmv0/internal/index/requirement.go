@@ -51,6 +51,7 @@ func parseRequirement(p catalogs.Property) (*Requirement, error) {
 	return r, nil
 }
 
+// Upstream: pkg/controller/registry/resolver/resolver.go, predicateForProperty.
 func parseTest(p catalogs.Property) (predicate, error) {
 	switch p.Type {
 	case opm.TypeGVKRequired:
@@ -62,7 +63,7 @@ func parseTest(p catalogs.Property) (predicate, error) {
 		err := json.Unmarshal(p.Value, &v)
 		return hasLabel(v.Label), err
 	case opm.TypePackageRequired:
-		var v packageRequiredValue
+		var v opm.PackageRequired
 		if err := json.Unmarshal(p.Value, &v); err != nil {
 			return nil, err
 		}
@@ -82,6 +83,7 @@ func parseTest(p catalogs.Property) (predicate, error) {
 }
 
 // convert uses the first key that is set, in upstream's order.
+// Upstream: pkg/controller/registry/resolver/resolver.go, convertConstraints.
 func convert(c constraints.Constraint, depth int) (predicate, error) {
 	switch {
 	case c.GVK != nil:
@@ -119,10 +121,10 @@ func convertChildren(compound *constraints.CompoundConstraint, depth int) ([]pre
 
 // Judge applies one requirement to many operators, within one budget for CEL.
 type Judge struct {
-	test     predicate
-	verdicts map[*Operator]bool
-	spent    uint64
-	err      error
+	test    predicate
+	answers map[*Operator]bool
+	spent   uint64
+	err     error
 }
 
 // NewJudge returns a Judge with its whole budget.
@@ -130,16 +132,16 @@ func NewJudge(r *Requirement) *Judge { return &Judge{test: r.test} }
 
 // Passes reports whether the operator meets the requirement. Once Err is set the answers mean nothing.
 func (j *Judge) Passes(o *Operator) bool {
-	passes, known := j.verdicts[o]
+	passes, known := j.answers[o]
 	if known || j.err != nil {
 		return passes
 	}
 	passes = j.test.holds(o, j)
 	if j.spent > 0 { // Only a test that runs CEL is worth remembering.
-		if j.verdicts == nil {
-			j.verdicts = map[*Operator]bool{}
+		if j.answers == nil {
+			j.answers = map[*Operator]bool{}
 		}
-		j.verdicts[o] = passes
+		j.answers[o] = passes
 	}
 	return passes
 }

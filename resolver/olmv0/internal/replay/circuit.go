@@ -23,6 +23,7 @@ type circuit struct {
 	constraints []z.Lit
 }
 
+// Upstream: pkg/controller/registry/resolver/solver/lit_mapping.go, newLitMapping.
 func newCircuit(p Problem, random *rand.Rand) *circuit {
 	c := &circuit{C: logic.NewCCap(len(p)), lits: make([]z.Lit, len(p)), needs: make([][][]solve.Var, len(p))}
 	for _, v := range random.Perm(len(p)) {
@@ -36,6 +37,7 @@ func newCircuit(p Problem, random *rand.Rand) *circuit {
 	return c
 }
 
+// Upstream: pkg/controller/registry/resolver/solver/constraints.go, apply.
 func (c *circuit) encode(v solve.Var, variable Variable, random *rand.Rand) {
 	self := c.lits[v]
 	if variable.Required {

@@ -13,14 +13,15 @@ import "github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
 // solution. A solve.Var is an index into it.
 type Problem []Variable
 
-// Variable is a bundle, a Subscription, or the bearer of an invariant.
+// Variable stands for a bundle, a Subscription or an invariant.
 type Variable struct {
 	Required  bool
 	Forbidden bool
 	Needs     []Need
 	Conflicts []solve.Var
 	AtMostOne []solve.Var
-	// Slot is 0 for a variable that no result shows. Of variables with the same other slot, the order shows too.
+	// Slot is 0 if users cannot see whether the variable is selected. Variables that share another slot compete for one
+	// Subscription, so users also see their order.
 	Slot int
 }
 

@@ -53,6 +53,7 @@ type draw struct {
 	work    int
 }
 
+// Upstream: pkg/controller/registry/resolver/solver/solve.go, solver.Solve.
 func drawOne(p Problem, seed int) (draw, error) {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	r := &run{circuit: newCircuit(p, random), random: random, solver: gini.New(), picked: make([]bool, len(p))}
@@ -83,6 +84,7 @@ func drawOne(p Problem, seed int) (draw, error) {
 func (r *run) assumeConstraints() { r.solver.Assume(shuffled(r.random, r.constraints)...) }
 
 // search gives every choice its turn, and steps back for as long as the solver sees no hope.
+// Upstream: pkg/controller/registry/resolver/solver/search.go, search.Do.
 func (r *run) search() error {
 	for i := range r.anchors {
 		r.choices = append(r.choices, choice{candidates: r.anchors[i : i+1]})
@@ -104,6 +106,7 @@ func (r *run) search() error {
 	return nil
 }
 
+// Upstream: pkg/controller/registry/resolver/solver/search.go, PushGuess.
 func (r *run) stepForward(answer int) int {
 	c := &r.choices[r.made]
 	r.made++
@@ -122,6 +125,7 @@ func (r *run) stepForward(answer int) int {
 	return answer
 }
 
+// Upstream: pkg/controller/registry/resolver/solver/search.go, PopGuess.
 func (r *run) stepBack() int {
 	r.made--
 	c := &r.choices[r.made]
@@ -137,6 +141,7 @@ func (r *run) stepBack() int {
 // complete asks for a model with the picks, as few as possible of the variables that are in every solution, and
 // nothing else. If a choice was passed over there may be none. Upstream does not look at that answer, and the solver
 // then forgets its assumptions, the constraints among them, and returns some assignment all the same.
+// Upstream: pkg/controller/registry/resolver/solver/solve.go, solver.Solve.
 func (r *run) complete(picks []solve.Var) {
 	for range picks {
 		r.solver.Untest()

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
-	"k8s.io/utils/lru"
-
+	"github.com/olmspec/olmspec/resolver/olmv0/internal/recent"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
 )
 
@@ -24,7 +22,7 @@ const (
 	mostRisk    = 0.003
 	// tidyDraws is how many runs Tidiest looks at.
 	tidyDraws = 32
-	// mostResults spares the rest of the work where there is no end in sight.
+	// mostResults ends a sample early, since one with so many distinct results would be refused anyway.
 	mostResults = 1000
 )
 
@@ -54,18 +52,13 @@ func (p Problem) Tidiest() ([]solve.Var, error) {
 	return best.picks, nil
 }
 
-// A namespace is resolved again at every reconcile, and in every alternative.
-var samples = sync.OnceValue(func() *lru.Cache { return lru.New(256) })
+// samples are kept because a namespace is resolved again at every reconcile, and in every alternative.
+var samples = recent.New[[]Result](256)
 
 // Results returns what a sample of runs gives, the most frequent first. The same problem gives the same sample.
 func (p Problem) Results() ([]Result, error) {
 	key := sha256.Sum256(fmt.Append(nil, p))
-	sample, known := samples().Get(key)
-	if !known {
-		sample = sync.OnceValues(p.sample)
-		samples().Add(key, sample)
-	}
-	return sample.(func() ([]Result, error))()
+	return samples.Get(string(key[:]), p.sample)
 }
 
 func (p Problem) sample() ([]Result, error) {

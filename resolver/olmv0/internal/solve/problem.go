@@ -70,7 +70,8 @@ func (p *Problem) AtMostOne(members []Var) Group {
 	return id
 }
 
-// Anchor puts v in every solution. Upstream serves the needs of anchors in map order.
+// Anchor puts v in every solution, as a Subscription or a CSV without one is. Upstream serves the needs of anchors in map order.
+// Upstream: pkg/controller/registry/resolver/solver/lit_mapping.go, AnchorIdentifiers.
 func (p *Problem) Anchor(v Var) { p.anchors = append(p.anchors, v) }
 
 // Forbid keeps v out of every solution.

@@ -28,12 +28,13 @@ type choice struct {
 	offer Offer
 	// turn is the place, in this run's order, of the anchor that the need stems from.
 	turn int
-	// claimants are the anchors that it stems from in some order, by their index. Only a watched run has them.
+	// claimants has a bit for each anchor that could lead to this need, in any order. Only a watched run sets it.
 	claimants *big.Int
 }
 
 // run returns the picks, in the order made, that follow from serving the anchors in the given order. The dice
 // settle ties; nil takes the best candidate. The watch may be nil.
+// Upstream: pkg/controller/registry/resolver/solver/search.go, search.Do.
 func (s *search) run(order []Var, dice *chance.Chooser, w *watch) ([]Var, error) {
 	defer s.forget(len(s.trail))
 	var level []choice
@@ -87,7 +88,7 @@ func (s *search) options(id Offer, withTies bool) []Var {
 	return options
 }
 
-// pick records v, and queues its needs as heirs of the choice that picked it.
+// pick records v, and queues its needs with the turn and claimants of the choice that picked it.
 func (s *search) pick(v Var, parent choice, queue []choice) []choice {
 	s.picks, s.picked[v] = append(s.picks, v), true
 	for _, o := range s.vars[v].needs {
