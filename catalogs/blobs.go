@@ -41,7 +41,7 @@ type rawProperty struct {
 	Value documents.Raw `json:"value"`
 }
 
-// decodeBlob lets a schema that OLM does not know use the fields of the known ones in any way.
+// decodeBlob checks the types of fields only for OLM's own schemas: a custom one may have any "entries", say.
 func decodeBlob(d documents.Document) (*blob, error) {
 	var b blob
 	err := d.Decode(&b)
@@ -72,7 +72,8 @@ func (b *blob) deprecations() []Deprecation {
 	return deprecations
 }
 
-// bundle keeps only what an install needs of the bulky properties.
+// bundle makes a Bundle. Of olm.csv.metadata, which is most of a catalog's size, it keeps only what an install needs.
+// Upstream: operator-registry/alpha/declcfg/load.go, readBundleObjects; pkg/api/model_to_api.go, parseProperties.
 func (b *blob) bundle(at origin) *Bundle {
 	bundle := &Bundle{Name: b.Name, Package: b.Package, Image: b.Image, origin: at, content: new(content)}
 	var objects []manifest

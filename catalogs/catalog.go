@@ -4,6 +4,7 @@
 package catalogs
 
 import (
+	"crypto/sha256"
 	"fmt"
 
 	"github.com/olmspec/olmspec/internal/suggest"
@@ -18,6 +19,22 @@ type Catalog struct {
 
 // Packages lists the packages by name.
 func (c *Catalog) Packages() []*Package { return c.packages }
+
+// Digest identifies the content, whatever form it came in: packages, channels, deprecations, and bundles with their
+// manifests. What olmspec does not keep, such as icons, plays no part.
+func (c *Catalog) Digest() string {
+	hash := sha256.New()
+	for _, p := range c.packages {
+		fmt.Fprintf(hash, "%q", []any{p.Name, p.DefaultChannel, p.Deprecations})
+		for _, channel := range p.Channels {
+			fmt.Fprintf(hash, "%q", []any{channel.Name, channel.Entries})
+		}
+		for _, bundle := range p.Bundles {
+			fmt.Fprintf(hash, "%q", []any{bundle.Name, bundle.Image, bundle.Properties, bundle.ContentID()})
+		}
+	}
+	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
+}
 
 // Package returns the named package, or nil.
 func (c *Catalog) Package(name string) *Package {
@@ -58,7 +75,7 @@ type Package struct {
 	undeclared bool
 	// flaw is a fault of the files that the fields above cannot show, such as a blob written twice.
 	flaw    error
-	verdict *verdict
+	checked *firstFault
 }
 
 // Channel returns the named channel, or nil.
@@ -99,6 +116,7 @@ type Entry struct {
 }
 
 // Heads names the entries that no entry of the channel replaces or skips. A channel that opm serves has one.
+// Upstream: operator-registry/alpha/model/model.go, Channel.Head.
 func (c *Channel) Heads() []string {
 	superseded := make(map[string]bool, len(c.Entries))
 	for _, entry := range c.Entries {

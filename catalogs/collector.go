@@ -12,6 +12,7 @@ import (
 	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/internal/documents"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // These limits bound the memory that one catalog keeps.
@@ -46,9 +47,10 @@ func (c *collector) read(r io.Reader, file string) error {
 	if errors.Is(err, documents.ErrSQLite) {
 		return origin{file: file}.fault(fmt.Errorf("this is an SQLite index: render it first, with `opm render %s -o json`", file))
 	}
-	return inFile(file, err)
+	return usertext.InFile(file, err)
 }
 
+// Upstream: operator-registry/alpha/declcfg/load.go, fbcBuilder.addMeta.
 func (c *collector) add(d documents.Document, at origin) error {
 	c.sawBlob = true
 	b, err := decodeBlob(d)
@@ -121,10 +123,11 @@ func templateError(kind, file string) error {
 }
 
 // packageFor returns the package to which a blob belongs, and notes a blob that comes twice.
+// Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel.
 func (c *collector) packageFor(name string, b *blob, at origin) *Package {
 	p := c.packages[name]
 	if p == nil {
-		p = &Package{Name: name, origin: at, undeclared: true, verdict: new(verdict)}
+		p = &Package{Name: name, origin: at, undeclared: true, checked: new(firstFault)}
 	}
 	if name == "" {
 		c.flaw = cmp.Or(c.flaw, at.blame(fmt.Errorf("package name must be set for %s %q", b.Schema, b.Name)))

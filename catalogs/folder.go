@@ -14,6 +14,7 @@ import (
 	"github.com/blang/semver/v4"
 
 	"github.com/olmspec/olmspec/internal/documents"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
@@ -44,7 +45,7 @@ type bundleMetadata struct {
 	Properties   []rawProperty `json:"properties"`
 }
 
-// isBundleFolder is also true of one that lacks its metadata, so that the error can say so.
+// isBundleFolder also takes a bundle that lacks its annotations, so that reading it reports the missing file.
 func (t tree) isBundleFolder(dir string) bool {
 	if _, err := fs.Stat(t.files, path.Join(dir, metadataDir, annotationsFile)); err == nil {
 		return true
@@ -57,6 +58,7 @@ func (t tree) isBundleFolder(dir string) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.Contains(entry.Name(), ".clusterserviceversion.") })
 }
 
+// Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addManifests.
 func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) {
 	metadata, stated, err := t.readMetadata(dir, budget)
 	if err != nil {
@@ -73,7 +75,7 @@ func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) 
 	}
 	csv := summary.csv
 	if csv == nil {
-		return nil, inFile(t.nameOf(path.Join(dir, manifestsDir)), errors.New("no csv in bundle: no manifest has kind ClusterServiceVersion"))
+		return nil, usertext.InFile(t.nameOf(path.Join(dir, manifestsDir)), errors.New("no csv in bundle: no manifest has kind ClusterServiceVersion"))
 	}
 	f := &folder{
 		entry:          Entry{Name: csv.Metadata.Name, Replaces: csv.Spec.Replaces, Skips: csv.Spec.Skips, SkipRange: csv.Metadata.Annotations.SkipRange},
@@ -100,6 +102,7 @@ func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) 
 }
 
 // readMetadata also returns the properties that dependencies.yaml and properties.yaml state.
+// Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addMetadata.
 func (t tree) readMetadata(dir string, budget *documents.Budget) (*bundleMetadata, []Property, error) {
 	var all bundleMetadata
 	var stated []Property
@@ -140,7 +143,7 @@ func (t tree) readMetadata(dir string, budget *documents.Budget) (*bundleMetadat
 func (t tree) eachFile(dir string, budget *documents.Budget, visit func(documents.Document, origin) error) error {
 	entries, err := fs.ReadDir(t.files, dir)
 	if err != nil {
-		return inFile(t.nameOf(dir), err)
+		return usertext.InFile(t.nameOf(dir), err)
 	}
 	for _, entry := range entries {
 		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
@@ -164,6 +167,7 @@ func (t tree) eachFile(dir string, budget *documents.Budget, visit func(document
 }
 
 // compare orders by version, and then by build metadata as if it were a pre-release, as opm does.
+// Upstream: operator-registry/pkg/registry/populator.go, bundleVersion.compare.
 func (f *folder) compare(other *folder) int {
 	build := func(v semver.Version) semver.Version {
 		var order semver.Version

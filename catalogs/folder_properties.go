@@ -84,6 +84,7 @@ func (s *bundleSummary) add(d documents.Document, at origin) error {
 }
 
 // properties adds what the manifests imply to the stated ones, in the order of `opm render`.
+// Upstream: operator-registry/pkg/registry/parse.go, derivedProperties; pkg/registry/bundle.go, AllProvidedAPIsInBundle.
 func (s *bundleSummary) properties(pkg string, stated []Property) ([]Property, error) {
 	spec := s.csv.Spec
 	for _, owned := range spec.CustomResourceDefinitions.Owned {
@@ -122,6 +123,7 @@ func (s *bundleSummary) properties(pkg string, stated []Property) ([]Property, e
 }
 
 // requirementOf turns an item of dependencies.yaml into the property that the resolver reads.
+// Upstream: operator-registry/pkg/registry/registry_to_model.go, ObjectsAndPropertiesFromBundle.
 func requirementOf(dependency rawProperty) (Property, error) {
 	if len(dependency.Value) == 0 {
 		return Property{}, errors.New(`it has no "value"`)

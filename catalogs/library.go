@@ -3,6 +3,7 @@ package catalogs
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -10,7 +11,9 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/olmspec/olmspec/internal/archive"
 	"github.com/olmspec/olmspec/internal/documents"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // FromContent reads a file-based catalog, YAML or JSON. An error is a *usertext.Error with a line and no file.
@@ -38,9 +41,11 @@ func ReadFS(files fs.FS, name string) (*Catalog, error) {
 
 // Library loads each path once, however many scenarios ask for it. The zero value is ready, and safe for concurrent use.
 type Library struct {
+	// Stdin is what the path "-" holds. The default is the process's standard input.
+	Stdin io.Reader
+
 	sources  memo[string, *source]
 	catalogs memo[sourceInMode, *Catalog]
-	fetched  memo[string, *Catalog]
 }
 
 type sourceInMode struct {
@@ -49,9 +54,9 @@ type sourceInMode struct {
 }
 
 // Load reads a file-based catalog (a file, which may be compressed with gzip, or a tree) or bundle folders (one, or
-// a tree of them). A mode is only for bundle folders, and is ModeReplaces when empty.
+// a tree of them). A tree may be a tar or zip archive. A mode is only for bundle folders, and is ModeReplaces when empty.
 func (l *Library) Load(path string, mode Mode) (*Catalog, error) {
-	s, err := l.source(path)
+	s, err := l.source(path, func() (*source, error) { return l.read(path) })
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +69,7 @@ func (l *Library) Load(path string, mode Mode) (*Catalog, error) {
 // LoadOver lays what a path holds over a catalog: some blobs of a file-based catalog, or bundle
 // folders, whose edges may lead to the catalog's bundles.
 func (l *Library) LoadOver(base *Catalog, path string) (*Catalog, error) {
-	s, err := l.source(path)
+	s, err := l.source(path, func() (*source, error) { return l.read(path) })
 	if err != nil {
 		return nil, err
 	}
@@ -74,18 +79,28 @@ func (l *Library) LoadOver(base *Catalog, path string) (*Catalog, error) {
 	return base.withFolders(s.folders, ModeReplaces)
 }
 
-// Fetch calls load once for each key, for a catalog that has no path, such as an image's.
+// Fetch calls load once for each key, for a catalog that has no path, such as an image's. From then on, Load and
+// LoadOver take the key as its path.
 func (l *Library) Fetch(key string, load func() (*Catalog, error)) (*Catalog, error) {
-	return l.fetched.get(key, load)
+	if _, err := l.source(key, func() (*source, error) {
+		catalog, err := load()
+		return &source{name: key, catalog: catalog}, err
+	}); err != nil {
+		return nil, err
+	}
+	return l.Load(key, "")
 }
 
-func (l *Library) source(path string) (*source, error) {
+func (l *Library) source(path string, read func() (*source, error)) (*source, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
-		return nil, inFile(path, err)
+		return nil, usertext.InFile(path, err)
 	}
-	return l.sources.get(absolute, func() (*source, error) { return readPath(path) })
+	return l.sources.get(absolute, read)
 }
+
+// ErrOwnEdges is the fault of asking for a file-based catalog in a Mode.
+var ErrOwnEdges = errors.New("this is a file-based catalog, which states its own edges")
 
 // source is what a path holds: a file-based catalog, or else bundle folders.
 type source struct {
@@ -95,36 +110,47 @@ type source struct {
 }
 
 func (s *source) in(mode Mode) (*Catalog, error) {
-	if s.catalog == nil {
-		mode, err := ParseMode(string(mode))
-		if err != nil {
-			return nil, err
-		}
-		return new(Catalog).withFolders(s.folders, mode)
-	}
-	if mode != "" {
-		return nil, inFile(s.name, fmt.Errorf("mode %q is for bundle folders, but this is a file-based catalog, which states its own edges", mode))
+	switch parsed, err := ParseMode(string(mode)); {
+	case err != nil:
+		return nil, err
+	case s.catalog == nil:
+		return new(Catalog).withFolders(s.folders, parsed)
+	case mode != "":
+		return nil, usertext.InFile(s.name, fmt.Errorf("mode %q is for bundle folders, but %w", mode, ErrOwnEdges))
 	}
 	return s.catalog, nil
 }
 
-func readPath(path string) (*source, error) {
+func (l *Library) read(path string) (*source, error) {
+	if path == "-" {
+		return readStream(cmp.Or[io.Reader](l.Stdin, os.Stdin), "standard input")
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, inFile(path, err)
+		return nil, usertext.InFile(path, err)
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-		return nil, inFile(path, err)
+		return nil, usertext.InFile(path, err)
 	case info.IsDir():
 		return tree{os.DirFS(path), path}.read()
 	case info.Size() > documents.MostBytes:
-		return nil, inFile(path, documents.ErrTooLarge)
+		return nil, usertext.InFile(path, documents.ErrTooLarge)
 	}
-	catalog, err := Read(file, path)
-	return &source{name: path, catalog: catalog}, err
+	return readStream(file, path)
+}
+
+func readStream(r io.Reader, name string) (*source, error) {
+	s := &source{name: name}
+	entries, text, err := archive.Open(r)
+	if entries != nil {
+		s, err = archive.Unpack(entries, "/", func(files fs.FS) (*source, error) { return tree{files, name}.read() })
+	} else if err == nil {
+		s.catalog, err = Read(text, name)
+	}
+	return s, usertext.InFile(name, err)
 }
 
 // memo computes each key's value once, without making other keys wait.

@@ -7,6 +7,7 @@ import (
 	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/internal/documents"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // longestRange bounds a version range, whose library takes fifty times its text in memory, and a call for each term.
@@ -39,7 +40,7 @@ func (t tree) checkSize(files []string) error {
 			size += info.Size()
 		}
 		if size > documents.MostBytes {
-			return inFile(t.nameOf(file), documents.ErrTooLarge)
+			return usertext.InFile(t.nameOf(file), documents.ErrTooLarge)
 		}
 	}
 	return nil

@@ -97,6 +97,7 @@ func (p *Package) knownEdges() map[string]Entry {
 
 // entriesByReplaces follows replaces down from the highest version, through bundles of other channels too. Unlike
 // opm it lets the chain end at an absent bundle, so that a few versions of a long history can be loaded alone.
+// Upstream: operator-registry/pkg/sqlite/load.go, addPackageChannels.
 func entriesByReplaces(ascending []*folder, edges map[string]Entry) ([]Entry, error) {
 	head := ascending[len(ascending)-1].entry
 	var entries []Entry
@@ -123,6 +124,7 @@ func entriesByReplaces(ascending []*folder, edges map[string]Entry) ([]Entry, er
 	return entries, nil
 }
 
+// Upstream: operator-registry/pkg/registry/bundlegraphloader.go, AddBundleToGraph.
 func entriesByVersion(ascending []*folder, skipPatches bool) ([]Entry, error) {
 	entries := make([]Entry, len(ascending))
 	for i, f := range ascending {
@@ -144,6 +146,7 @@ func entriesByVersion(ascending []*folder, skipPatches bool) ([]Entry, error) {
 	return entries, nil
 }
 
+// Upstream: operator-registry/pkg/registry/populator.go, SemverPackageManifest.
 func (p *Package) chooseDefaultChannel(ascending []*folder, mode Mode) error {
 	p.undeclared, p.origin = false, ascending[len(ascending)-1].bundle.origin
 	for _, f := range ascending {

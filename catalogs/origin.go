@@ -1,12 +1,6 @@
 package catalogs
 
-import (
-	"cmp"
-	"errors"
-	"io/fs"
-
-	"github.com/olmspec/olmspec/internal/usertext"
-)
+import "github.com/olmspec/olmspec/internal/usertext"
 
 // origin is where a part of a catalog was written. The file is empty for text that came from no file.
 type origin struct {
@@ -25,18 +19,4 @@ func (o origin) blame(err error) error {
 		return err
 	}
 	return o.fault(err)
-}
-
-// inFile makes sure that an error names its file, once.
-func inFile(file string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if placed, ok := errors.AsType[*usertext.Error](err); ok {
-		return origin{cmp.Or(placed.File, file), placed.Line}.fault(placed.Err)
-	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
-	}
-	return origin{file: file}.fault(err)
 }

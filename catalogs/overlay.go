@@ -6,7 +6,7 @@ import (
 )
 
 // overlay lays another catalog over this one. Its bundles, channel entries and deprecations are added, each in
-// place of any namesake, and its default channels hold. Nothing is removed.
+// place of any with the same name, and its default channels win. Nothing is removed.
 func (c *Catalog) overlay(other *Catalog) (*Catalog, error) {
 	edited := make([]*Package, len(other.packages))
 	for i, top := range other.packages {
@@ -41,11 +41,11 @@ func (c *Catalog) draft(name string) *Package {
 		p = *existing
 		p.Channels, p.Bundles, p.Deprecations = slices.Clone(p.Channels), slices.Clone(p.Bundles), slices.Clone(p.Deprecations)
 	}
-	p.verdict = new(verdict)
+	p.checked = new(firstFault)
 	return &p
 }
 
-// with returns a catalog that has the given packages in place of their namesakes.
+// with returns a catalog that has the given packages in place of those with the same names.
 func (c *Catalog) with(packages ...*Package) *Catalog {
 	result := &Catalog{packages: slices.Clone(c.packages), flaw: c.flaw}
 	for _, p := range packages {

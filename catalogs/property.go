@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/blang/semver/v4"
@@ -67,21 +68,12 @@ func checkRange(text string) (err error) {
 	}()
 	for alternative := range strings.SplitSeq(text, "||") {
 		// The library drops words of one character, so they make no alternative either.
-		if !hasLongWord(alternative) {
+		if !slices.ContainsFunc(strings.Fields(alternative), func(word string) bool { return len(word) > 1 }) {
 			return errors.New("an alternative has no version")
 		}
 	}
 	_, err = semver.ParseRange(text)
 	return err
-}
-
-func hasLongWord(text string) bool {
-	for word := range strings.FieldsSeq(text) {
-		if len(word) > 1 {
-			return true
-		}
-	}
-	return false
 }
 
 // canonicalProperty writes valid JSON as opm serves it.

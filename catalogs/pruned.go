@@ -2,11 +2,11 @@ package catalogs
 
 import "slices"
 
-// WithPruned returns the package with those of the bundles that it no longer has, since a skipRange may still cover
-// their versions. They join no channel.
+// WithPruned adds to the package the given bundles that were removed from it, since a skipRange may still cover their
+// versions. They join no channel.
 func (p *Package) WithPruned(bundles ...*Bundle) *Package {
 	with := *p
-	with.Bundles, with.verdict = slices.Clone(p.Bundles), new(verdict)
+	with.Bundles, with.checked = slices.Clone(p.Bundles), new(firstFault)
 	for _, bundle := range bundles {
 		if with.Bundle(bundle.Name) == nil {
 			with.Bundles = putByName(with.Bundles, bundle, bundleName)

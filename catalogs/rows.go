@@ -71,7 +71,8 @@ func parseRow(index int, cells Row) (*parsedRow, error) {
 		{"requires", cells.Requires, r.readRequires},
 	}
 	for _, column := range columns {
-		if err := column.read(strings.TrimSpace(column.cell)); err != nil {
+		cell, required := strings.TrimSpace(column.cell), column.name == "package" || column.name == "version"
+		if err := column.read(cell); err != nil && (cell != "" || required) {
 			return nil, &RowError{Row: index, Column: column.name, Err: err}
 		}
 	}
@@ -93,9 +94,6 @@ func (r *parsedRow) readVersion(cell string) error {
 
 func (r *parsedRow) readName(cell string) error {
 	r.name = cell
-	if cell == "" {
-		return nil
-	}
 	return checkBundleName(cell)
 }
 
@@ -119,9 +117,6 @@ func (r *parsedRow) readDefault(cell string) error {
 
 func (r *parsedRow) readReplaces(cell string) error {
 	r.replaces = cell
-	if cell == "" {
-		return nil
-	}
 	if len(usertext.List(cell, ",;")) > 1 {
 		return fmt.Errorf("%q is a list, but a bundle replaces one other at most: put the rest under skips", cell)
 	}
@@ -140,9 +135,6 @@ func (r *parsedRow) readSkips(cell string) error {
 
 func (r *parsedRow) readSkipRange(cell string) error {
 	r.skipRange = cell
-	if cell == "" {
-		return nil
-	}
 	return checkWrittenRange(cell)
 }
 

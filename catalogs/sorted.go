@@ -23,7 +23,7 @@ func findByName[T any](sorted []*T, name string, nameOf func(*T) string) *T {
 	return sorted[i]
 }
 
-// putByName inserts an item in place, or lets it take the place of its namesake.
+// putByName inserts an item in order, or puts it in place of the one with its name.
 func putByName[T any](sorted []*T, item *T, nameOf func(*T) string) []*T {
 	i, found := positionOf(sorted, nameOf(item), nameOf)
 	if !found {
@@ -41,7 +41,7 @@ func namesOf[T any](items []*T, nameOf func(*T) string) []string {
 	return names
 }
 
-// sortKeepingLast sorts in place, and keeps the last of several namesakes.
+// sortKeepingLast sorts in place, and keeps the last of several items with one name.
 func sortKeepingLast[T any](items []*T, nameOf func(*T) string) []*T {
 	slices.Reverse(items)
 	slices.SortStableFunc(items, func(a, b *T) int { return strings.Compare(nameOf(a), nameOf(b)) })

@@ -141,7 +141,7 @@ func (r *parsedRow) bundle() *Bundle {
 	return bundle
 }
 
-// rowOf says of a bundle what a row could.
+// rowOf gives a bundle as the table row that would describe it.
 func rowOf(bundle *Bundle) *parsedRow {
 	row := &parsedRow{name: bundle.Name}
 	for _, property := range bundle.Properties {

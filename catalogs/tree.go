@@ -53,9 +53,10 @@ func (t tree) read() (*source, error) {
 	blobs := newCollector()
 	for _, file := range files {
 		err := t.open(file, func(r io.Reader) error { return blobs.read(r, t.nameOf(file)) })
-		if err != nil && !isDataFile(file) {
-			return nil, fmt.Errorf("%w; opm reads every file, so list this one in %s if it is no part of the catalog", err, ignoreFile)
-		} else if err != nil {
+		if fault, ok := errors.AsType[*usertext.Error](err); ok && !isDataFile(file) {
+			fault.Err = fmt.Errorf("%w; opm reads every file, so list this one in %s if it is no part of the catalog", fault.Err, ignoreFile)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -63,12 +64,13 @@ func (t tree) read() (*source, error) {
 	return s, err
 }
 
+// Upstream: operator-registry/alpha/declcfg/load.go, walkFiles.
 func (t tree) list() (files, bundleDirs []string, err error) {
 	var patterns []gitignore.Pattern
 	ignored := func(file string) bool { return gitignore.NewMatcher(patterns).Match(strings.Split(file, "/"), false) }
 	err = fs.WalkDir(t.files, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			return inFile(t.nameOf(file), err)
+			return usertext.InFile(t.nameOf(file), err)
 		}
 		if !entry.IsDir() {
 			if entry.Name() != ignoreFile && !ignored(file) {
@@ -116,18 +118,18 @@ func (t tree) open(file string, read func(io.Reader) error) error {
 	info, err := fs.Stat(t.files, file)
 	switch {
 	case err != nil:
-		return inFile(t.nameOf(file), err)
+		return usertext.InFile(t.nameOf(file), err)
 	case !info.Mode().IsRegular():
-		return inFile(t.nameOf(file), errors.New("this is not a regular file"))
+		return usertext.InFile(t.nameOf(file), errors.New("this is not a regular file"))
 	case info.Size() > documents.MostBytes:
-		return inFile(t.nameOf(file), documents.ErrTooLarge)
+		return usertext.InFile(t.nameOf(file), documents.ErrTooLarge)
 	}
 	opened, err := t.files.Open(file)
 	if err != nil {
-		return inFile(t.nameOf(file), err)
+		return usertext.InFile(t.nameOf(file), err)
 	}
 	defer opened.Close()
-	return inFile(t.nameOf(file), read(opened))
+	return usertext.InFile(t.nameOf(file), read(opened))
 }
 
 func isDataFile(file string) bool {

@@ -15,8 +15,8 @@ import (
 // mostFaults is how many packages' faults Validate lists.
 const mostFaults = 10
 
-// verdict remembers what validation found in one package.
-type verdict struct {
+// firstFault holds what is wrong with a package, which is looked for once.
+type firstFault struct {
 	once sync.Once
 	err  error
 }
@@ -42,14 +42,16 @@ func (c *Catalog) Faults() iter.Seq2[string, error] {
 			return
 		}
 		for _, p := range c.packages {
-			p.verdict.once.Do(func() { p.verdict.err = p.validate() })
-			if p.verdict.err != nil && !yield(p.Name, p.verdict.err) {
+			p.checked.once.Do(func() { p.checked.err = p.validate() })
+			if p.checked.err != nil && !yield(p.Name, p.checked.err) {
 				return
 			}
 		}
 	}
 }
 
+// validate returns the first fault for which opm would refuse the package.
+// Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel; alpha/model/model.go, validateUniqueBundleVersions.
 func (p *Package) validate() error {
 	if p.flaw != nil {
 		return p.flaw
@@ -100,6 +102,7 @@ func (p *Package) validate() error {
 	return nil
 }
 
+// Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel; alpha/model/model.go, Package.Validate.
 func (p *Package) checkDeclaration() error {
 	if p.undeclared {
 		return errors.New("unknown package: no olm.package blob declares it")
@@ -119,6 +122,7 @@ func (p *Package) checkDeclaration() error {
 	return nil
 }
 
+// Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel; alpha/model/model.go, Bundle.Validate.
 func (p *Package) checkEntries(channel *Channel) error {
 	if channel.Name == "" {
 		return errors.New("channel name must not be empty")
@@ -145,6 +149,7 @@ func (p *Package) checkEntries(channel *Channel) error {
 }
 
 // checkGraph demands one head, from which a chain of replaces reaches every entry that is not skipped.
+// Upstream: operator-registry/alpha/model/model.go, Channel.validateReplacesChain.
 func (c *Channel) checkGraph() error {
 	heads := c.Heads()
 	switch {
@@ -184,6 +189,7 @@ func (c *Channel) checkGraph() error {
 	return nil
 }
 
+// Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel.
 func (p *Package) checkDeprecation(d Deprecation) error {
 	switch {
 	case d.Schema != SchemaPackage && d.Schema != SchemaChannel && d.Schema != SchemaBundle:

@@ -16,7 +16,8 @@ import (
 // longestRelease is the limit that the CSV's schema sets.
 const longestRelease = 20
 
-// check returns the version and release, which no other bundle of the package may share.
+// check validates a bundle, and returns its version and release, which no other bundle of the package may share.
+// Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel; alpha/model/model.go, Bundle.Validate; alpha/model/versionrelease.go, NewRelease.
 func (b *Bundle) check() (string, error) {
 	selves, err := valuesOf[packageValue](b.Properties, opm.TypePackage)
 	if err = cmp.Or(err, b.content.flaw, b.checkProperties(), b.checkImages()); err != nil {
@@ -56,6 +57,7 @@ func (b *Bundle) check() (string, error) {
 	return released, nil
 }
 
+// Upstream: operator-registry/alpha/property/property.go, Parse.
 func (b *Bundle) checkProperties() error {
 	for i, property := range b.Properties {
 		if len(property.Value) == 0 {
@@ -68,6 +70,7 @@ func (b *Bundle) checkProperties() error {
 	return cmp.Or(provided, required, packages)
 }
 
+// Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, validateImagePullSpec.
 func (b *Bundle) checkImages() error {
 	if b.Image == "" && !b.content.inline {
 		return errors.New("bundle image must be set")

@@ -3,9 +3,11 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/dump"
@@ -16,8 +18,12 @@ import (
 type Options struct {
 	// Dumps are files, folders and archives.
 	Dumps []string
-	// Catalogs has the path of each catalog's content, by NAME or NAMESPACE/NAME.
+	// Catalogs has the place of each catalog's content, by NAME or NAMESPACE/NAME: a path, an image, or "-".
 	Catalogs map[string]string
+	// Mode is for the catalogs that are bundle folders.
+	Mode catalogs.Mode
+	// Library, if set, reads the catalogs.
+	Library *catalogs.Library
 	// Namespace, if set, is the only one to diagnose.
 	Namespace string
 	// CatalogNamespace holds OLM v0's global catalogs. If it is empty, it is worked out from the dump.
@@ -80,7 +86,7 @@ func Import(ctx context.Context, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := scene.Supply(scenes, options.Catalogs); err != nil {
+	if err := scene.Supply(ctx, scenes, options.Catalogs, options.Mode, cmp.Or(options.Library, new(catalogs.Library))); err != nil {
 		return nil, err
 	}
 	report := &Report{Warnings: found.Warnings, Diagnoses: make([]Diagnosis, len(scenes))}

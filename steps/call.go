@@ -30,6 +30,8 @@ type call struct {
 	values []argument
 	rows   [][]string
 	doc    string
+	// linting says that the step is only being checked.
+	linting bool
 }
 
 type argument struct{ name, value string }

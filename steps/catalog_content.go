@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 )
 
 func catalogContentSteps() []Step {
@@ -40,11 +42,11 @@ Then "wiki" is installed at "1.0.0"`,
 		run: newCatalog(fromContent),
 	}, {
 		Phrase: `a catalog "C" from "PATH" [in mode "MODE"]`,
-		Help:   "A file-based catalog (a file, a folder or a .gz), or bundle folders. For those, MODE is replaces, semver or semver-skippatch.",
+		Help:   "A file-based catalog or bundle folders: a file, a folder, an archive, docker://REF, or - for standard input. For bundle folders, MODE is replaces, semver or semver-skippatch.",
 		Example: `Given a catalog "extra" from "wiki-catalog.yaml"
 When I subscribe to "wiki"
 Then "wiki" is at the head of channel "stable"`,
-		APIs: everyAPI, role: catalogEdit, run: newCatalog(fromPath),
+		APIs: everyAPI, role: catalogEdit, run: newCatalog(fromPlace),
 	}, {
 		Phrase: `catalog "C" gains bundles:`,
 		Help:   "Adds rows to a catalog. The columns are those of a new one.",
@@ -63,7 +65,11 @@ When I subscribe to "wiki"
 Then "wiki" is installed at "1.0.0" from catalog "main"`,
 		APIs: everyAPI, role: catalogEdit,
 		run: editContent(func(c *call, old *catalogs.Catalog) (*catalogs.Catalog, error) {
-			return c.Library.LoadOver(old, c.path(c.arg("PATH")))
+			place, err := c.place()
+			if err != nil {
+				return nil, err
+			}
+			return source.Overlay(c.ctx, c.Library, old, place)
 		}),
 	}, {
 		Phrase: `catalog "C" is replaced with bundles:`,
@@ -93,7 +99,7 @@ Then "app" is installed at "1.2.0"`,
 		Example: `Given I subscribe to "app"
 When catalog "main" is replaced from "wiki-catalog.yaml"
 Then resolution fails with "no operators found in package app"`,
-		APIs: everyAPI, role: catalogEdit, run: replaceContent(fromPath),
+		APIs: everyAPI, role: catalogEdit, run: replaceContent(fromPlace),
 	}, {
 		Phrase: `I delete catalog "C"`,
 		Help:   "Deletes the CatalogSource or ClusterCatalog.",
@@ -139,15 +145,25 @@ func editSource(edit func(*call, *cluster.Source) error) func(*call) error {
 	}
 }
 
-func fromPath(c *call) (*catalogs.Catalog, error) {
-	var mode catalogs.Mode
-	if name, given := c.optional("MODE"); given {
-		var err error
-		if mode, err = catalogs.ParseMode(name); err != nil {
-			return nil, err
-		}
+// place locates the catalog that a step names. Linting pulls no image, and does not wait for standard input.
+func (c *call) place() (string, error) {
+	place := source.Locate(c.Dir, c.arg("PATH"))
+	if reference, given := c.optional("REF"); given {
+		place = source.ImagePrefix + strings.TrimPrefix(reference, source.ImagePrefix)
 	}
-	return c.Library.Load(c.path(c.arg("PATH")), mode)
+	if c.linting && !source.IsPath(place) {
+		return "", errUnknownContent
+	}
+	return place, nil
+}
+
+func fromPlace(c *call) (*catalogs.Catalog, error) {
+	place, err := c.place()
+	if err != nil {
+		return nil, err
+	}
+	opened, err := source.Open(c.ctx, c.Library, source.Source{Place: place, Mode: catalogs.Mode(c.arg("MODE"))})
+	return opened.Content, err
 }
 
 func fromContent(c *call) (*catalogs.Catalog, error) { return catalogs.FromContent([]byte(c.doc)) }

@@ -8,7 +8,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 )
 
-// EarlierError is a fault that shows when a run of catalog steps ends, and that one of the run brought in.
+// EarlierError is a fault that is found after the last of several catalog steps in a row, but was made by an earlier one.
 type EarlierError struct {
 	// StepsBack counts from the step that returned the error.
 	StepsBack int
@@ -19,14 +19,14 @@ func (e *EarlierError) Error() string { return e.Err.Error() }
 
 func (e *EarlierError) Unwrap() error { return e.Err }
 
-// draft is a catalog as one step of a run left it.
+// draft is a catalog as it stood after one of several catalog steps in a row.
 type draft struct {
 	name    string
 	content *catalogs.Catalog
 }
 
-// editCatalog carries out a catalog step, and reports whether it ends its run. OLM v0 needs catalogs that opm would
-// serve, but only then.
+// editCatalog carries out a catalog step, and reports whether it is the last of those in a row. Only then must a
+// catalog be one that opm would serve, and only on OLM v0.
 func (c *call) editCatalog(next *Step) (ended bool, err error) {
 	err = c.step.run(c)
 	edit := draft{name: c.arg("C")}

@@ -21,7 +21,7 @@ func (s *Step) Check(api cluster.API, input Input) error {
 func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) error {
 	c, err := step.bind(input, w.expanderFor(step))
 	if err == nil {
-		c.World, c.ctx = w, ctx
+		c.World, c.ctx, c.linting = w, ctx, true
 		err = c.lint(next)
 	}
 	if err != nil {
@@ -33,7 +33,7 @@ func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) e
 	return err
 }
 
-// errUnknownContent follows from an earlier fault, or from a catalog image, which linting does not pull.
+// errUnknownContent follows from an earlier fault, or from an image or standard input, which linting does not read.
 var errUnknownContent = errors.New("the catalog's content is not known")
 
 func (c *call) lint(next *Step) error {

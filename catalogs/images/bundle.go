@@ -31,7 +31,7 @@ func (b Builder) bundleFiles(catalog string, pkg *catalogs.Package, bundle *cata
 	}
 	files := fileSet{}
 	for i, m := range manifests {
-		// The number keeps namesakes apart, and the manifests in their order.
+		// The number keeps objects with one name apart, and the manifests in their order.
 		files[fmt.Sprintf("%s%03d-%.100s.%s.json", manifestsDir, i, keepOnly(m.name, ".-"), pathPart(m.kind))] = m.json
 	}
 	files["metadata/annotations.yaml"], err = yaml.Marshal(map[string]map[string]string{"annotations": bundleAnnotations(pkg, bundle)})

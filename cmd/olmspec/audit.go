@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/audit"
-	"github.com/olmspec/olmspec/internal/catalogflag"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -29,16 +29,16 @@ func auditCommand() *cobra.Command {
 		Short: "Install every channel of a catalog, upgrade from every entry, and report what goes wrong",
 		Long: `Install every channel and upgrade from every entry, as OLM's resolver would. Every bundle is taken to work.
 
-A CATALOG is a file-based catalog (a file, a folder, a .gz, or "-" for standard input) or bundle folders.
-Several are visible to each other, at one priority.
+Several catalogs are visible to each other, at one priority.
 
 Exit 0: no new finding. Exit 1: new findings. Exit 2: the command line or a file is unusable.`,
 		Example: "  olmspec audit catalog --previous published/catalog --baseline audit-baseline.json",
+		Args:    cobra.MinimumNArgs(1),
 		RunE:    a.run,
 	}
 	a.input.addTo(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&a.previous, "previous", nil, "the catalog that CATALOG replaces: also upgrade from all its entries; a second is for the second CATALOG")
+	flags.StringArrayVar(&a.previous, "previous", nil, "the catalog that CATALOG replaces: also upgrade from all its entries; it is for the CATALOG of its NAME, or else of its position")
 	flags.StringSliceVar(&a.options.Packages, "package", nil, "audit only this package; repeatable")
 	flags.StringVar(&a.options.OLM, "olm", "v0", "whose rules to follow: v0 or v1")
 	flags.StringArrayVar(&a.options.Switches, "switch", nil, "a supported change of channel to check, as [PACKAGE/]FROM:TO with * for any text; repeatable")
@@ -90,9 +90,6 @@ func (a *auditFlags) check(paths []string) error {
 	if len(a.previous) > len(paths) {
 		return errors.New("--previous is given more often than CATALOG; the first is for the first CATALOG, and so on")
 	}
-	if all := slices.Concat(paths, a.previous); slices.Contains(all[slices.Index(all, "-")+1:], "-") {
-		return errors.New("only one catalog can come from standard input")
-	}
 	return a.outputs.parse()
 }
 
@@ -100,30 +97,26 @@ func (a *auditFlags) audit(cmd *cobra.Command, paths []string) (*audit.Report, e
 	progress := reports.NewProgress(cmd.ErrOrStderr(), "starts")
 	defer progress.Finish()
 	a.options.Progress = func(done, total int) { progress.Update(done, total, 0) }
-	for i, name := range auditedNames(paths) {
-		content, err := a.input.load(cmd, paths[i:i+1])
-		catalog := audit.Catalog{Name: name, Content: content}
-		if err == nil && i < len(a.previous) {
-			catalog.Previous, err = a.input.load(cmd, a.previous[i:i+1])
+	current, err := source.Parse(paths, a.input.mode)
+	previous, previousErr := source.Parse(a.previous, a.input.mode)
+	if err := cmp.Or(err, previousErr); err != nil {
+		return nil, err
+	}
+	opened, err := source.OpenAll(cmd.Context(), a.input.library(cmd), slices.Concat(current, previous))
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range opened[:len(paths)] {
+		a.options.Catalogs = append(a.options.Catalogs, audit.Catalog{Name: o.Name, Content: o.Content})
+	}
+	for i, o := range opened[len(paths):] {
+		if o.Named {
+			i = slices.IndexFunc(current, func(s source.Source) bool { return s.Name == o.Name })
 		}
-		if err != nil {
-			return nil, err
+		if i < 0 || a.options.Catalogs[i].Previous != nil {
+			return nil, fmt.Errorf("--previous %s: no CATALOG has that name, or it has a previous one already", o.Name)
 		}
-		a.options.Catalogs = append(a.options.Catalogs, catalog)
+		a.options.Catalogs[i].Previous = o.Content
 	}
 	return audit.Run(cmd.Context(), a.options)
-}
-
-// auditedNames gives each catalog a name that a CatalogSource can have, after the last part of its path.
-func auditedNames(paths []string) []string {
-	var names []string
-	for _, path := range paths {
-		base := cmp.Or(catalogflag.NameFrom(path), "catalog")
-		name := base
-		for count := 2; slices.Contains(names, name); count++ {
-			name = fmt.Sprintf("%s-%d", base, count)
-		}
-		names = append(names, name)
-	}
-	return names
 }

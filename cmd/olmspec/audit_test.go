@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -92,12 +91,5 @@ func TestAuditRefusesUnusableInput(t *testing.T) {
 		"other.yaml --previous template.yaml":  "render-template",
 	} {
 		olmspec(t, append([]string{"audit"}, strings.Fields(command)...)...).expect(t, 2, want)
-	}
-}
-
-func TestAuditedCatalogsGetDistinctValidNames(t *testing.T) {
-	names := auditedNames([]string{"a/Catalog.json.gz", "b/catalog/", "-", "v4.22"})
-	if want := []string{"catalog", "catalog-2", "catalog-3", "v4-22"}; !slices.Equal(names, want) {
-		t.Errorf("got %v, want %v", names, want)
 	}
 }

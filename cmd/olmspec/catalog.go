@@ -1,8 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -24,54 +24,25 @@ func catalogCommand() *cobra.Command {
 	return cmd
 }
 
-// catalogInput is the catalog that a subcommand's arguments name.
-type catalogInput struct {
-	mode string
-}
-
-const catalogInputHelp = `PATH is a file-based catalog (a file, a folder, a .gz, or "-" for standard input) or bundle folders.
-Each OVERLAY, a bundle folder or a catalog fragment, is laid over it.`
-
-func (in *catalogInput) addTo(cmd *cobra.Command) {
-	cmd.Args = cobra.MinimumNArgs(1)
-	cmd.Flags().StringVar(&in.mode, "mode", "", "how bundle folders get their edges: replaces (the default), semver or semver-skippatch")
-}
-
-func (in *catalogInput) load(cmd *cobra.Command, paths []string) (catalog *catalogs.Catalog, err error) {
-	var library catalogs.Library
-	switch {
-	case paths[0] != "-":
-		catalog, err = library.Load(paths[0], catalogs.Mode(in.mode))
-	case in.mode != "":
-		err = errors.New("--mode is for bundle folders, which cannot come from standard input")
-	default:
-		catalog, err = catalogs.Read(cmd.InOrStdin(), "standard input")
-	}
-	for _, overlay := range paths[1:] {
-		if err == nil {
-			catalog, err = library.LoadOver(catalog, overlay)
-		}
-	}
-	return catalog, err
-}
+const overlayHelp = "Each OVERLAY, the PLACE of a bundle folder or a catalog fragment, is laid over the catalog."
 
 func catalogRenderCommand() *cobra.Command {
 	var input catalogInput
 	cmd := &cobra.Command{
-		Use:   "render PATH [OVERLAY...]",
+		Use:   "render CATALOG [OVERLAY...]",
+		Args:  cobra.MinimumNArgs(1),
 		Short: "Print a catalog as scenarios see it, and check it as opm would",
-		Long: "Print a catalog's packages, channels, bundles and deprecations as JSON, one blob a line.\n\n" + catalogInputHelp +
+		Long: "Print a catalog's packages, channels, bundles and deprecations as JSON, one blob a line.\n\n" + overlayHelp +
 			"\n\nExit 1: opm would refuse to serve it. Exit 2: it cannot be read.",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			catalog, err := input.load(cmd, paths)
+			opened, err := input.open(cmd, paths[:1], paths[1:]...)
 			if err != nil {
 				return err
 			}
-			asLoaded := images.Builder{Existing: func(bundle *catalogs.Bundle) string { return bundle.Image }, KeepOperators: true, OperatorImage: catalogs.OperatorImage}
-			if err := asLoaded.WriteCatalog(cmd.OutOrStdout(), "", catalog); err != nil {
+			if err := render(cmd.OutOrStdout(), opened[0].Content); err != nil {
 				return err
 			}
-			if err := catalog.Validate(); err != nil {
+			if err := opened[0].Content.Validate(); err != nil {
 				cmd.PrintErrln(err)
 				return errFailed
 			}
@@ -80,6 +51,11 @@ func catalogRenderCommand() *cobra.Command {
 	}
 	input.addTo(cmd)
 	return cmd
+}
+
+func render(w io.Writer, catalog *catalogs.Catalog) error {
+	asLoaded := images.Builder{Existing: func(bundle *catalogs.Bundle) string { return bundle.Image }, KeepOperators: true, OperatorImage: catalogs.OperatorImage}
+	return asLoaded.WriteCatalog(w, "", catalog)
 }
 
 type catalogBuild struct {
@@ -91,16 +67,17 @@ type catalogBuild struct {
 func catalogBuildCommand() *cobra.Command {
 	var build catalogBuild
 	cmd := &cobra.Command{
-		Use:   "build PATH [OVERLAY...] --repository HOST[/PATH] (--layout DIR | --push)",
+		Use:   "build CATALOG [OVERLAY...] --repository HOST[/PATH] (--layout DIR | --push)",
+		Args:  cobra.MinimumNArgs(1),
 		Short: "Build a catalog image, and images for its bundles",
 		Long: "Build a catalog image and an image for each bundle folder, with no container engine. Print their\n" +
-			"references and digests, the catalog's last.\n\n" + catalogInputHelp,
+			"references and digests, the catalog's last.\n\n" + overlayHelp,
 		RunE: build.run,
 	}
 	build.addTo(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&build.repository, "repository", "", "registry host, and perhaps a path, that starts every image's reference")
-	flags.StringVar(&build.name, "name", "catalog", "the catalog's name in references")
+	flags.StringVar(&build.name, "name", "catalog", "the catalog's name in references, unless it is given as NAME=PLACE")
 	flags.StringVar(&build.layout, "layout", "", "write an OCI layout into this new folder")
 	flags.BoolVar(&build.push, "push", false, "push to the repository, with your Docker credentials")
 	flags.StringVar(&build.base, "base", "", "an image with opm, which OLM v0 needs, such as quay.io/operator-framework/opm:v1.73.0")
@@ -115,18 +92,21 @@ func (b *catalogBuild) run(cmd *cobra.Command, paths []string) error {
 	if err := checkRepository(b.repository); err != nil {
 		return err
 	}
-	catalog, err := b.load(cmd, paths)
+	opened, err := b.open(cmd, paths[:1], paths[1:]...)
 	if err != nil {
 		return err
 	}
-	if err := catalog.Validate(); err != nil && b.base != "" {
+	if opened[0].Named && !cmd.Flags().Changed("name") {
+		b.name = opened[0].Name
+	}
+	if err := opened[0].Content.Validate(); err != nil && b.base != "" {
 		return fmt.Errorf("opm would refuse to serve this catalog: %w", err)
 	}
 	builder, err := b.builder(cmd)
 	if err != nil {
 		return err
 	}
-	all, err := builder.All(b.name, catalog)
+	all, err := builder.All(b.name, opened[0].Content)
 	if err != nil {
 		return err
 	}

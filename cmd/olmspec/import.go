@@ -5,12 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/importer"
-	"github.com/olmspec/olmspec/internal/catalogflag"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 )
 
 func importCommand() *cobra.Command {
 	var options importer.Options
+	var input catalogInput
 	var supplied []string
 	cmd := &cobra.Command{
 		Use:   "import DUMP... --out DIR",
@@ -23,17 +25,13 @@ A dump names its catalogs but lacks their content. Run without --catalog to lear
 Exit 0: the dump was diagnosed, whatever the verdicts. Exit 2: a catalog is missing, the input is unusable, or a file exists.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dumps []string) error {
-			options.Dumps, options.Catalogs = dumps, map[string]string{}
-			for _, pair := range supplied {
-				name, path, err := catalogflag.Split(pair, true)
-				if err != nil {
-					return err
-				} else if name == "" {
-					return fmt.Errorf("--catalog takes NAME=PATH, with the name that the catalog has on the cluster; got %q", pair)
-				} else if options.Catalogs[name] != "" {
-					return fmt.Errorf("--catalog names %q twice", name)
-				}
-				options.Catalogs[name] = path
+			sources, err := source.Parse(supplied, input.mode)
+			if err != nil {
+				return err
+			}
+			options.Dumps, options.Catalogs, options.Mode, options.Library = dumps, map[string]string{}, catalogs.Mode(input.mode), input.library(cmd)
+			for _, s := range sources {
+				options.Catalogs[s.Name] = s.Place
 			}
 			report, err := importer.Import(cmd.Context(), options)
 			if report != nil {
@@ -42,8 +40,9 @@ Exit 0: the dump was diagnosed, whatever the verdicts. Exit 2: a catalog is miss
 			return err
 		},
 	}
+	input.addTo(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&supplied, "catalog", nil, "a catalog's content, as NAME=PATH or NAMESPACE/NAME=PATH")
+	flags.StringArrayVar(&supplied, "catalog", nil, "a CATALOG, whose NAME or NAMESPACE/NAME is the one on the cluster; repeatable")
 	flags.StringVarP(&options.Namespace, "namespace", "n", "", "diagnose only this namespace")
 	flags.StringVar(&options.CatalogNamespace, "catalog-namespace", "", "the namespace of OLM v0's global catalogs (default: worked out from the dump)")
 	flags.StringVar(&options.Out, "out", "", "folder for the scenarios; no file in it is overwritten")

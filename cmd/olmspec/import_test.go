@@ -36,9 +36,9 @@ func TestTheWalkThroughOfImportIsTrue(t *testing.T) {
 func TestImportRefusesABadCommandLine(t *testing.T) {
 	inFolderWithDump(t)
 	for args, want := range map[string]string{
-		"cluster.yaml":                                   `"out" not set`,
-		"missing.yaml --out o":                           "missing.yaml",
-		"cluster.yaml --out o --catalog shop.json":       "NAME=PATH",
+		"cluster.yaml":         `"out" not set`,
+		"missing.yaml --out o": "missing.yaml",
+		"cluster.yaml --out o --catalog cluster.yaml":    "then add: --catalog shop=shop.json",
 		"cluster.yaml --out o --catalog shops=shop.json": `did you mean "shop"?`,
 		"cluster.yaml --out o --catalog shop=none.json":  `catalog "shop": none.json`,
 		"cluster.yaml --out o --namespace doc":           `did you mean "docs"?`,

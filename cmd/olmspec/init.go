@@ -1,35 +1,40 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/cmd/olmspec/internal/starter"
 	"github.com/olmspec/olmspec/internal/atomicfile"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 )
 
 func initCommand() *cobra.Command {
+	var input catalogInput
 	var packages []string
 	cmd := &cobra.Command{
 		Use:   "init [CATALOG]",
 		Short: "Write a first features folder and a CI workflow",
-		Long: `Write passing scenarios into "features", and a GitHub workflow that runs them. With a CATALOG (a file-based catalog
-or bundle folders) the scenarios are about its packages. Files that exist are left alone.`,
+		Long: `Write passing scenarios into "features", and a GitHub workflow that runs them. With a CATALOG the scenarios are
+about its packages. One from standard input is saved beside them. Files that exist are left alone.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && len(packages) > 0 {
-				return errors.New("--package needs a CATALOG to find it in")
+			if len(args) == 0 && (len(packages) > 0 || input.mode != "") {
+				return errors.New("--package or --mode needs a CATALOG")
 			}
 			feature := starter.Example()
-			if len(args) == 1 {
-				var err error
-				if feature, err = starter.ForCatalog(cmd.Context(), args[0], packages); err != nil {
-					return err
-				}
+			opened, err := input.open(cmd, args)
+			if len(opened) == 1 {
+				feature, err = featureFor(cmd, opened[0], packages)
+			}
+			if err != nil {
+				return err
 			}
 			for _, file := range []starter.File{feature, starter.Workflow()} {
 				if err := createFile(cmd.OutOrStdout(), file); err != nil {
@@ -40,8 +45,23 @@ or bundle folders) the scenarios are about its packages. Files that exist are le
 			return nil
 		},
 	}
+	input.addTo(cmd)
 	cmd.Flags().StringSliceVar(&packages, "package", nil, "packages of the catalog to write about (default: the first ten)")
 	return cmd
+}
+
+// featureFor first saves a catalog from standard input, which the scenarios could not read again.
+func featureFor(cmd *cobra.Command, catalog source.Opened, packages []string) (starter.File, error) {
+	if catalog.Place == source.Stdin {
+		var text strings.Builder
+		catalog.Place, catalog.Mode = "features/catalog.json", ""
+		if err := cmp.Or(catalog.Content.Validate(), render(&text, catalog.Content)); err != nil {
+			return starter.File{}, err
+		} else if err := createFile(cmd.OutOrStdout(), starter.File{Path: catalog.Place, Text: text.String()}); err != nil {
+			return starter.File{}, err
+		}
+	}
+	return starter.ForCatalog(cmd.Context(), catalog, packages)
 }
 
 func createFile(log io.Writer, file starter.File) error {

@@ -16,14 +16,15 @@ import (
 
 func resolveCommand() *cobra.Command {
 	var given dryrun.Arguments
-	var olms []string
+	var catalogs catalogInput
+	var places, olms []string
 	var outputs outputFlags
 	cmd := &cobra.Command{
 		Use:   "resolve",
 		Short: "Say what OLM would install or upgrade, and why, with no scenario and no cluster",
 		Long: `Say what OLM would install or upgrade, and why, with no scenario and no cluster.
 
-A bundle is written [CATALOG/]PACKAGE[:CHANNEL][@VERSION]. In --install, VERSION is where a Subscription
+A bundle is written [NAME/]PACKAGE[:CHANNEL][@VERSION]. In --install, VERSION is where a Subscription
 starts on v0, and the extension's version range on v1.
 
 The exit code is 0 if all that was asked for resolves, 1 if something fails or is held back, and 2 for unusable input.`,
@@ -35,10 +36,14 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
 			if err := outputs.parse(dryrun.Formats()...); err != nil {
 				return err
 			}
-			if len(given.Catalogs) == 0 {
+			if len(places) == 0 {
 				return errors.New("there is no catalog to resolve against; give one with --catalog PATH")
 			}
-			input, err := given.Read(cmd.InOrStdin())
+			opened, err := catalogs.open(cmd, places)
+			if err != nil {
+				return err
+			}
+			input, err := given.Read(opened)
 			if err != nil {
 				return err
 			}
@@ -58,13 +63,14 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
 			return err
 		},
 	}
+	catalogs.addTo(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&given.Catalogs, "catalog", nil, "a catalog, as [NAME=]PATH, or - for standard input; repeatable")
+	flags.StringArrayVar(&places, "catalog", nil, "a CATALOG; repeatable")
 	flags.StringToIntVar(&given.Priorities, "priority", nil, "a catalog's priority, as NAME=N")
-	flags.StringArrayVar(&given.Install, "install", nil, "what to ask for, as [CATALOG/]PACKAGE[:CHANNEL][@VERSION]; repeatable")
-	flags.StringArrayVar(&given.Installed, "installed", nil, "what is there already, as [CATALOG/]PACKAGE[:CHANNEL]@VERSION; repeatable")
+	flags.StringArrayVar(&given.Install, "install", nil, "what to ask for, as [NAME/]PACKAGE[:CHANNEL][@VERSION]; repeatable")
+	flags.StringArrayVar(&given.Installed, "installed", nil, "what is there already, as [NAME/]PACKAGE[:CHANNEL]@VERSION; repeatable")
 	flags.StringArrayVarP(&given.Files, "file", "f", nil, "a file of Subscriptions, ClusterExtensions and CSVs; repeatable")
-	flags.StringArrayVar(&given.WhyNot, "why-not", nil, "also say why this is not the outcome, as [CATALOG/]PACKAGE[@VERSION]; repeatable")
+	flags.StringArrayVar(&given.WhyNot, "why-not", nil, "also say why this is not the outcome, as [NAME/]PACKAGE[@VERSION]; repeatable")
 	flags.BoolVar(&given.Manual, "manual", false, "give every Subscription manual approval, and count the approvals")
 	flags.StringSliceVar(&olms, "olm", nil, "v0, v1, or both as v0,v1 (default v0, or v1 for ClusterExtensions)")
 	flags.StringArrayVarP(&outputs.specs, "output", "o", nil, "a report, as NAME or NAME:FILE; repeatable: text, json, html, or feature for a scenario that passes")

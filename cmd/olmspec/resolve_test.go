@@ -137,16 +137,16 @@ func TestResolveRefusesUnusableInput(t *testing.T) {
 	inExplainingFolder(t, "typo.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n---\n"+
 		"{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: a}, spec: {name: app, chanel: lts}}")
 	for arguments, want := range map[string]string{
-		"":                                     "nothing is asked for",
-		"--install ap":                         `did you mean "app"?`,
-		"--install other/app":                  `unknown catalog "other"`,
-		"--installed app":                      "it needs a version",
-		"--install app@one --olm v1":           "OLM v1 refuses the request",
-		"--install app --olm v2":               `unknown OLM API "v2"`,
-		"--install app -o yaml":                `unknown format "yaml"`,
-		"--install app --catalog catalog.yaml": "two catalogs are called",
-		"--install app --catalog nowhere":      "nowhere",
-		"-f typo.yaml":                         `typo.yaml:3: strict decoding error: unknown field "spec.chanel"`,
+		"":                           "nothing is asked for",
+		"--install ap":               `did you mean "app"?`,
+		"--install other/app":        `unknown catalog "other"`,
+		"--installed app":            "it needs a version",
+		"--install app@one --olm v1": "OLM v1 refuses the request",
+		"--install app --olm v2":     `unknown OLM API "v2"`,
+		"--install app -o yaml":      `unknown format "yaml"`,
+		"--install app --catalog a=x --catalog a=y":     "two catalogs are called",
+		"--install app --catalog nowhere":               "nowhere",
+		"-f typo.yaml":                                  `typo.yaml:3: strict decoding error: unknown field "spec.chanel"`,
 		"-f subscription.yaml --catalog b=catalog.yaml": "supply it with --catalog mirror=PATH",
 	} {
 		olmspec(t, strings.Fields("resolve --catalog catalog.yaml "+arguments)...).expect(t, 2, want)

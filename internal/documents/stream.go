@@ -9,8 +9,8 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/klauspost/compress/gzip"
 
+	"github.com/olmspec/olmspec/internal/archive"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -21,15 +21,14 @@ const bufferSize = 4096
 
 // Each calls visit with every document of a stream, which may be compressed with gzip. A Document is valid only
 // during its call. What is read is taken from the budget.
+// Upstream: operator-registry/alpha/declcfg/load.go, WalkMetasReader.
 func Each(r io.Reader, budget *Budget, visit func(Document) error) error {
-	raw := bufio.NewReaderSize(r, bufferSize)
-	r = raw
-	if startsWith(raw, "\x1f\x8b") {
-		unzipped, err := gzip.NewReader(raw)
-		if err != nil {
-			return at(0, err)
-		}
-		r = unzipped
+	entries, r, err := archive.Open(r)
+	if entries != nil {
+		err = errors.New("this is an archive: unpack it, and name the folder")
+	}
+	if err != nil {
+		return at(0, err)
 	}
 	s := &stream{meter: meter{source: usertext.Decode(r), budget: budget}, line: 1, visit: visit}
 	text := bufio.NewReaderSize(&s.meter, bufferSize)
@@ -37,19 +36,10 @@ func Each(r io.Reader, budget *Budget, visit func(Document) error) error {
 	switch {
 	case bytes.HasPrefix(head, []byte("SQLite format 3\x00")):
 		return at(0, ErrSQLite)
-	case len(head) > 262 && string(head[257:262]) == "ustar" && head[99] == 0:
-		return at(0, errors.New("this is a tar archive: unpack it, and name the folder"))
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
-		return at(0, errors.New("this is a zip archive: unpack it, and name the folder"))
 	case bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")):
 		return s.readJSON(text)
 	}
 	return s.readYAML(text)
-}
-
-func startsWith(r *bufio.Reader, prefix string) bool {
-	head, _ := r.Peek(len(prefix))
-	return string(head) == prefix
 }
 
 type stream struct {

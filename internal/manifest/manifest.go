@@ -49,13 +49,10 @@ func Parse(file string, text []byte) ([]Document, error) {
 		}
 		return nil
 	})
-	if at, ok := errors.AsType[*usertext.Error](err); ok {
-		return nil, &usertext.Error{File: file, Line: at.Line, Err: at.Err}
-	}
 	if err == nil && len(found) == 0 {
 		err = &usertext.Error{File: file, Line: 1, Err: errors.New("there is no object in it")}
 	}
-	return found, err
+	return found, usertext.InFile(file, err)
 }
 
 func objectsIn(encoded []byte) ([]*unstructured.Unstructured, error) {

@@ -2,8 +2,11 @@
 package usertext
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"golang.org/x/text/encoding"
@@ -52,3 +55,17 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Err }
+
+// InFile makes sure that an error names its file, once. It leaves nil as it is.
+func InFile(file string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if placed, ok := errors.AsType[*Error](err); ok {
+		return &Error{File: cmp.Or(placed.File, file), Line: placed.Line, Err: placed.Err}
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return &Error{File: file, Err: err}
+}

@@ -2,18 +2,13 @@ package dump
 
 import (
 	"archive/tar"
-	"archive/zip"
-	"bufio"
-	"bytes"
-	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/olmspec/olmspec/internal/archive"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -41,41 +36,16 @@ func (r *reader) readPath(path string) error {
 		return err
 	}
 	defer file.Close()
-	err = r.readFile(file, path, info.Size())
-	if _, placed := errors.AsType[*usertext.Error](err); err != nil && !placed {
-		return &usertext.Error{File: path, Err: err}
-	}
-	return err
-}
-
-// readFile tells an archive from text by its first bytes.
-func (r *reader) readFile(file *os.File, path string, size int64) error {
-	stream := bufio.NewReader(file)
+	entries, text, err := archive.Open(file)
 	switch {
-	case hasMagic(stream, 0, "PK\x03\x04"):
-		return r.readZip(file, path, size)
-	case hasMagic(stream, 0, "\xfd7zXZ"), hasMagic(stream, 0, "\x28\xb5\x2f\xfd"), hasMagic(stream, 0, "BZh"), hasMagic(stream, 0, "7z\xbc\xaf"):
-		return errors.New("only tar, gzip and zip archives are read; unpack this one, and import the folder")
-	case hasMagic(stream, 0, "\x1f\x8b"):
-		unzipped, err := gzip.NewReader(stream)
-		if err != nil {
-			return err
-		}
-		stream, size = bufio.NewReader(unzipped), 0
+	case entries != nil:
+		err = entries(func(header *tar.Header, content io.Reader) error { return r.readArchived(path, header, content) })
+	case err == nil && info.Size() > mostFileBytes:
+		err = errFileTooLarge
+	case err == nil:
+		err = r.readText(text, path, certain)
 	}
-	const tarMagicAt = 257
-	switch {
-	case hasMagic(stream, tarMagicAt, "ustar"):
-		return r.readTar(stream, path)
-	case size > mostFileBytes:
-		return errFileTooLarge
-	}
-	return r.readText(stream, path, certain)
-}
-
-func hasMagic(stream *bufio.Reader, offset int, magic string) bool {
-	start, err := stream.Peek(offset + len(magic))
-	return err == nil && bytes.HasSuffix(start, []byte(magic))
+	return usertext.InFile(path, err)
 }
 
 // readFolder follows no symbolic link below the folder.
@@ -96,43 +66,15 @@ func (r *reader) readFolder(root string) error {
 	})
 }
 
-func (r *reader) readTar(stream io.Reader, path string) error {
-	archive := tar.NewReader(stream)
-	for {
-		header, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("the archive is damaged or cut off: %w", err)
-		}
-		if r.passed += min(header.Size, mostPassedBytes) + 512; r.passed > mostPassedBytes {
-			return fmt.Errorf("the archive holds more than the limit of %d GiB", mostPassedBytes>>30)
-		}
-		if header.Typeflag != tar.TypeReg {
-			continue
-		}
-		open := func() (io.ReadCloser, error) { return io.NopCloser(archive), nil }
-		if err := r.readEntry(entry{header.Name, fmt.Sprintf("%s, entry %q", path, header.Name), header.Size, open}); err != nil {
-			return err
-		}
+func (r *reader) readArchived(path string, header *tar.Header, content io.Reader) error {
+	if r.passed += min(header.Size, mostPassedBytes) + 512; r.passed > mostPassedBytes {
+		return fmt.Errorf("the archive holds more than the limit of %d GiB", mostPassedBytes>>30)
 	}
-}
-
-func (r *reader) readZip(file io.ReaderAt, path string, size int64) error {
-	archive, err := zip.NewReader(file, size)
-	if err != nil {
-		return fmt.Errorf("the archive is damaged or cut off: %w", err)
+	if header.Typeflag != tar.TypeReg {
+		return nil
 	}
-	for _, f := range archive.File {
-		if !f.Mode().IsRegular() {
-			continue
-		}
-		name := strings.ReplaceAll(f.Name, `\`, "/")
-		if err := r.readEntry(entry{name, fmt.Sprintf("%s, entry %q", path, name), f.FileInfo().Size(), f.Open}); err != nil {
-			return err
-		}
-	}
-	return nil
+	open := func() (io.ReadCloser, error) { return io.NopCloser(content), nil }
+	return r.readEntry(entry{header.Name, fmt.Sprintf("%s, entry %q", path, header.Name), header.Size, open})
 }
 
 func (r *reader) readEntry(e entry) error {

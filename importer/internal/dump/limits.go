@@ -14,7 +14,7 @@ import (
 const (
 	mostFileBytes = 256 << 20
 	mostReadBytes = 4 << 30
-	// mostPassedBytes bounds what is decompressed to get at the entries of a tar archive.
+	// mostPassedBytes bounds what is decompressed to get at the entries of an archive.
 	mostPassedBytes = 64 << 30
 	mostEntries     = 2_000_000
 

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,24 +13,25 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
-// Supply gives the scenes their catalogs. paths has a file or folder for each NAME, or NAMESPACE/NAME.
-func Supply(scenes []*Scene, paths map[string]string) error {
-	if err := checkSupplied(scenes, paths); err != nil {
+// Supply gives the scenes their catalogs. paths has a place for each NAME, or NAMESPACE/NAME.
+func Supply(ctx context.Context, scenes []*Scene, paths map[string]string, mode catalogs.Mode, library *catalogs.Library) error {
+	needed, err := checkSupplied(scenes, paths, mode)
+	if err != nil {
 		return err
 	}
-	var library catalogs.Library
+	opened, err := source.OpenAll(ctx, library, needed)
+	if err != nil {
+		return err
+	}
 	for _, s := range scenes {
 		for _, c := range s.catalogs {
-			if path := c.pathIn(paths); path != "" {
-				var err error
-				if c.Content, err = library.Load(path, ""); err == nil && s.API == cluster.V0 {
-					err = c.Content.Validate()
-				}
-				if err != nil {
-					return fmt.Errorf("catalog %q: %w", c.Name, err)
+			if i := slices.IndexFunc(opened, func(o source.Opened) bool { return o.Place == c.pathIn(paths) }); i >= 0 {
+				if c.Content = opened[i].Content; s.API == cluster.V0 && c.Content.Validate() != nil {
+					return fmt.Errorf("catalog %q: %w", c.Name, c.Content.Validate())
 				}
 			} else {
 				s.Unknown = append(s.Unknown, c)
@@ -56,7 +58,8 @@ func (c Catalog) pathIn(paths map[string]string) string {
 }
 
 // checkSupplied refuses a name that nothing reads, and says how to get each catalog that is needed and missing.
-func checkSupplied(scenes []*Scene, paths map[string]string) error {
+// It returns the sources to open.
+func checkSupplied(scenes []*Scene, paths map[string]string, mode catalogs.Mode) (needed []source.Source, err error) {
 	all := map[string]Catalog{}
 	var names []string
 	for _, s := range scenes {
@@ -67,9 +70,11 @@ func checkSupplied(scenes []*Scene, paths map[string]string) error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
-		if _, known := all[name]; !known && !slices.Contains(names, name) && len(names) > 0 {
+		if _, known := all[name]; known || slices.Contains(names, name) {
+			needed = append(needed, source.Source{Name: name, Named: true, Place: paths[name], Mode: mode})
+		} else if len(names) > 0 {
 			if nearest, _ := suggest.Nearest(name, names); nearest != "" && paths[nearest] == "" {
-				return suggest.Unknown("catalog", name, names)
+				return nil, suggest.Unknown("catalog", name, names)
 			}
 			scenes[0].Warnings = append(scenes[0].Warnings, fmt.Sprintf("catalog %q was supplied, but nothing that is diagnosed reads it", name))
 		}
@@ -85,9 +90,9 @@ func checkSupplied(scenes []*Scene, paths map[string]string) error {
 		}
 	}
 	if len(advice) == 0 {
-		return nil
+		return needed, nil
 	}
-	return errors.New("a dump names its catalogs but lacks their content, and these were not supplied:\n\n" + strings.Join(advice, "\n\n"))
+	return nil, errors.New("a dump names its catalogs but lacks their content, and these were not supplied:\n\n" + strings.Join(advice, "\n\n"))
 }
 
 func (c Catalog) howToGet(name string) string {

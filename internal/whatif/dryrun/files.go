@@ -111,9 +111,7 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 	if sub.Spec.Channel != "" {
 		r.Channels = []string{sub.Spec.Channel}
 	}
-	if _, err := f.source(sub.Spec.CatalogSource); err == nil {
-		r.Catalog = sub.Spec.CatalogSource
-	} else if !f.anyName {
+	if r.Catalog, err = f.nameOf(sub.Spec.CatalogSource); err != nil && !f.anyName {
 		return fmt.Errorf("%w; supply it with --catalog %s=PATH", err, sub.Spec.CatalogSource)
 	}
 	if name := sub.Status.InstalledCSV; name != "" && r.Installed == nil {
@@ -166,7 +164,7 @@ func (f *fileReader) readExtension(ext *ocv1.ClusterExtension) error {
 	if r.Catalog = filter.Selector.MatchLabels[ocv1.MetadataNameLabel]; r.Catalog == "" {
 		return errors.New("a catalog in a file has no labels, so a selector can only match on " + ocv1.MetadataNameLabel)
 	}
-	_, err = f.source(r.Catalog)
+	r.Catalog, err = f.nameOf(r.Catalog)
 	return err
 }
 

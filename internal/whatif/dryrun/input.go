@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -15,15 +14,16 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // Arguments are the command's flags, as they were written.
 type Arguments struct {
-	Catalogs, Install, Installed, Files, WhyNot []string
-	Priorities                                  map[string]int
-	Manual                                      bool
+	Install, Installed, Files, WhyNot []string
+	Priorities                        map[string]int
+	Manual                            bool
 }
 
 // Input is what a dry run starts from.
@@ -31,23 +31,24 @@ type Input struct {
 	// Setup has the API that the requests were written for.
 	whatif.Setup
 
+	opened    []source.Opened
 	questions []explain.Question
 	// anyName says that the only catalog was given no name, and so answers to whichever a manifest uses.
 	anyName bool
 }
 
-// Read loads the catalogs and files, and checks that the arguments make sense together.
-func (a Arguments) Read(stdin io.Reader) (*Input, error) {
-	in := &Input{Setup: whatif.Setup{API: cluster.V0}}
-	if err := in.readCatalogs(a.Catalogs, stdin); err != nil {
-		return nil, err
-	}
+// Read loads the files, and checks that the arguments make sense together.
+func (a Arguments) Read(opened []source.Opened) (*Input, error) {
+	in := &Input{Setup: whatif.Setup{API: cluster.V0}, opened: opened, anyName: len(opened) == 1 && !opened[0].Named}
 	for _, name := range slices.Sorted(maps.Keys(a.Priorities)) {
-		source, err := in.source(name)
+		ranked, err := source.Find(opened, name)
 		if err != nil {
 			return nil, fmt.Errorf("--priority: %w", err)
 		}
-		source.Priority = a.Priorities[name]
+		ranked.Priority = a.Priorities[name]
+	}
+	for _, o := range opened {
+		in.Sources = append(in.Sources, cluster.Source{Name: o.Name, Content: o.Content, Priority: o.Priority})
 	}
 	if err := in.readFiles(a.Files); err != nil {
 		return nil, err
@@ -76,6 +77,15 @@ func (a Arguments) Read(stdin io.Reader) (*Input, error) {
 	return in, nil
 }
 
+// nameOf returns the name of the catalog that the user means.
+func (in *Input) nameOf(catalog string) (string, error) {
+	found, err := source.Find(in.opened, catalog)
+	if err != nil {
+		return "", err
+	}
+	return found.Name, nil
+}
+
 // mention is a bundle as a flag names it. Only the package is required.
 type mention struct{ catalog, pkg, channel, version string }
 
@@ -88,7 +98,8 @@ func (in *Input) parseMention(text string) (mention, error) {
 	if m.catalog == "" {
 		return m, nil
 	}
-	_, err := in.source(m.catalog)
+	var err error
+	m.catalog, err = in.nameOf(m.catalog)
 	return m, err
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
@@ -20,11 +21,8 @@ import (
 const packagesByDefault = 10
 
 // ForCatalog is a feature about the named packages of a catalog, or its first few. Each of its scenarios has passed.
-func ForCatalog(ctx context.Context, path string, packages []string) (File, error) {
-	catalog, err := new(catalogs.Library).Load(path, "")
-	if err != nil {
-		return File{}, err
-	}
+func ForCatalog(ctx context.Context, from source.Opened, packages []string) (File, error) {
+	catalog, path := from.Content, from.Place
 	if err := catalog.Validate(); err != nil {
 		return File{}, err
 	}
@@ -40,7 +38,7 @@ func ForCatalog(ctx context.Context, path string, packages []string) (File, erro
 	for _, pkg := range chosen {
 		topics = append(topics, draftsFor(pkg)...)
 	}
-	passed, err := try(ctx, cluster.V0, featureText(absolute, slices.Concat(topics...)))
+	passed, err := try(ctx, cluster.V0, featureText(from.Source, absolute, slices.Concat(topics...)))
 	if err != nil {
 		return File{}, err
 	}
@@ -54,13 +52,13 @@ func ForCatalog(ctx context.Context, path string, packages []string) (File, erro
 	if len(kept) == 0 {
 		return File{}, fmt.Errorf("%s: no package that was tried comes to rest when it is installed", path)
 	}
-	if passed, err = try(ctx, cluster.V1, featureText(absolute, kept)); err != nil {
+	if passed, err = try(ctx, cluster.V1, featureText(from.Source, absolute, kept)); err != nil {
 		return File{}, err
 	}
 	for i := range kept {
 		kept[i].onV1 = kept[i].portable && passed[i]
 	}
-	return File{filepath.Join(featuresDir, "catalog.feature"), featureText(relative, kept)}, nil
+	return File{filepath.Join(featuresDir, "catalog.feature"), featureText(from.Source, relative, kept)}, nil
 }
 
 func choose(catalog *catalogs.Catalog, names []string) ([]*catalogs.Package, error) {
@@ -84,6 +82,9 @@ func choose(catalog *catalogs.Catalog, names []string) ([]*catalogs.Package, err
 
 // pathsTo returns the catalog's path, and the same as seen from the features folder.
 func pathsTo(path string) (absolute, relative string, err error) {
+	if !source.IsPath(path) {
+		return path, path, nil
+	}
 	if absolute, err = filepath.Abs(path); err != nil {
 		return "", "", err
 	}
@@ -101,10 +102,10 @@ func pathsTo(path string) (absolute, relative string, err error) {
 	return absolute, relative, nil
 }
 
-func featureText(catalogPath string, drafts []draft) string {
+func featureText(from source.Source, catalogPath string, drafts []draft) string {
 	var text strings.Builder
 	text.WriteString("Feature: Installs and upgrades from the catalog\n\n  # A scenario with no tag runs on OLM v0 alone. Those that also passed on OLM v1 have both tags.\n")
-	fmt.Fprintf(&text, "\n  Background:\n    Given a catalog \"main\" from \"%s\"\n", filepath.ToSlash(catalogPath))
+	fmt.Fprintf(&text, "\n  Background:\n    Given a catalog %q from \"%s\"%s\n", from.Name, filepath.ToSlash(catalogPath), strings.TrimSuffix(fmt.Sprintf(" in mode %q", from.Mode), ` in mode ""`))
 	for _, d := range drafts {
 		if d.onV1 {
 			text.WriteString("\n  @olm:v0 @olm:v1")

@@ -1,4 +1,4 @@
-package images
+package archive
 
 import (
 	"archive/tar"
@@ -7,14 +7,9 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/google/go-containerregistry/pkg/v1/empty"
-	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/static"
-	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
-func TestAnImagePastALimitIsRefusedBeforeItsFilesAreRead(t *testing.T) {
+func TestAnArchivePastALimitIsRefusedBeforeItsFilesAreRead(t *testing.T) {
 	root, err := os.OpenRoot(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -22,7 +17,6 @@ func TestAnImagePastALimitIsRefusedBeforeItsFilesAreRead(t *testing.T) {
 	defer root.Close()
 	for want, headers := range map[string][]tar.Header{
 		"limit of 4 GiB":   {{Name: "bin/opm", Size: 5 << 30}},
-		"limit of 1 GiB":   {{Name: "configs/catalog.json", Size: 2 << 30}},
 		"limit of 2 files": {{Name: "configs/a"}, {Name: "configs/b"}, {Name: "configs/c"}},
 		"<nil>":            {{Name: "configs/a"}, {Name: "configs/d/", Typeflag: tar.TypeDir}, {Name: "configs/d/b"}, {Name: "bin/opm"}},
 	} {
@@ -33,11 +27,7 @@ func TestAnImagePastALimitIsRefusedBeforeItsFilesAreRead(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		image, err := mutate.AppendLayers(empty.Image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if err := extract(image, "/configs", root, 2); !strings.Contains(fmt.Sprint(err), want) {
+		if err := extract(Tar(&layer), "/configs", root, 2); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
