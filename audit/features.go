@@ -24,17 +24,12 @@ func (r *Report) WriteFeatures(ctx context.Context, dir string, progress func(do
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	scratch, err := os.MkdirTemp("", "olmspec-audit-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
 	findings, taken := r.unaccepted(), map[string]bool{}
 	written, existing := 0, 0
 	for i, f := range findings {
 		progress(i, len(findings))
 		name := fileNameOf(r.published(f), taken)
-		text, err := r.provenFeature(ctx, f, filepath.Join(scratch, name))
+		text, err := r.provenFeature(ctx, f, name)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
@@ -57,8 +52,8 @@ func (r *Report) WriteFeatures(ctx context.Context, dir string, progress func(do
 	return nil
 }
 
-// provenFeature returns a finding's feature, having run it from a scratch file.
-func (r *Report) provenFeature(ctx context.Context, f *finding, scratch string) (string, error) {
+// provenFeature returns a finding's feature, once it has passed in the simulator.
+func (r *Report) provenFeature(ctx context.Context, f *finding, name string) (string, error) {
 	if f.Kind == invalid {
 		return "", errors.New("a scenario needs a catalog that opm serves")
 	}
@@ -69,11 +64,7 @@ func (r *Report) provenFeature(ctx context.Context, f *finding, scratch string) 
 	if err != nil {
 		return "", err
 	}
-	if err := atomicfile.Create(scratch, text); err != nil {
-		return "", err
-	}
-	defer os.Remove(scratch)
-	results, err := runner.Run(ctx, runner.Options{Paths: []string{scratch}})
+	results, err := runner.Run(ctx, runner.Options{Paths: []string{name}, Overlay: runner.Overlay{name: []byte(text)}})
 	if err != nil {
 		return "", err
 	}

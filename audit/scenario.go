@@ -8,6 +8,7 @@ import (
 	"github.com/olmspec/olmspec/audit/internal/walk"
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
@@ -40,18 +41,19 @@ func (s *scope) reachedFrom(packages ...string) []cluster.Source {
 }
 
 // follow adds the step that asks for the finding's package.
-func (s *scope) follow(step func(string, ...string), f *finding, channel string) {
-	phrase, args := "I follow %s on channel %s", []string{f.Package, channel}
+func (s *scope) follow(step func(string), f *finding, channel string) {
+	var catalog, start string
 	if s.now.API == cluster.V0 && len(s.catalogs) > 1 {
-		phrase, args = phrase+" from catalog %s", append(args, f.Catalog)
+		catalog = f.Catalog
 	}
 	if f.start.bundle != nil {
-		phrase, args = phrase+" starting at %s", append(args, f.start.bundle.Version)
+		start = f.start.bundle.Version
 	}
 	if f.Kind == ambiguousProvider {
-		phrase = strings.Replace(phrase, "follow", "subscribe to", 1) + " with manual approval"
+		step(phrase.Subscribe.With(f.Package, channel, catalog, start, true))
+	} else {
+		step(phrase.Follow.With(f.Package, channel, catalog, start))
 	}
-	step(phrase, args...)
 }
 
 // installThenChange starts from catalogs that hold only what is installed, so that nothing upgrades too early.
@@ -80,7 +82,7 @@ func (s *scope) installThenChange(scenario *scenariotext.Scenario, f *finding) e
 	scenario.Catalogs(sources...)
 	s.follow(scenario.And, f, cmp.Or(f.From, f.Channel))
 	if f.From != "" {
-		scenario.When("I switch %s to channel %s", f.Package, f.Channel)
+		scenario.When(phrase.SwitchChannel.With(f.Package, f.Channel))
 	}
 	// An installed bundle keeps its requirements, even if the new catalog has pruned it.
 	for _, source := range s.reachedFrom(olmv0.Reach(contents, packages...)...) {
@@ -92,13 +94,13 @@ func (s *scope) installThenChange(scenario *scenariotext.Scenario, f *finding) e
 func assertTrip(scenario *scenariotext.Scenario, f *finding) {
 	if f.Kind == loop {
 		cycle := cycleOf(f.trip)
-		scenario.Then("%s loops through %s", cycle[0].Package, strings.Join(versionsOf(cycle), ", "))
+		scenario.Then(phrase.LoopsThrough.With(cycle[0].Package, strings.Join(versionsOf(cycle), ", ")))
 		return
 	}
 	if path := f.path(); len(path) > 0 {
-		scenario.Then("%s went through %s", f.Package, strings.Join(versionsOf(path), ", "))
+		scenario.Then(phrase.WentThrough.With(f.Package, strings.Join(versionsOf(path), ", ")))
 	} else {
-		scenario.Then("nothing is installed")
+		scenario.Then(phrase.NothingInstalled)
 	}
 	assertResolution(scenario, f.trip.Err)
 }
@@ -107,14 +109,14 @@ func assertTrip(scenario *scenariotext.Scenario, f *finding) {
 func assertResolution(scenario *scenariotext.Scenario, err error) {
 	switch ends := deadEnds(err); {
 	case err == nil:
-		scenario.Then("resolution succeeds")
+		scenario.Then(phrase.ResolutionSucceeds)
 	case len(ends) > 0:
-		scenario.Then("resolution fails with %s", ends[0].String())
+		scenario.Then(phrase.ResolutionFails.With(ends[0].String()))
 	case errors.As(err, new(*olmv0.UnsatisfiableError)):
-		scenario.Then("resolution fails with %s", "constraints not satisfiable")
+		scenario.Then(phrase.ResolutionFails.With("constraints not satisfiable"))
 	default:
-		scenario.Then("resolution fails")
-		scenario.Then("its message contains:")
+		scenario.Then(phrase.ResolutionFails.With(""))
+		scenario.Then(phrase.MessageContainsLines)
 		scenario.DocString(err.Error())
 	}
 }
@@ -135,7 +137,7 @@ func (s *scope) showProviders(scenario *scenariotext.Scenario, f *finding) error
 	for _, operator := range hops[0].To {
 		plan = append(plan, []string{operator.Package, operator.Bundle.Version})
 	}
-	scenario.Then("the pending install plan contains:")
+	scenario.Then(phrase.PendingPlan)
 	scenario.Table(plan)
 	return nil
 }

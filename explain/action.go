@@ -10,7 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
@@ -46,7 +46,7 @@ func (a Action) Creates() object.Ref {
 func deletion(text string, risk Risk, target object.Ref) Action {
 	return Action{
 		Text: text, risk: risk, change: whatif.Action{Target: target},
-		Command: kubectl("delete", target), Step: scenariotext.Step("I delete "+target.Kind.Kind+" %s", target.Name),
+		Command: kubectl("delete", target), Step: phrase.Delete.With(target.Kind.Kind, target.Name),
 	}
 }
 
@@ -56,7 +56,7 @@ func patch[T any](text string, risk Risk, target object.Ref, path string, value 
 	return Action{
 		Text: text, risk: risk, change: whatif.Action{Target: target, Patch: []byte(document)},
 		Command: kubectl("patch", target) + " --type merge -p " + shellescape.Quote(document),
-		Step:    scenariotext.Step("I patch "+target.Kind.Kind+" %s with:", target.Name), DocString: document,
+		Step:    phrase.Patch.With(target.Kind.Kind, target.Name), DocString: document,
 	}
 }
 
@@ -68,13 +68,13 @@ func creation[Spec any](text string, risk Risk, obj object.Object, spec Spec) Ac
 	return Action{
 		Text: text, risk: risk, change: whatif.Action{Target: target, Apply: []object.Object{obj}},
 		Command: "printf %s " + shellescape.Quote(document) + " | kubectl apply" + inNamespace(target) + " -f -",
-		Step:    "I apply:", DocString: document,
+		Step:    phrase.Apply, DocString: document,
 	}
 }
 
 // saying replaces the action's generic step, such as a patch, with one made for it.
-func (a Action) saying(phrase string, args ...string) Action {
-	a.Step, a.DocString = scenariotext.Step(phrase, args...), ""
+func (a Action) saying(step string) Action {
+	a.Step, a.DocString = step, ""
 	return a
 }
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
@@ -55,19 +57,19 @@ func (s State) outageMoves(source cluster.Source) []move {
 		moves = append(moves, move{Action{
 			Text: fmt.Sprintf("bring catalog %q back", source.Name), change: whatif.Action{Target: ref, Publish: []cluster.Source{restored}},
 			Command: "# Mend its image or its network. This shows what is wrong: " + kubectl("describe", ref),
-		}.saying("catalog %s is reachable again", source.Name)})
+		}.saying(phrase.ReachableAgain.With(source.Name))})
 	}
 	if s.API == cluster.V1 {
 		moves = append(moves, move{s.setAvailability(source, "Unavailable")})
 	}
-	return append(moves, move{deletion(fmt.Sprintf("delete catalog %q", source.Name), Reconfigures, ref).saying("I delete catalog %s", source.Name)})
+	return append(moves, move{deletion(fmt.Sprintf("delete catalog %q", source.Name), Reconfigures, ref).saying(phrase.DeleteCatalog.With(source.Name))})
 }
 
 func (s State) setAvailability(source cluster.Source, mode string) Action {
 	source.Unavailable = mode == "Unavailable"
 	action := patch(fmt.Sprintf("set catalog %q to %s", source.Name, mode), Reconfigures, source.Ref(s.API), "spec.availabilityMode", mode)
 	action.change.Publish = []cluster.Source{source}
-	return action.saying("catalog %s has availability %s", source.Name, mode)
+	return action.saying(phrase.Availability.With(source.Name, mode))
 }
 
 // raise puts a catalog above all others. OLM v1 does not look again at a healthy extension just for that.
@@ -76,5 +78,5 @@ func (s State) raise(source cluster.Source) Action {
 	text := fmt.Sprintf("raise the priority of catalog %q to %d, for all its packages", source.Name, source.Priority)
 	action := patch(text, Reconfigures, source.Ref(s.API), "spec.priority", source.Priority)
 	action.change.Publish = []cluster.Source{source}
-	return action.saying(fmt.Sprintf("catalog %%s has priority %d", source.Priority), source.Name)
+	return action.saying(phrase.Priority.With(source.Name, strconv.Itoa(source.Priority)))
 }

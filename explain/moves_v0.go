@@ -13,6 +13,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/order"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
@@ -130,7 +131,7 @@ func (n *namespace) redirections(sub *v1alpha1.Subscription) []move {
 				Name      string `json:"source"`
 				Namespace string `json:"sourceNamespace"`
 			}{c.Name, c.Namespace})
-			moves = append(moves, move{action.saying("I switch subscription %s to catalog %s", sub.Name, c.Name)})
+			moves = append(moves, move{action.saying(phrase.SubscriptionCatalog.With(sub.Name, c.Name))})
 		}
 	}
 	if sub.Spec.StartingCSV != "" && sub.Status.InstalledCSV == "" {
@@ -141,7 +142,7 @@ func (n *namespace) redirections(sub *v1alpha1.Subscription) []move {
 
 func switchSubscription(sub object.Ref, whither, channel string) Action {
 	return patch(fmt.Sprintf("switch %s %s channel %q", sub, whither, channel), Reconfigures, sub, "spec.channel", channel).
-		saying("I switch subscription %s to channel %s", sub.Name, channel)
+		saying(phrase.SubscriptionChannel.With(sub.Name, channel))
 }
 
 // detours lead a Subscription that has no edge in its channel through others, and back.
@@ -219,7 +220,7 @@ func (n *namespace) approval(plan object.Ref) Action {
 	action := patch("approve "+plan.String(), Routine, plan, "spec.approved", true)
 	for _, sub := range n.Subscriptions {
 		if sub.Status.InstallPlanRef != nil && sub.Status.InstallPlanRef.Name == plan.Name {
-			return action.saying("I approve the install plan of %s", sub.Name)
+			return action.saying(phrase.ApprovePlan.With(sub.Name))
 		}
 	}
 	return action
@@ -231,5 +232,5 @@ func laterApproval(sub object.Ref) Action {
 	return Action{
 		Text: "approve each plan that follows", change: whatif.Action{Target: sub, Approve: true},
 		Command: "kubectl patch installplans.operators.coreos.com " + plan + inNamespace(sub) + ` --type merge -p '{"spec":{"approved":true}}'`,
-	}.saying("I approve the install plan of %s", sub.Name)
+	}.saying(phrase.ApprovePlan.With(sub.Name))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/resolver/olmv1"
 )
@@ -32,7 +33,7 @@ func (s State) extensionMoves(e Explanation) []move {
 	case NoEdge:
 		policy := string(ocv1.UpgradeConstraintPolicySelfCertified)
 		actions = append(actions, patch(fmt.Sprintf("set the policy of %s to %s", ref, policy), Unsupported, ref, filterPath+"upgradeConstraintPolicy", policy).
-			saying("I set the policy of extension %s to %s", ref.Name, policy))
+			saying(phrase.SetPolicy.With(ref.Name, policy)))
 		if p := s.packageOf(culprit.Bundle); p != nil {
 			actions, longer = append(actions, channelSwitches(ext, channelsReaching(p, culprit.Bundle.Version))...), extensionDetours(ext, p, culprit.By)
 		}
@@ -55,7 +56,7 @@ func (s State) extensionMoves(e Explanation) []move {
 		actions = append(actions, pin(ref, e.Version))
 	} else if e.Version == "" && ext.Spec.Source.Catalog.Version != "" {
 		actions = append(actions, patch("unset the version of "+ref.String(), Reconfigures, ref, filterPath+"version", (*string)(nil)).
-			saying("I unset the version of extension %s", ref.Name))
+			saying(phrase.UnsetVersion.With(ref.Name)))
 	}
 	moves := make([]move, len(actions))
 	for i, action := range actions {
@@ -100,7 +101,7 @@ func channelSwitches(ext *ocv1.ClusterExtension, channels []string) []Action {
 func switchExtension(ext object.Ref, whither string, channels ...string) Action {
 	list := strings.Join(channels, ", ")
 	return patch(fmt.Sprintf("switch %s %s channel %q", ext, whither, list), Reconfigures, ext, filterPath+"channels", channels).
-		saying("I switch extension %s to channel %s", ext.Name, list)
+		saying(phrase.ExtensionChannel.With(ext.Name, list))
 }
 
 func extensionDetours(ext *ocv1.ClusterExtension, p *catalogs.Package, stranded Bundle) []move {
@@ -131,7 +132,7 @@ func (s State) olderVersions(ext *ocv1.ClusterExtension, below string) []string 
 
 func pin(ext object.Ref, version string) Action {
 	return patch(fmt.Sprintf("pin %s to %s", ext, version), Reconfigures, ext, filterPath+"version", version).
-		saying("I set the version of extension %s to %s", ext.Name, version)
+		saying(phrase.SetVersion.With(ext.Name, version))
 }
 
 func selection(ext object.Ref, catalog string) Action {

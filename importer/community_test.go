@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/importer"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/testenv"
@@ -23,14 +24,14 @@ func crowdedDump(tb testing.TB) (options importer.Options) {
 	tb.Helper()
 	path := must(filepath.Abs(testenv.Shared(tb, "catalogs/community-slim.json.gz")))
 	var story scenariotext.Scenario
-	story.Given("a catalog %s from %s", "community", filepath.ToSlash(path))
-	story.And("I subscribe to %s", "cert-manager")
+	story.Given(phrase.CatalogFrom.With("community", filepath.ToSlash(path), ""))
+	story.And(phrase.Subscribe.With("cert-manager", "", "", "", false))
 	for _, name := range independentPackages(must(new(catalogs.Library).Load(path, "")), "cert-manager")[:50] {
-		story.And("I subscribe to %s", name)
+		story.And(phrase.Subscribe.With(name, "", "", "", false))
 	}
-	story.Then("resolution succeeds")
-	story.When("I delete subscription %s", "cert-manager")
-	story.And("I subscribe to %s", "cert-manager")
+	story.Then(phrase.ResolutionSucceeds)
+	story.When(phrase.DeleteSubscription.With("cert-manager"))
+	story.And(phrase.Subscribe.With("cert-manager", "", "", "", false))
 	story.Then("I take a dump")
 	runtest.MustPass(tb, scenariotext.Feature("A crowd", &story), runner.Options{
 		Backends: []runner.Backend{{Name: "sim", Backend: recording{runner.Simulator(), map[string]cluster.Source{}}}},

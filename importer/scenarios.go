@@ -24,18 +24,14 @@ type file struct{ name, text string }
 
 // writeScenarios writes nothing if any of the files exists.
 func writeScenarios(ctx context.Context, options Options, scenes []*scene.Scene, diagnoses []Diagnosis) error {
-	stage, err := rehearse.NewStage()
-	if err != nil {
-		return err
-	}
-	defer stage.Close()
 	files, faults := make([][]file, len(scenes)), make([]error, len(scenes))
 	for i, s := range scenes {
 		compose := asFound
 		if options.Minimize {
 			compose = minimized
 		}
-		if files[i], err = compose(ctx, stage, s, &diagnoses[i]); err != nil {
+		var err error
+		if files[i], err = compose(ctx, s, &diagnoses[i]); err != nil {
 			faults[i] = fmt.Errorf("no scenario could be written for %s: %w", diagnoses[i].subject(), err)
 		}
 	}
@@ -62,7 +58,7 @@ func writeScenarios(ctx context.Context, options Options, scenes []*scene.Scene,
 // stem cannot be the same for a namespace and for the extensions, since no namespace has an underscore.
 func (d *Diagnosis) stem() string { return cmp.Or(d.Namespace, "cluster_extensions") }
 
-func asFound(ctx context.Context, stage rehearse.Stage, s *scene.Scene, d *Diagnosis) ([]file, error) {
+func asFound(ctx context.Context, s *scene.Scene, d *Diagnosis) ([]file, error) {
 	scenario := &scenariotext.Scenario{Name: "Nothing is stuck", Tags: []string{"@olm:" + string(s.API)}}
 	scenario.Comment("Against the dump: " + string(d.Verdict) + ".")
 	var explanations []explain.Explanation
@@ -75,9 +71,7 @@ func asFound(ctx context.Context, stage rehearse.Stage, s *scene.Scene, d *Diagn
 	if objects.text, err = asfound.Write(scenario, s, objects.name); err != nil {
 		return nil, err
 	}
-	if err := stage.Put(objects.name, objects.text); err != nil {
-		return nil, err
-	}
+	stage := rehearse.Stage{objects.name: []byte(objects.text)}
 	ends, err := stage.Run(ctx, s.API, scenario)
 	if err != nil {
 		return nil, err
@@ -96,14 +90,14 @@ func asFound(ctx context.Context, stage rehearse.Stage, s *scene.Scene, d *Diagn
 }
 
 // minimized gives each problem a file. If one cannot be minimized, the objects as found stand in for it.
-func minimized(ctx context.Context, stage rehearse.Stage, s *scene.Scene, d *Diagnosis) ([]file, error) {
+func minimized(ctx context.Context, s *scene.Scene, d *Diagnosis) ([]file, error) {
 	var files []file
 	var leftOver bool
 	if len(d.Problems) == 0 {
 		d.Warnings = append(d.Warnings, "there is nothing to minimize, so no scenario was written")
 	}
 	for i, problem := range d.Problems {
-		scenario, err := shrink.Minimize(ctx, stage, s, problem.Explanation)
+		scenario, err := shrink.Minimize(ctx, s, problem.Explanation)
 		switch {
 		case errors.Is(err, shrink.ErrBeyondTables) && ctx.Err() == nil:
 			d.Warnings = append(d.Warnings, fmt.Sprintf("%s was not minimized, and its scenario has the real names: %v", problem.Package, err))
@@ -118,6 +112,6 @@ func minimized(ctx context.Context, stage rehearse.Stage, s *scene.Scene, d *Dia
 	if !leftOver {
 		return files, nil
 	}
-	whole, err := asFound(ctx, stage, s, d)
+	whole, err := asFound(ctx, s, d)
 	return append(files, whole...), err
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,54 +10,63 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/steps"
 )
 
-// Lint finds the faults of the selected scenarios without running them. It returns how many scenarios it read, and
-// each fault once, as "file:line: cause". An error means that the options are unusable.
+// Checked is what Check found. Its lists are in order of file and line, and have nothing twice.
+type Checked struct {
+	// Scenarios is how many were read.
+	Scenarios        int
+	Faults, Warnings []*Fault
+}
+
+// Lint is Check, with each fault as "file:line: cause".
 func Lint(ctx context.Context, options Options) (scenarios int, faults []string, err error) {
+	checked, err := Check(ctx, options)
+	for _, fault := range checked.Faults {
+		faults = append(faults, fault.Error())
+	}
+	return checked.Scenarios, faults, err
+}
+
+// Check finds the faults of the selected scenarios without running them. An error means that the options are unusable.
+func Check(ctx context.Context, options Options) (Checked, error) {
 	vocabulary, err := steps.Dialect(options.Dialect)
 	if err != nil {
-		return 0, nil, err
+		return Checked{}, err
 	}
 	p := &plan{Options: options, vocabulary: vocabulary, library: &catalogs.Library{}}
 	p.cases, err = selectCases(options, p.vocabulary)
-	var found []*usertext.Error
+	var found []*Fault
 	for _, err := range flatten(err) {
-		at, isPlaced := errors.AsType[*usertext.Error](err)
+		at, isPlaced := errors.AsType[*Fault](err)
 		if !isPlaced {
-			return 0, nil, err
+			return Checked{}, err
 		}
 		found = append(found, at)
 	}
 	if len(p.cases)+len(found) == 0 {
-		return 0, nil, errNoScenario
+		return Checked{}, errNoScenario
 	}
 	for _, c := range p.cases {
 		failures, err := p.lint(ctx, c)
 		if err != nil {
-			return 0, nil, err
+			return Checked{}, err
 		}
 		for _, failure := range failures {
-			found = append(found, &usertext.Error{File: c.File, Line: failure.Line, Err: errors.New(failure.Message)})
+			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: errors.New(failure.Message)})
 		}
 	}
-	found = append(found, duplicateNames(p.cases)...)
-	slices.SortStableFunc(found, func(a, b *usertext.Error) int {
-		if a.File != b.File {
-			return strings.Compare(a.File, b.File)
-		}
-		return a.Line - b.Line
+	return Checked{Scenarios: len(p.cases), Faults: inOrder(append(found, duplicateNames(p.cases)...))}, nil
+}
+
+// inOrder sorts faults by their places, and drops the repeats that a Background or an outline gives.
+func inOrder(faults []*Fault) []*Fault {
+	slices.SortFunc(faults, func(a, b *Fault) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Err.Error(), b.Err.Error()))
 	})
-	seen := map[string]bool{}
-	for _, fault := range found {
-		if text := fault.Error(); !seen[text] {
-			seen[text], faults = true, append(faults, text)
-		}
-	}
-	return len(p.cases), faults, nil
+	return slices.CompactFunc(faults, func(a, b *Fault) bool { return a.Error() == b.Error() })
 }
 
 func flatten(err error) []error {
@@ -100,20 +110,20 @@ func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, error
 }
 
 // duplicateNames finds scenarios that a report could not tell apart.
-func duplicateNames(cases []*testCase) []*usertext.Error {
+func duplicateNames(cases []*testCase) []*Fault {
 	type identity struct {
 		file, rule, name string
 		api              cluster.API
 	}
 	first := map[identity]int{}
-	var faults []*usertext.Error
+	var faults []*Fault
 	for _, c := range cases {
 		id := identity{c.File, c.Rule, c.Name, c.api}
 		switch line, seen := first[id]; {
 		case !seen:
 			first[id] = c.Heading
 		case line != c.Heading:
-			faults = append(faults, &usertext.Error{File: c.File, Line: c.Heading, Err: fmt.Errorf("duplicate name: the scenario on line %d is also called %q", line, c.Name)})
+			faults = append(faults, &Fault{File: c.File, Line: c.Heading, Err: fmt.Errorf("duplicate name: the scenario on line %d is also called %q", line, c.Name)})
 		}
 	}
 	return faults

@@ -39,7 +39,7 @@ func (p *plan) settingOf(c *testCase) steps.Setting {
 	for i, step := range c.Steps {
 		script[i] = step.Input
 	}
-	return steps.Setting{API: c.api, Dir: filepath.Dir(c.File), Library: p.library, Script: script}
+	return steps.Setting{API: c.api, Dir: filepath.Dir(c.File), Library: p.library, Overlay: p.Overlay, Script: script}
 }
 
 // testCase is one scenario or Examples row under one API. It gives one result.

@@ -30,7 +30,7 @@ func selectCases(options Options, vocabulary *steps.Vocabulary) ([]*testCase, er
 	if len(paths) == 0 {
 		paths = []string{"features"}
 	}
-	scenarios, err := feature.Load(paths, vocabulary)
+	scenarios, err := feature.Load(paths, options.Overlay, vocabulary)
 	faults := []error{err}
 	var cases []*testCase
 	for _, scenario := range scenarios {

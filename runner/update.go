@@ -37,7 +37,7 @@ func Update(ctx context.Context, options Options, log io.Writer) error {
 }
 
 func (p *plan) updateFile(file string, log io.Writer) error {
-	scenarios, err := feature.Read(file, p.vocabulary)
+	scenarios, err := feature.Read(file, nil, p.vocabulary)
 	if err != nil {
 		return err
 	}

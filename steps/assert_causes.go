@@ -5,6 +5,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func causeAssertions() []Step {
@@ -19,7 +20,7 @@ When I subscribe to "wiki"
 Then "app" is held back by "wiki"`,
 		APIs: onlyV0, role: assertion, run: expectHeldBack,
 	}, {
-		Phrase: `"P" is stuck because of "CAUSE"`,
+		Phrase: string(phrase.StuckBecause),
 		Help:   `P fails, or stops short of the newest version that it follows. CAUSE is a name from the manual's page on explanations. "its message contains" then reads the explanation.`,
 		Example: `When I subscribe to "app" with manual approval
 Then "app" is stuck because of "awaiting-approval"

@@ -6,11 +6,12 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func conditionAssertions() []Step {
 	return []Step{{
-		Phrase: `resolution succeeds`,
+		Phrase: phrase.ResolutionSucceeds,
 		Help:   "There is a Subscription or extension, and none reports that resolution failed.",
 		Example: `When I subscribe to "app"
 Then resolution succeeds`,
@@ -22,7 +23,7 @@ Then resolution succeeds`,
 			return nil
 		}),
 	}, {
-		Phrase: `resolution fails [with "TEXT"]`,
+		Phrase: string(phrase.ResolutionFails),
 		Help:   "For some Subscription or extension. TEXT is part of its message.",
 		Example: `When I subscribe to "app" on channel "nightly"
 Then resolution fails with "no operators found in channel nightly"`,
@@ -34,7 +35,7 @@ Then resolution fails with "no operators found in channel nightly"`,
 			return c.expectMessage(failures, c.arg("TEXT"))
 		}),
 	}, {
-		Phrase: `SUBJECT "NAME" has condition "TYPE" "STATUS" [with reason "R"]`,
+		Phrase: string(phrase.Condition),
 		Help:   "SUBJECT is subscription, extension, or a Kind.",
 		Example: `When I subscribe to "app" on channel "nightly"
 Then subscription "app" has condition "ResolutionFailed" "True" with reason "ConstraintsNotSatisfiable"`,

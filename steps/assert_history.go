@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func historyAssertions() []Step {
 	return []Step{{
-		Phrase: `"P" went through "V, V, ..."`,
+		Phrase: string(phrase.WentThrough),
 		Help:   "Every version installed so far, in order.",
 		Example: `When I subscribe to "app" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
@@ -41,7 +42,7 @@ Then "app" never went through "1.0.0"`,
 			return cmp.Or(c.checkPackageName(c.arg("P")), c.checkBuild(c.arg("P"), c.arg("V"), way))
 		},
 	}, {
-		Phrase: `"P" loops through "V, V, ..."`,
+		Phrase: string(phrase.LoopsThrough),
 		Help:   "The step before never settled, because these versions, in any order, upgrade to each other for ever.",
 		Example: `Given a catalog "circle" with bundles:
   | package | version | replaces | skipRange |

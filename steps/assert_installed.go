@@ -9,11 +9,12 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func installedAssertions() []Step {
 	return []Step{{
-		Phrase: `the installed bundles are:`,
+		Phrase: phrase.InstalledBundles,
 		Help:   "The whole truth, in any order, on the columns given: package, version, name, catalog.",
 		Example: `When I subscribe to "app"
 And I subscribe to "db"
@@ -26,7 +27,7 @@ Then the installed bundles are:
 			return expectTable(c, "the installed bundles are not as stated", bundleColumns(), installed)
 		}),
 	}, {
-		Phrase: `"P" is installed at "V" [from catalog "C"]`,
+		Phrase: string(phrase.InstalledAt),
 		Help:   "And at no other version.",
 		Example: `When I subscribe to "db"
 Then "db" is installed at "1.0.0" from catalog "main"`,
@@ -35,13 +36,13 @@ Then "db" is installed at "1.0.0" from catalog "main"`,
 			return expectOnly(cluster.Bundle{Package: c.arg("P"), Version: c.arg("V"), Catalog: c.arg("C")}, installed, "")
 		}),
 	}, {
-		Phrase: `"P" is at the head of channel "CH"`,
+		Phrase: string(phrase.AtHead),
 		Help:   "The head is the entry that no other replaces or skips, in the catalog that the package follows.",
 		Example: `When I subscribe to "app" on channel "fast"
 Then "app" is at the head of channel "fast"`,
 		APIs: everyAPI, role: assertion, run: onInstalled(expectHead),
 	}, {
-		Phrase: `"P" is not installed`,
+		Phrase: string(phrase.NotInstalled),
 		Help:   "At any version.",
 		Example: `When I subscribe to "app"
 Then "db" is not installed`,
@@ -53,7 +54,7 @@ Then "db" is not installed`,
 			return c.checkPackageName(c.arg("P"))
 		}),
 	}, {
-		Phrase: `nothing is installed`,
+		Phrase: phrase.NothingInstalled,
 		Help:   "In the namespace on v0, and in the cluster otherwise.",
 		Example: `When I subscribe to "app" with manual approval
 Then nothing is installed`,

@@ -8,19 +8,20 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func messageAssertions() []Step {
 	v1First := []cluster.API{cluster.V1, cluster.V0, cluster.April2023, cluster.October2023}
 	return []Step{{
-		Phrase: `its message contains "TEXT"`,
+		Phrase: string(phrase.MessageContains),
 		Help:   "Of the condition, phase or failure asserted just before. Runs of white space count as one.",
 		Example: `When I subscribe to "app" on channel "nightly"
 Then resolution fails
 And its message contains "subscription app exists"`,
 		APIs: everyAPI, role: assertion, readsMessage: true, run: func(c *call) error { return c.expectInLastMessage(c.arg("TEXT")) },
 	}, {
-		Phrase: `its message contains:`,
+		Phrase: phrase.MessageContainsLines,
 		Help:   "The same, for a text of several lines.",
 		Example: `When I subscribe to "app" on channel "nightly"
 Then resolution fails

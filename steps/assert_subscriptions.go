@@ -6,6 +6,7 @@ import (
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func subscriptionAssertions() []Step {
@@ -18,7 +19,7 @@ Then the subscriptions are:
   | app  | stable  | AtLatestKnown |`,
 		APIs: onlyV0, role: assertion, takes: aTable, check: checkTable(subscriptionColumns()), run: expectSubscriptions,
 	}, {
-		Phrase: `the pending install plan contains:`,
+		Phrase: phrase.PendingPlan,
 		Help:   "All the bundles of the only plan that awaits approval, on the columns given: package, version, name.",
 		Example: `When I subscribe to "app" with manual approval
 Then the pending install plan contains:
@@ -36,7 +37,7 @@ Then the install plan of "app" contains:
 		APIs: onlyV0, role: assertion, takes: aTable, check: checkTable(planColumns()),
 		run: onPlan((*call).planOfSubscription, expectPlanContent),
 	}, {
-		Phrase: `no install plan is pending`,
+		Phrase: phrase.NoPendingPlan,
 		Help:   "No plan in the namespace awaits approval.",
 		Example: `When I subscribe to "app"
 Then no install plan is pending`,
@@ -49,13 +50,13 @@ Then no install plan is pending`,
 			return err
 		},
 	}, {
-		Phrase: `the install plan of "S" has phase "PHASE"`,
+		Phrase: string(phrase.PlanPhase),
 		Help:   "RequiresApproval, Installing, Complete or Failed.",
 		Example: `When I subscribe to "app"
 Then the install plan of "app" has phase "Complete"`,
 		APIs: onlyV0, role: assertion, checkPhase: checkPlanPhase, run: expectPlanPhase,
 	}, {
-		Phrase: `the CSV of "P" at "V" has phase "PHASE" [with reason "R"]`,
+		Phrase: string(phrase.CSVPhase),
 		Help:   "Pending, InstallReady, Installing, Succeeded, Failed, Replacing or Deleting.",
 		Example: `When I subscribe to "app"
 Then the CSV of "app" at "1.1.0" has phase "Succeeded" with reason "InstallSucceeded"`,

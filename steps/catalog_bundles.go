@@ -3,6 +3,7 @@ package steps
 import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func bundleEditSteps() []Step {
@@ -29,7 +30,7 @@ When I subscribe to "app"
 Then subscription "app" has condition "BundleDeprecated" "True"`,
 		APIs: withDeprecations, role: catalogEdit, run: editContent(deprecate(catalogs.SchemaBundle)),
 	}, {
-		Phrase: `"P" at "V" in catalog "C" has its CSV patched with:`,
+		Phrase: string(phrase.CSVPatched),
 		Help:   "Edits a bundle's ClusterServiceVersion with a YAML merge patch.",
 		Example: `Given "db" at "1.0.0" in catalog "main" has its CSV patched with:
   """
@@ -58,7 +59,7 @@ Then CustomResourceDefinition "clusters.db.example.com" matches:
 			return old.WithCRDPatch(c.arg("P"), c.arg("V"), c.arg("NAME"), []byte(c.doc))
 		}),
 	}, {
-		Phrase: `"P" at "V" in catalog "C" has property "TYPE":`,
+		Phrase: string(phrase.Property),
 		Help:   "Adds a property to a bundle. The doc string is its value, in YAML or JSON.",
 		Example: `Given "app" at "1.1.0" in catalog "main" has property "olm.constraint":
   """
@@ -71,7 +72,7 @@ Then "db" is installed at "1.0.0"`,
 			return old.WithProperty(c.arg("P"), c.arg("V"), c.arg("TYPE"), []byte(c.doc))
 		}),
 	}, {
-		Phrase: `"P" at "V" in catalog "C" never becomes ready`,
+		Phrase: string(phrase.NeverReady),
 		Help:   "The bundle's Deployment passes its progress deadline. On v0 its CSV fails; on v1 it counts as installed.",
 		Example: `Given "db" at "1.0.0" in catalog "main" never becomes ready
 When I subscribe to "db"

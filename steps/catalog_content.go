@@ -9,11 +9,12 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func catalogContentSteps() []Step {
 	return []Step{{
-		Phrase: `a catalog "C" with bundles:`,
+		Phrase: string(phrase.CatalogWithBundles),
 		Help:   "A catalog from a table, a bundle a row. Columns: package, version, name, channel, default, replaces, skips, skipRange, provides, requires.",
 		Example: `Given a catalog "extra" with bundles:
   | package | version | requires   |
@@ -22,7 +23,7 @@ When I subscribe to "wiki"
 Then "db" is installed at "1.0.0" from catalog "main"`,
 		APIs: everyAPI, role: catalogEdit, takes: aTable, run: newCatalog(fromTable),
 	}, {
-		Phrase: `a catalog "C" with content:`,
+		Phrase: string(phrase.CatalogWithContent),
 		Help:   "A file-based catalog, written out in YAML or JSON.",
 		Example: `Given a catalog "extra" with content:
   """
@@ -41,7 +42,7 @@ Then "wiki" is installed at "1.0.0"`,
 		APIs: everyAPI, role: catalogEdit, takes: aDocString,
 		run: newCatalog(fromContent),
 	}, {
-		Phrase: `a catalog "C" from "PATH" [in mode "MODE"]`,
+		Phrase: string(phrase.CatalogFrom),
 		Help:   "A file-based catalog or bundle folders: a file, a folder, an archive, docker://REF, or - for standard input. For bundle folders, MODE is replaces, semver or semver-skippatch.",
 		Example: `Given a catalog "extra" from "wiki-catalog.yaml"
 When I subscribe to "wiki"
@@ -72,7 +73,7 @@ Then "wiki" is installed at "1.0.0" from catalog "main"`,
 			return source.Overlay(c.ctx, c.Library, old, place)
 		}),
 	}, {
-		Phrase: `catalog "C" is replaced with bundles:`,
+		Phrase: string(phrase.ReplacedWithBundles),
 		Help:   "Swaps a catalog's whole content for a table. Its priority and other settings stay.",
 		Example: `Given I subscribe to "app"
 When catalog "main" is replaced with bundles:
@@ -81,7 +82,7 @@ When catalog "main" is replaced with bundles:
 Then "app" is installed at "1.2.0"`,
 		APIs: everyAPI, role: catalogEdit, takes: aTable, run: replaceContent(fromTable),
 	}, {
-		Phrase: `catalog "C" is replaced with content:`,
+		Phrase: string(phrase.ReplacedWithContent),
 		Help:   "Swaps a catalog's whole content for a file-based catalog that is written out.",
 		Example: `Given I subscribe to "app"
 When catalog "main" is replaced with content:
@@ -101,7 +102,7 @@ When catalog "main" is replaced from "wiki-catalog.yaml"
 Then resolution fails with "no operators found in package app"`,
 		APIs: everyAPI, role: catalogEdit, run: replaceContent(fromPlace),
 	}, {
-		Phrase: `I delete catalog "C"`,
+		Phrase: string(phrase.DeleteCatalog),
 		Help:   "Deletes the CatalogSource or ClusterCatalog.",
 		Example: `Given I subscribe to "app"
 When I delete catalog "main"

@@ -6,12 +6,13 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func catalogSettingSteps() []Step {
 	ranked := []cluster.API{cluster.V0, cluster.V1}
 	return []Step{{
-		Phrase: `catalog "C" has priority N`,
+		Phrase: string(phrase.Priority),
 		Help:   "The higher priority is preferred. The default is 0.",
 		Example: `Given catalog "main" has priority -10
 Then CatalogSource "main" matches:
@@ -24,7 +25,7 @@ Then CatalogSource "main" matches:
 			return err
 		}),
 	}, {
-		Phrase: `catalog "C" is local to the namespace`,
+		Phrase: string(phrase.Local),
 		Help:   "Moves the catalog from the global catalog namespace into the one being worked in.",
 		Example: `Given catalog "main" is local to the namespace
 When I work in namespace "other"
@@ -33,7 +34,7 @@ Then resolution fails with "no operators found from catalog main"`,
 		APIs: onlyV0, role: catalogEdit,
 		run: editSource(func(c *call, source *cluster.Source) error { source.Namespace = c.namespace; return nil }),
 	}, {
-		Phrase: `catalog "C" has label "K" set to "VALUE"`,
+		Phrase: string(phrase.Label),
 		Help:   "Labels the catalog, for an extension's selector.",
 		Example: `Given catalog "main" has label "tier" set to "gold"
 And I install extension "app"
@@ -45,7 +46,7 @@ Then resolution succeeds`,
 			return nil
 		}),
 	}, {
-		Phrase: `catalog "C" is unreachable`,
+		Phrase: string(phrase.Unreachable),
 		Help:   "The catalog cannot be read, and OLM has no cached copy of it left.",
 		Example: `Given catalog "main" is unreachable
 When I subscribe to "app"
@@ -60,7 +61,7 @@ Then ClusterCatalog "main" has condition "Progressing" "True" with reason "Retry
 And resolution succeeds`,
 		APIs: onlyV1, role: catalogEdit, run: setReach(cluster.RefreshFails),
 	}, {
-		Phrase: `catalog "C" is reachable again`,
+		Phrase: string(phrase.ReachableAgain),
 		Help:   "Ends an outage, or a failure to refresh.",
 		Example: `Given catalog "main" is unreachable
 And I subscribe to "app"
@@ -68,7 +69,7 @@ When catalog "main" is reachable again
 Then "app" is installed at "1.1.0"`,
 		APIs: everyAPI, role: catalogEdit, run: setReach(cluster.Reachable),
 	}, {
-		Phrase: `catalog "C" has availability "Available|Unavailable"`,
+		Phrase: string(phrase.Availability),
 		Help:   "Sets the ClusterCatalog's availabilityMode.",
 		Example: `Given catalog "main" has availability "Unavailable"
 When I install extension "app"

@@ -11,17 +11,18 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/object/operator2023"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func extensionSteps() []Step {
 	return []Step{{
-		Phrase: `I install extension "P" [as "NAME"] [at version "RANGE"] [on channel "LIST"] [from catalog "C"] [with policy "POLICY"]`,
+		Phrase: string(phrase.InstallExtension),
 		Help:   "Creates a ClusterExtension (in 2023, an Operator), named after the package unless a name is given. The 2023 APIs take one channel, and no catalog or policy.",
 		Example: `When I install extension "app" at version "1.x" on channel "stable"
 Then "app" is installed at "1.1.0"`,
 		APIs: extensionAPIs, run: func(c *call) error { return c.installExtension(c.clause("RANGE"), c.arg("LIST")) },
 	}, {
-		Phrase: `I set the version of extension "E" to "RANGE"`,
+		Phrase: string(phrase.SetVersion),
 		Help:   "E is an extension's name, or else its package.",
 		Example: `Given I install extension "app" at version "1.0.0"
 When I set the version of extension "app" to "1.1.0"
@@ -31,21 +32,21 @@ Then "app" is installed at "1.1.0"`,
 			return setField(c, extension, c.extensionField("version"), c.arg("RANGE"))
 		}),
 	}, {
-		Phrase: `I unset the version of extension "E"`,
+		Phrase: string(phrase.UnsetVersion),
 		Help:   "The extension then moves as far as the catalog lets it.",
 		Example: `Given I install extension "app" at version "1.0.0"
 When I unset the version of extension "app"
 Then "app" went through "1.0.0, 1.1.0, 2.0.0"`,
 		APIs: extensionAPIs, run: onRequest("E", unpin),
 	}, {
-		Phrase: `I switch extension "E" to channel "LIST"`,
+		Phrase: string(phrase.ExtensionChannel),
 		Help:   "An empty list stands for all channels.",
 		Example: `Given I install extension "app" on channel "stable"
 When I switch extension "app" to channel "fast"
 Then "app" is installed at "2.0.0"`,
 		APIs: extensionAPIs, run: onRequest("E", func(c *call, extension object.Ref) error { return c.setChannel(extension, c.arg("LIST")) }),
 	}, {
-		Phrase: `I set the policy of extension "E" to "POLICY"`,
+		Phrase: string(phrase.SetPolicy),
 		Help:   "CatalogProvided follows the catalog's edges; SelfCertified ignores them.",
 		Example: `Given I install extension "app"
 When I set the policy of extension "app" to "SelfCertified"

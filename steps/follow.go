@@ -7,11 +7,12 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func followSteps() []Step {
 	return []Step{{
-		Phrase: `I follow "P" [on channel "CH"] [from catalog "C"] [starting at "V"]`,
+		Phrase: string(phrase.Follow),
 		Help:   "A Subscription on v0. Otherwise an extension, pinned to V until that is installed, and then unpinned.",
 		Example: `When I follow "app" on channel "stable" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
@@ -23,7 +24,7 @@ Then "app" went through "1.0.0, 1.1.0"`,
 Then "app" went through "1.0.0, 1.1.0"`,
 		APIs: everyAPI, run: followFromPreviousRelease,
 	}, {
-		Phrase: `I switch "P" to channel "CH"`,
+		Phrase: string(phrase.SwitchChannel),
 		Help:   "Edits the package's Subscription or extension.",
 		Example: `Given I follow "app" on channel "stable"
 When I switch "app" to channel "fast"

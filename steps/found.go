@@ -6,6 +6,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -30,7 +31,7 @@ func foundSteps() []Step {
 Then nothing is installed`,
 		APIs: seedable, takes: aDocString, seeds: true, check: checkDocuments, run: seedDocuments,
 	}, {
-		Phrase: `OLM finds the objects in "PATH"`,
+		Phrase: string(phrase.FindsObjectsIn),
 		Help:   `The same, for the documents in a file, such as one that "olmspec import" wrote. Variables expand in it.`,
 		Example: `When OLM finds the objects in "app-subscription.yaml"
 Then "app" is installed at "1.1.0"`,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 const (
@@ -34,7 +35,7 @@ Then nothing is installed`,
 			return c.Settle(c.ctx)
 		},
 	}, {
-		Phrase: `the operator group targets its own namespace`,
+		Phrase: phrase.TargetOwnNamespace,
 		Help:   "Operators must then support the OwnNamespace install mode.",
 		Example: `Given the operator group targets its own namespace
 When I subscribe to "app"
@@ -63,7 +64,7 @@ Then "app" is installed at "1.1.0"`,
 			return c.targetNamespaces(targets)
 		},
 	}, {
-		Phrase: `the operator group allows failing forward`,
+		Phrase: phrase.AllowFailingForward,
 		Help:   "Sets the upgrade strategy TechPreviewUnsafeFailForward.",
 		Example: `Given the operator group allows failing forward
 And "app" at "1.1.0" in catalog "main" never becomes ready
@@ -75,7 +76,7 @@ Then "app" is installed at "2.0.0"`,
 			return setField(c, group, "spec.upgradeStrategy", operatorsv1.UpgradeStrategyUnsafeFailForward)
 		}),
 	}, {
-		Phrase: `I delete the operator group`,
+		Phrase: phrase.DeleteOperatorGroup,
 		Help:   "Leaves the namespace without one.",
 		Example: `Given I delete the operator group
 When I subscribe to "app"

@@ -6,12 +6,13 @@ import (
 	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/manifest"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 func objectSteps() []Step {
 	return []Step{{
-		Phrase: `I apply:`,
+		Phrase: phrase.Apply,
 		Help:   `Applies one or more YAML documents, as "kubectl apply" does. An object that names no namespace goes into ${NAMESPACE}.`,
 		Example: `When I apply:
   """
@@ -29,7 +30,7 @@ Then nothing is installed`,
 Then "app" is installed at "1.1.0"`,
 		APIs: everyAPI, check: checkDocuments, run: applyDocuments,
 	}, {
-		Phrase: `I patch KIND "NAME" with:`,
+		Phrase: string(phrase.Patch),
 		Help:   "Edits an object with a YAML merge patch.",
 		Example: `Given I subscribe to "app"
 When I patch Subscription "app" with:
@@ -46,7 +47,7 @@ Then "app" is installed at "2.0.0"`,
 			return c.patch(kind.Ref(obj.GetNamespace(), obj.GetName()), patch)
 		}),
 	}, {
-		Phrase: `I delete KIND "NAME"`,
+		Phrase: string(phrase.Delete),
 		Help:   "KIND is a Kubernetes kind, with its capital letter.",
 		Example: `Given I subscribe to "app"
 When I delete ClusterServiceVersion "app.v1.1.0"
@@ -94,7 +95,7 @@ func (c *call) manifests() (file string, manifests []manifest.Document, err erro
 	text := c.doc
 	if path, named := c.optional("PATH"); named {
 		file = c.path(path)
-		content, err := usertext.ReadFile(file, manifest.MaxFileSize)
+		content, err := c.Overlay.ReadFile(file, manifest.MaxFileSize)
 		if err != nil {
 			return file, nil, err
 		}

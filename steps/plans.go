@@ -9,6 +9,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func planSteps() []Step {
@@ -20,7 +21,7 @@ When I approve the pending install plan
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0, run: onPlan((*call).pendingPlan, approve),
 	}, {
-		Phrase: `I approve the install plan of "S"`,
+		Phrase: string(phrase.ApprovePlan),
 		Help:   "Approves the plan that the Subscription refers to.",
 		Example: `Given I subscribe to "app" with manual approval
 When I approve the install plan of "app"

@@ -8,25 +8,26 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
 func subscriptionSteps() []Step {
 	return []Step{{
-		Phrase: `I subscribe to "P" [on channel "CH"] [from catalog "C"] [starting at "V"] [with manual approval]`,
+		Phrase: string(phrase.Subscribe),
 		Help:   "Creates a Subscription named after the package. With no channel it takes the default one, and with no catalog the only one that has the package.",
 		Example: `When I subscribe to "app" on channel "stable" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
 		APIs: onlyV0, run: func(c *call) error { return c.subscribe(c.clause("CH"), c.clause("V")) },
 	}, {
-		Phrase: `I switch subscription "S" to channel "CH"`,
+		Phrase: string(phrase.SubscriptionChannel),
 		Help:   "S is a Subscription's name, or else its package.",
 		Example: `Given I subscribe to "app"
 When I switch subscription "app" to channel "fast"
 Then "app" is installed at "2.0.0"`,
 		APIs: onlyV0, run: onRequest("S", func(c *call, sub object.Ref) error { return c.setChannel(sub, c.arg("CH")) }),
 	}, {
-		Phrase: `I switch subscription "S" to catalog "C"`,
+		Phrase: string(phrase.SubscriptionCatalog),
 		Help:   "Upgrades then come from that catalog, if it has an edge from what is installed.",
 		Example: `Given I subscribe to "app"
 And a catalog "next" with bundles:
@@ -43,7 +44,7 @@ Then "app" is installed at "1.2.0" from catalog "next"`,
 			}{source.Name, source.Namespace})
 		}),
 	}, {
-		Phrase: `I set the approval of subscription "S" to "Manual|Automatic"`,
+		Phrase: string(phrase.SetApproval),
 		Help:   "It applies to later plans, not to one that is waiting.",
 		Example: `Given I subscribe to "app"
 When I set the approval of subscription "app" to "Manual"
@@ -54,7 +55,7 @@ Then the install plan of "app" has phase "RequiresApproval"`,
 			return setField(c, sub, "spec.installPlanApproval", c.arg("CHOICE"))
 		}),
 	}, {
-		Phrase: `I delete subscription "S"`,
+		Phrase: string(phrase.DeleteSubscription),
 		Help:   "The CSV stays.",
 		Example: `Given I subscribe to "app"
 When I delete subscription "app"

@@ -8,6 +8,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
@@ -20,6 +21,8 @@ type Setting struct {
 	// Dir is the feature file's folder, where relative paths start.
 	Dir     string
 	Library *catalogs.Library
+	// Overlay stands in for files of manifests.
+	Overlay usertext.Overlay
 	// Script is all the steps of the scenario, if they are known. A name that several use is not taken for a slip.
 	Script []Input
 }

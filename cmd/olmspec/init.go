@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/olmspec/olmspec/cmd/olmspec/internal/starter"
 	"github.com/olmspec/olmspec/internal/atomicfile"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/command/starter"
 )
 
 func initCommand() *cobra.Command {

@@ -40,6 +40,17 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	return text, nil
 }
 
+// Overlay has texts that stand in for files, by path. Any other path is read from disk.
+type Overlay map[string][]byte
+
+// ReadFile returns the text that stands in for a file, or else the file's own.
+func (o Overlay) ReadFile(path string, limit int64) ([]byte, error) {
+	if text, ok := o[path]; ok {
+		return text, nil
+	}
+	return ReadFile(path, limit)
+}
+
 // Error is a fault at a place in a user's file. Line counts from 1, and is 0 for the file as a whole.
 type Error struct {
 	File string

@@ -3,10 +3,13 @@ package world
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/conformance/internal/oracle"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -16,12 +19,10 @@ import (
 // cannot be satisfied then holds resolution off while they get their properties and the true catalogs appear.
 // Manual approval keeps the result in a plan.
 func (w World) Feature(expected oracle.Outcome) string {
-	s := &script{}
-	s.WriteString("Feature: A generated world\n\n")
+	s := &scenariotext.Scenario{Name: "The resolver does as upstream's does"}
 	for _, gap := range w.Inexpressible() {
-		fmt.Fprintf(s, "  # The steps fall short of the world: %s.\n", gap)
+		s.Comment("The steps fall short of the world: " + gap + ".")
 	}
-	s.WriteString("  Scenario: The resolver does as upstream's does\n")
 	w.stage(s)
 	for _, c := range w.Catalogs {
 		c.write(s)
@@ -32,14 +33,14 @@ func (w World) Feature(expected oracle.Outcome) string {
 	for _, subscription := range w.Subscriptions {
 		spec := w.subscription(subscription).Spec
 		source := strings.Replace(spec.CatalogSourceNamespace, Namespace, "${NAMESPACE}", 1)
-		s.apply("Subscription", subscription.Name, "", fmt.Sprintf(
+		apply(s, "Subscription", subscription.Name, "", fmt.Sprintf(
 			"spec: {name: %s, channel: %q, source: %q, sourceNamespace: %q, startingCSV: %q, installPlanApproval: Manual}",
 			spec.Package, spec.Channel, spec.CatalogSource, source, spec.StartingCSV))
 	}
-	s.step(`And I delete catalog "staging"`)
-	s.step(`When I delete subscription "gate"`)
+	s.And(phrase.DeleteCatalog.With("staging"))
+	s.When(phrase.DeleteSubscription.With("gate"))
 	expect(s, expected)
-	return s.String()
+	return scenariotext.Feature("A generated world", s)
 }
 
 // Inexpressible lists what the world has that Feature cannot set up.
@@ -69,64 +70,70 @@ func (w World) Inexpressible() []string {
 	return gaps
 }
 
-func (w World) stage(s *script) {
+func (w World) stage(s *scenariotext.Scenario) {
 	rows := []catalogs.Row{{Package: "gate", Version: "1.0.0", Requires: "nothing"}}
 	for _, csv := range w.CSVs {
 		rows = append(rows, catalogs.Row{Package: csv.Package, Version: csv.Version, Channel: csv.Version})
 	}
-	s.step(`Given a catalog "staging" with bundles:`)
-	s.bundles(rows)
+	s.Given(phrase.CatalogWithBundles.With("staging"))
+	s.Bundles(rows)
 	for _, csv := range w.CSVs {
-		s.step(`And I subscribe to %q on channel %q`, csv.Package, csv.Version)
+		s.And(phrase.Subscribe.With(csv.Package, csv.Version, "", "", false))
 		if len(w.ownersOf(csv)) == 0 {
-			s.step(`And I delete subscription %q`, csv.Package)
+			s.And(phrase.DeleteSubscription.With(csv.Package))
 		}
 	}
-	s.step(`And I subscribe to "gate"`)
+	s.And(phrase.Subscribe.With("gate", "", "", "", false))
 }
 
-func (c Catalog) write(s *script) {
-	s.step(`And a catalog %q with bundles:`, c.Name)
-	s.bundles(c.Rows)
+func (c Catalog) write(s *scenariotext.Scenario) {
+	s.And(phrase.CatalogWithBundles.With(c.Name))
+	s.Bundles(c.Rows)
 	for _, p := range c.Properties {
-		s.step(`And %q at %q in catalog %q has property %q:`, p.Package, p.Version, c.Name, p.Type)
-		s.docString(p.Value)
+		s.And(phrase.Property.With(p.Package, p.Version, c.Name, p.Type))
+		s.DocString(strings.TrimSpace(p.Value))
 	}
 	if c.Priority != 0 {
-		s.step(`And catalog %q has priority %d`, c.Name, c.Priority)
+		s.And(phrase.Priority.With(c.Name, strconv.Itoa(c.Priority)))
 	}
 	if c.Local {
-		s.step(`And catalog %q is local to the namespace`, c.Name)
+		s.And(phrase.Local.With(c.Name))
 	}
 	if c.Unreachable {
-		s.step(`And catalog %q is unreachable`, c.Name)
+		s.And(phrase.Unreachable.With(c.Name))
 	}
 }
 
-func (c CSV) writeProperties(s *script) {
+func (c CSV) writeProperties(s *scenariotext.Scenario) {
 	c.Unannotated = false
 	csv, err := c.object()
 	if err != nil {
 		panic(err) // The world was resolved, so it can be built.
 	}
-	s.apply("ClusterServiceVersion", csv.Name, fmt.Sprintf(", annotations: {%s: %q}", olmv0.PropertiesAnnotation, csv.Annotations[olmv0.PropertiesAnnotation]), "")
+	apply(s, "ClusterServiceVersion", csv.Name, fmt.Sprintf(", annotations: {%s: %q}", olmv0.PropertiesAnnotation, csv.Annotations[olmv0.PropertiesAnnotation]), "")
 }
 
-func expect(s *script, outcome oracle.Outcome) {
+func apply(s *scenariotext.Scenario, kind, name, moreMetadata, body string) {
+	s.And(phrase.Apply)
+	s.DocString(fmt.Sprintf("apiVersion: operators.coreos.com/v1alpha1\nkind: %s\nmetadata: {name: %s, namespace: \"${NAMESPACE}\"%s}\n%s",
+		kind, name, moreMetadata, body))
+}
+
+func expect(s *scenariotext.Scenario, outcome oracle.Outcome) {
 	switch {
 	case outcome.Failure != "":
-		s.step("Then resolution fails")
-		s.step("# %s", strings.ReplaceAll(outcome.Message, "\n", " "))
+		s.Then(phrase.ResolutionFails.With(""))
+		s.Comment(outcome.Message)
 	case !slices.ContainsFunc(outcome.Installs, func(i oracle.Install) bool { return len(i.Moves) > 0 }):
-		s.step("Then resolution succeeds")
-		s.step("And no install plan is pending")
+		s.Then(phrase.ResolutionSucceeds)
+		s.Then(phrase.NoPendingPlan)
 	default:
-		s.step("Then the pending install plan contains:")
+		s.Then(phrase.PendingPlan)
 		rows := [][]string{{"name"}}
 		for _, install := range outcome.Installs {
 			rows = append(rows, []string{install.Name})
 		}
-		s.table(rows)
+		s.Table(rows)
 	}
-	s.step("# Upstream: %s", outcome)
+	s.Comment(fmt.Sprintf("Upstream: %s", outcome))
 }

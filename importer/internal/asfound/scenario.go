@@ -10,6 +10,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/importer/internal/scene"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
@@ -28,18 +29,18 @@ func Write(scenario *scenariotext.Scenario, s *scene.Scene, objectsFile string) 
 	scenario.Catalogs(sources...)
 	for _, source := range sources {
 		if source.Namespace != s.CatalogNamespace {
-			scenario.And("catalog %s is local to the namespace", source.Name)
+			scenario.And(phrase.Local.With(source.Name))
 		}
 		for _, failed := range s.NeverReady() {
 			if source.Content != nil && source.Content.Package(failed.Package) != nil && source.Content.Package(failed.Package).BundleAt(failed.Version) != nil {
-				scenario.And("%s at %s in catalog %s never becomes ready", failed.Package, failed.Version, source.Name)
+				scenario.And(phrase.NeverReady.With(failed.Package, failed.Version, source.Name))
 			}
 		}
 	}
 	if s.API == cluster.V0 && len(object.Those[*operatorsv1.OperatorGroup](s.Objects)) == 0 {
-		scenario.And("I delete the operator group")
+		scenario.And(phrase.DeleteOperatorGroup)
 	}
-	scenario.When("OLM finds the objects in %s", objectsFile)
+	scenario.When(phrase.FindsObjectsIn.With(objectsFile))
 	return p.manifests(s.Objects)
 }
 

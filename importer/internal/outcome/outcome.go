@@ -13,7 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 // Outcome has a fact for each subject, such as `ClusterServiceVersion "app.v1.0.0"`.
@@ -51,15 +51,15 @@ func Of(objects []object.Object) Outcome {
 func ofCSV(csv *v1alpha1.ClusterServiceVersion, all []*v1alpha1.ClusterServiceVersion) fact {
 	bundle, phase, reason := cluster.BundleOf(csv), string(csv.Status.Phase), string(csv.Status.Reason)
 	f := fact{value: cmp.Or(phase, "new")}
-	f.assert("the CSV of %s at %s has phase %s", bundle.Package, bundle.Version, phase)
+	f.assert(phrase.CSVPhase.With(bundle.Package, bundle.Version, phase, ""))
 	alone := !slices.ContainsFunc(all, func(other *v1alpha1.ClusterServiceVersion) bool {
 		return other != csv && cluster.BundleOf(other).Package == bundle.Package
 	})
 	if _, works := cluster.InstalledBy(csv); !works && reason != "" {
 		f.value, f.message = phase+" ("+reason+")", csv.Status.Message
-		f.steps[0] += scenariotext.Step(" with reason %s", reason)
+		f.steps[0] = phrase.CSVPhase.With(bundle.Package, bundle.Version, phase, reason)
 	} else if works && alone {
-		f.steps[0] = scenariotext.Step("%s is installed at %s", bundle.Package, bundle.Version)
+		f.steps[0] = phrase.InstalledAt.With(bundle.Package, bundle.Version, "")
 	}
 	return f
 }
@@ -69,17 +69,17 @@ func ofSubscription(sub *v1alpha1.Subscription, plans []*v1alpha1.InstallPlan, c
 	if !slices.ContainsFunc(csvs, func(csv *v1alpha1.ClusterServiceVersion) bool {
 		return cluster.BundleOf(csv).Package == sub.Spec.Package
 	}) {
-		f.assert("%s is not installed", sub.Spec.Package)
+		f.assert(phrase.NotInstalled.With(sub.Spec.Package))
 	}
 	for _, plan := range plans {
 		if ref := sub.Status.InstallPlanRef; ref != nil && ref.Name == plan.Name && plan.Status.Phase != v1alpha1.InstallPlanPhaseComplete {
 			f.value, f.message = f.value+", with a plan in phase "+string(plan.Status.Phase), cluster.PlanMessage(plan)
-			f.assert("the install plan of %s has phase %s", sub.Name, string(plan.Status.Phase))
+			f.assert(phrase.PlanPhase.With(sub.Name, string(plan.Status.Phase)))
 		}
 	}
 	if unpacking, _ := cluster.ConditionsOf(sub).Find(string(v1alpha1.SubscriptionBundleUnpackFailed)); unpacking.Status == "True" {
 		f.value, f.message = f.value+", and a bundle did not unpack", unpacking.Message
-		f.assert("subscription %s has condition %s %s", sub.Name, unpacking.Type, unpacking.Status)
+		f.assert(phrase.Condition.With("subscription", sub.Name, unpacking.Type, unpacking.Status, ""))
 	}
 	return f
 }
@@ -90,40 +90,38 @@ func ofResolution(subs []*v1alpha1.Subscription) fact {
 			points := gist(failure.Message)
 			f := fact{value: "fails", message: failure.Message, gist: append([]string{failure.Reason}, points...)}
 			if len(points) == 0 {
-				f.assert("resolution fails")
+				f.assert(phrase.ResolutionFails.With(""))
 			} else {
-				f.assert("resolution fails with %s", points[0])
+				f.assert(phrase.ResolutionFails.With(points[0]))
 			}
 			return f
 		}
 	}
-	return fact{value: "reports no failure", steps: []string{"resolution succeeds"}}
+	return fact{value: "reports no failure", steps: []string{phrase.ResolutionSucceeds}}
 }
 
 func ofExtension(ext *ocv1.ClusterExtension) fact {
 	f := fact{value: "has nothing installed"}
 	if bundle, installed := cluster.InstalledBy(ext); installed {
 		f.value = "has " + bundle.Name
-		f.assert("%s is installed at %s", bundle.Package, bundle.Version)
+		f.assert(phrase.InstalledAt.With(bundle.Package, bundle.Version, ""))
 	}
 	progress, reported := cluster.ConditionsOf(ext).Find(ocv1.TypeProgressing)
 	if !reported || progress.Reason == ocv1.ReasonSucceeded {
 		return f
 	}
 	f.value, f.message = f.value+", and is "+progress.Reason, progress.Message
-	f.assert("extension %s has condition %s %s with reason %s", ext.Name, progress.Type, progress.Status, progress.Reason)
+	f.assert(phrase.Condition.With("extension", ext.Name, progress.Type, progress.Status, progress.Reason))
 	if _, unresolved := cluster.ResolutionFailure(ext); unresolved {
 		f.gist = gist(progress.Message)
 		for _, point := range f.gist {
-			f.assert("its message contains %s", point)
+			f.assert(phrase.MessageContains.With(point))
 		}
 	}
 	return f
 }
 
-func (f *fact) assert(phrase string, args ...string) {
-	f.steps = append(f.steps, scenariotext.Step(phrase, args...))
-}
+func (f *fact) assert(step string) { f.steps = append(f.steps, step) }
 
 // Difference is a subject on which two outcomes disagree.
 type Difference struct{ Subject, Here, There string }

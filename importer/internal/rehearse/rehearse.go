@@ -5,48 +5,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"maps"
 
 	"github.com/cucumber/godog"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/outcome"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
 
-// Stage is a temporary folder to run scenarios in.
-type Stage struct{ dir string }
+// Stage has the files that a scenario names. The zero value has none.
+type Stage runner.Overlay
 
-// NewStage makes one. It is the caller's to close.
-func NewStage() (Stage, error) {
-	dir, err := os.MkdirTemp("", "olmspec-import-")
-	return Stage{dir}, err
-}
-
-// Close removes the folder.
-func (s Stage) Close() error { return os.RemoveAll(s.dir) }
-
-// Put saves a file for scenarios to read.
-func (s Stage) Put(name, text string) error {
-	return os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600)
-}
-
-// End is where one alternative of a scenario came to. Its State has no Sources.
+// End is the cluster after the last step, in one alternative of a scenario. Its State has no Sources.
 type End struct {
 	explain.State
 	Namespace string
 }
 
-// Run runs a scenario on the simulator, and returns an End for each way that chance has.
+// Run runs a scenario on the simulator, and returns an End for each alternative.
 func (s Stage) Run(ctx context.Context, api cluster.API, scenario *scenariotext.Scenario) ([]End, error) {
-	const last = "the rehearsal is over"
-	if err := s.Put("rehearsal", scenariotext.Feature("Rehearsal", scenario)+"    Then "+last+"\n"); err != nil {
-		return nil, err
-	}
+	const file, last = "rehearsal.feature", "the rehearsal is over"
+	files := runner.Overlay{file: []byte(scenariotext.Feature("Rehearsal", scenario) + "    Then " + last + "\n")}
+	maps.Copy(files, s)
 	var ends []End
 	look := func(ctx context.Context) error {
 		state, err := explain.State{API: api}.Read(ctx, runner.Cluster(ctx), nil)
@@ -54,7 +39,7 @@ func (s Stage) Run(ctx context.Context, api cluster.API, scenario *scenariotext.
 		return err
 	}
 	results, err := runner.Run(ctx, runner.Options{
-		Paths: []string{filepath.Join(s.dir, "rehearsal")}, Jobs: 1,
+		Paths: []string{file}, Overlay: files, Jobs: 1,
 		Steps: func(sc *godog.ScenarioContext) { sc.Step("^"+last+"$", look) },
 	})
 	switch {
@@ -84,7 +69,7 @@ func (s Stage) Conclude(ctx context.Context, scenario *scenariotext.Scenario, en
 	}
 	explained := *scenario
 	for _, e := range explanations {
-		explained.Then("%s is stuck because of %s", e.Package, string(e.Culprit().Kind))
+		explained.Then(phrase.StuckBecause.With(e.Package, string(e.Culprit().Kind)))
 	}
 	if _, err := s.Run(ctx, ends[0].API, &explained); err == nil {
 		*scenario = explained

@@ -46,9 +46,9 @@ func symptomOf(state explain.State, e explain.Explanation) symptom {
 
 // Minimize returns the smallest scenario that it can find in which a package is stuck as an explanation of the
 // scene says.
-func Minimize(ctx context.Context, stage rehearse.Stage, from *scene.Scene, e explain.Explanation) (*scenariotext.Scenario, error) {
+func Minimize(ctx context.Context, from *scene.Scene, e explain.Explanation) (*scenariotext.Scenario, error) {
 	want := symptomOf(from.State, e)
-	r := reducer{fails: func(s sketch) bool { return ctx.Err() == nil && perform(ctx, stage, s, want) != nil }}
+	r := reducer{fails: func(s sketch) bool { return ctx.Err() == nil && perform(ctx, s, want) != nil }}
 	// The packages that the explanation cites nearly always suffice.
 	for _, packages := range [][]string{e.Packages(), slices.Concat(e.Packages(), from.Requested(from.Namespace))} {
 		start := sketchOf(from, packages)
@@ -58,9 +58,9 @@ func Minimize(ctx context.Context, stage rehearse.Stage, from *scene.Scene, e ex
 		}
 		r.reduce()
 		r.try(func(s *sketch) { *s = s.renamed() })
-		if p := perform(ctx, stage, r.best, want); p != nil {
+		if p := perform(ctx, r.best, want); p != nil {
 			p.story.Name = strings.TrimSuffix(p.culprit.String(), ".")
-			return &p.story.Scenario, stage.Conclude(ctx, &p.story.Scenario, p.ends, p.explanation)
+			return &p.story.Scenario, rehearse.Stage{}.Conclude(ctx, &p.story.Scenario, p.ends, p.explanation)
 		}
 	}
 	return nil, errors.Join(ctx.Err(), ErrBeyondTables)
@@ -74,12 +74,12 @@ type performance struct {
 }
 
 // perform runs a sketch's story. It returns nil unless that ends in the symptom, whichever way chance goes.
-func perform(ctx context.Context, stage rehearse.Stage, s sketch, want symptom) *performance {
+func perform(ctx context.Context, s sketch, want symptom) *performance {
 	story, err := tell(s)
 	if err != nil {
 		return nil
 	}
-	ends, err := stage.Run(ctx, s.api, &story.Scenario)
+	ends, err := rehearse.Stage{}.Run(ctx, s.api, &story.Scenario)
 	if err != nil {
 		return nil
 	}

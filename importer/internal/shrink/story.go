@@ -7,6 +7,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
@@ -38,7 +39,7 @@ func tell(s sketch) (*story, error) {
 		}
 	}
 	if s.failForward {
-		t.Given("the operator group allows failing forward")
+		t.Given(phrase.AllowFailingForward)
 	}
 	for _, o := range installed {
 		t.install(o)
@@ -49,7 +50,7 @@ func tell(s sketch) (*story, error) {
 				return nil, err
 			}
 			// Without a step between them, this content and the next would be published together.
-			t.Then("the CSV of %s at %s has phase %s", failed[0].Package, failed[0].Version, "Failed")
+			t.Then(phrase.CSVPhase.With(failed[0].Package, failed[0].Version, "Failed", ""))
 		}
 	}
 	t.changeGroups()
@@ -62,7 +63,7 @@ func tell(s sketch) (*story, error) {
 		if o.Version == "" {
 			t.request(t.When, o)
 		} else if o.allows != "" && o.allows != o.Version {
-			t.When("I set the version of extension %s to %s", o.Package, o.allows)
+			t.When(phrase.SetVersion.With(o.Package, o.allows))
 		}
 	}
 	return t, nil
@@ -119,13 +120,13 @@ func (t *story) publish(c catalog, rows []row) error {
 	default:
 		t.Catalogs(cluster.Source{Name: c.Name, Priority: c.Priority, Content: content})
 		if c.local {
-			t.And("catalog %s is local to the namespace", c.Name)
+			t.And(phrase.Local.With(c.Name))
 		}
 	}
 	t.published[c.Name] = rows
 	for i, r := range rows {
 		if r.neverReady && !slices.ContainsFunc(rows[:i], func(other row) bool { return other.Package == r.Package && other.Version == r.Version }) {
-			t.And("%s at %s in catalog %s never becomes ready", r.Package, r.Version, c.Name)
+			t.And(phrase.NeverReady.With(r.Package, r.Version, c.Name))
 		}
 	}
 	return nil
@@ -138,17 +139,17 @@ func sameBundle(a, b row) bool {
 
 func (t *story) bringUpToDate(c catalog) (err error) {
 	if c.deleted {
-		t.When("I delete catalog %s", c.Name)
+		t.When(phrase.DeleteCatalog.With(c.Name))
 		return nil
 	}
 	if err := t.publish(c, t.rowsOf(c)); err != nil {
 		return err
 	}
 	if c.Reach == cluster.Unreachable {
-		t.When("catalog %s is unreachable", c.Name)
+		t.When(phrase.Unreachable.With(c.Name))
 	}
 	if c.Unavailable {
-		t.When("catalog %s has availability %s", c.Name, "Unavailable")
+		t.When(phrase.Availability.With(c.Name, "Unavailable"))
 	}
 	c.Content, err = contentOf(t.rowsOf(c))
 	t.sources = append(t.sources, c.Source)
@@ -164,43 +165,33 @@ func (t *story) install(o operator) {
 	}
 	t.request(t.Given, first)
 	if o.orphan {
-		t.And("I delete subscription %s", o.Package)
+		t.And(phrase.DeleteSubscription.With(o.Package))
 	} else if o.manual {
-		t.And("I set the approval of subscription %s to %s", o.Package, "Manual")
+		t.And(phrase.SetApproval.With(o.Package, "Manual"))
 	}
 }
 
 // request leaves out the clauses that go without saying.
-func (t *story) request(step func(string, ...string), o operator) {
-	clause := func(phrase, value string) string {
-		if value == "" {
-			return ""
-		}
-		return scenariotext.Step(phrase, value)
-	}
+func (t *story) request(step func(string), o operator) {
 	if len(t.catalogs) == 1 {
 		o.catalog = ""
 	}
 	if !slices.ContainsFunc(t.allRows(), func(r *row) bool { return r.Package == o.Package && r.Channel != defaultChannel }) {
 		o.Channel = ""
 	}
-	where := clause(" on channel %s", o.Channel) + clause(" from catalog %s", o.catalog)
-	switch {
-	case t.api == cluster.V1:
-		step(clause("I install extension %s", o.Package) + clause(" at version %s", o.allows) + where)
-	case o.manual:
-		step(clause("I subscribe to %s", o.Package) + where + clause(" starting at %s", o.allows) + " with manual approval")
-	default:
-		step(clause("I subscribe to %s", o.Package) + where + clause(" starting at %s", o.allows))
+	if t.api == cluster.V1 {
+		step(phrase.InstallExtension.With(o.Package, "", o.allows, o.Channel, o.catalog, ""))
+	} else {
+		step(phrase.Subscribe.With(o.Package, o.Channel, o.catalog, o.allows, o.manual))
 	}
 }
 
 func (t *story) changeGroups() {
 	switch t.groups {
 	case 0:
-		t.When("I delete the operator group")
+		t.When(phrase.DeleteOperatorGroup)
 	case 2:
-		t.When("I apply:")
+		t.When(phrase.Apply)
 		t.DocString("{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: second}}")
 	}
 }

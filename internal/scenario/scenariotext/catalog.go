@@ -8,6 +8,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -36,36 +37,36 @@ func Cut(sources []cluster.Source, packages ...string) []cluster.Source {
 // namespace is the caller's to say.
 func (s *Scenario) Catalogs(sources ...cluster.Source) {
 	for _, source := range sources {
-		s.content(s.And, "a catalog %s with", source.Name, source.Content, anyRule(sources))
+		s.content(s.And, phrase.CatalogWithBundles, phrase.CatalogWithContent, source, anyRule(sources))
 		if source.Priority != 0 {
-			s.And("catalog %s has priority "+strconv.Itoa(source.Priority), source.Name)
+			s.And(phrase.Priority.With(source.Name, strconv.Itoa(source.Priority)))
 		}
 		for _, key := range slices.Sorted(maps.Keys(source.Labels)) {
-			s.And("catalog %s has label %s set to %s", source.Name, key, source.Labels[key])
+			s.And(phrase.Label.With(source.Name, key, source.Labels[key]))
 		}
 		if source.Unavailable {
-			s.And("catalog %s has availability %s", source.Name, "Unavailable")
+			s.And(phrase.Availability.With(source.Name, "Unavailable"))
 		}
 		if source.Reach == cluster.Unreachable {
-			s.And("catalog %s is unreachable", source.Name)
+			s.And(phrase.Unreachable.With(source.Name))
 		}
 	}
 }
 
 // ReplaceCatalog adds a When step that swaps a catalog's content.
 func (s *Scenario) ReplaceCatalog(name string, content *catalogs.Catalog) {
-	s.content(s.When, "catalog %s is replaced with", name, content, false)
+	s.content(s.When, phrase.ReplacedWithBundles, phrase.ReplacedWithContent, cluster.Source{Name: name, Content: content}, false)
 }
 
-func (s *Scenario) content(step func(string, ...string), phrase, name string, content *catalogs.Catalog, inFull bool) {
-	if content == nil || len(content.Packages()) == 0 {
-		step(phrase+" bundles:", name)
+func (s *Scenario) content(step func(string), asTable, asText phrase.Of1, source cluster.Source, inFull bool) {
+	if content := source.Content; content == nil || len(content.Packages()) == 0 {
+		step(asTable.With(source.Name))
 		s.Table([][]string{{"package", "version"}})
 	} else if rows, ok := Rows(content); ok && !inFull && !slices.ContainsFunc(content.Packages(), dropsStoredVersion) {
-		step(phrase+" bundles:", name)
+		step(asTable.With(source.Name))
 		s.Bundles(rows)
 	} else {
-		step(phrase+" content:", name)
+		step(asText.With(source.Name))
 		s.DocString(Content(content))
 	}
 }
@@ -79,7 +80,7 @@ func (s *Scenario) Bundles(rows []catalogs.Row) {
 	s.Table(withoutEmptyColumns(table))
 }
 
-// Restate returns the catalogs as a scenario has them after the steps that Catalogs writes.
+// Restate returns the catalogs that a scenario gets from the steps that Catalogs writes: the same, without manifests.
 func Restate(sources []cluster.Source) ([]cluster.Source, error) {
 	restated := slices.Clone(sources)
 	for i, source := range sources {
@@ -99,7 +100,7 @@ func Restate(sources []cluster.Source) ([]cluster.Source, error) {
 	return restated, nil
 }
 
-// anyRule matters because a CEL rule in one catalog may read any property in another.
+// anyRule reports whether a catalog has a CEL rule. One may read any property in any catalog, so no table will do then.
 func anyRule(sources []cluster.Source) bool {
 	return slices.ContainsFunc(sources, func(source cluster.Source) bool { return hasRule(source.Content) })
 }

@@ -2,7 +2,7 @@
 package scenariotext
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -12,47 +12,31 @@ type Scenario struct {
 	Name string
 	// Tags are written as they are, such as "@olm:v1".
 	Tags []string
+	// Background makes these the steps that the feature's other scenarios start with.
+	Background bool
 
 	lines   []string
 	keyword string
 }
 
-// Given adds a step. Each %s of the phrase stands for an argument, which is written in quotes.
-func (s *Scenario) Given(phrase string, args ...string) { s.step("Given", phrase, args) }
+// Given adds a step, whose text comes from package phrase.
+func (s *Scenario) Given(text string) { s.step("Given", text) }
 
 // When is Given with another keyword.
-func (s *Scenario) When(phrase string, args ...string) { s.step("When", phrase, args) }
+func (s *Scenario) When(text string) { s.step("When", text) }
 
 // Then is Given with another keyword.
-func (s *Scenario) Then(phrase string, args ...string) { s.step("Then", phrase, args) }
+func (s *Scenario) Then(text string) { s.step("Then", text) }
 
 // And continues with the keyword of the step before, or else with Given.
-func (s *Scenario) And(phrase string, args ...string) {
-	if s.keyword == "" {
-		s.Given(phrase, args...)
-		return
-	}
-	s.step(s.keyword, phrase, args)
-}
+func (s *Scenario) And(text string) { s.step(cmp.Or(s.keyword, "Given"), text) }
 
-func (s *Scenario) step(keyword, phrase string, args []string) {
+func (s *Scenario) step(keyword, text string) {
 	written := keyword
 	if keyword == s.keyword {
 		written = "And"
 	}
-	s.keyword, s.lines = keyword, append(s.lines, written+" "+Step(phrase, args...))
-}
-
-// Step fills in a phrase as Given does. A phrase without arguments is left as it is.
-func Step(phrase string, args ...string) string {
-	if len(args) == 0 {
-		return phrase
-	}
-	quoted := make([]any, len(args))
-	for i, arg := range args {
-		quoted[i] = `"` + strings.ReplaceAll(oneLine(arg), `\"`, `\\"`) + `"`
-	}
-	return fmt.Sprintf(phrase, quoted...)
+	s.keyword, s.lines = keyword, append(s.lines, written+" "+text)
 }
 
 // Table puts a table under the last step. The first row is its header.
@@ -93,7 +77,11 @@ func Feature(title string, scenarios ...*Scenario) string {
 		if len(s.Tags) > 0 {
 			text.WriteString("  " + strings.Join(s.Tags, " ") + "\n")
 		}
-		text.WriteString("  Scenario: " + oneLine(s.Name) + "\n")
+		if s.Background {
+			text.WriteString("  Background:\n")
+		} else {
+			text.WriteString("  Scenario: " + oneLine(s.Name) + "\n")
+		}
 		for _, line := range s.lines {
 			text.WriteString(strings.TrimRight("    "+line, " ") + "\n")
 		}

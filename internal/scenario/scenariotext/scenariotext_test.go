@@ -9,6 +9,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/runner"
@@ -31,9 +32,9 @@ func sample(t *testing.T) *catalogs.Catalog {
 func featureFor(content *catalogs.Catalog) string {
 	s := &scenariotext.Scenario{Name: "Two\nlines"}
 	s.Catalogs(scenariotext.Cut([]cluster.Source{{Name: "main", Content: content, Priority: 3}}, "app")...)
-	s.When("I subscribe to %s", "app")
-	s.Then("%s is installed at %s", "app", "1.10.0")
-	s.Then("%s is installed at %s", "db", "2.0.0")
+	s.When(phrase.Subscribe.With("app", "", "", "", false))
+	s.Then(phrase.InstalledAt.With("app", "1.10.0", ""))
+	s.Then(phrase.InstalledAt.With("db", "2.0.0", ""))
 	return scenariotext.Feature("Sample", s)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
@@ -89,7 +90,7 @@ func (o *Outcome) assert(s *scenariotext.Scenario) {
 		for i, bundle := range loop.Bundles {
 			versions[i] = bundle.Version
 		}
-		s.Then("%s loops through %s", loop.Bundles[0].Package, strings.Join(versions, ", "))
+		s.Then(phrase.LoopsThrough.With(loop.Bundles[0].Package, strings.Join(versions, ", ")))
 		return
 	}
 	table := [][]string{{"package", "version", "catalog"}}
@@ -99,20 +100,20 @@ func (o *Outcome) assert(s *scenariotext.Scenario) {
 		}
 	}
 	if len(table) == 1 {
-		s.Then("nothing is installed")
+		s.Then(phrase.NothingInstalled)
 	} else {
-		s.Then("the installed bundles are:")
+		s.Then(phrase.InstalledBundles)
 		s.Table(table)
 	}
 	for _, p := range o.Packages {
 		if len(p.Path) > 1 {
-			s.Then("%s went through %s", p.Name, strings.Join(p.Path, ", "))
+			s.Then(phrase.WentThrough.With(p.Name, strings.Join(p.Path, ", ")))
 		}
 	}
 	for _, answer := range o.Explanations {
 		if culprit := answer.Culprit(); answer.Stuck && o.Ending != Loops && slices.Contains(explain.Faults(), culprit.Kind) {
 			s.Comment(culprit.String())
-			s.Then("%s is stuck because of %s", answer.Package, string(culprit.Kind))
+			s.Then(phrase.StuckBecause.With(answer.Package, string(culprit.Kind)))
 		}
 	}
 }

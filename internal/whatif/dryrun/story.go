@@ -10,6 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
@@ -18,7 +19,7 @@ import (
 func (o *Outcome) story(patches []csvPatch) (*scenariotext.Scenario, error) {
 	s := &scenariotext.Scenario{}
 	if o.setup.OwnNamespace {
-		s.Given("the operator group targets its own namespace")
+		s.Given(phrase.TargetOwnNamespace)
 	}
 	for i, action := range o.played.Actions {
 		switch name := action.Target.Name; {
@@ -29,13 +30,13 @@ func (o *Outcome) story(patches []csvPatch) (*scenariotext.Scenario, error) {
 				return nil, err
 			}
 		case action.Approve:
-			s.And("I approve the install plan of %s", name)
+			s.And(phrase.ApprovePlan.With(name))
 		case action.Patch == nil:
-			s.And("I delete subscription %s", name)
+			s.And(phrase.DeleteSubscription.With(name))
 		case o.OLM == cluster.V0:
-			s.And("I set the approval of subscription %s to %s", name, "Manual")
+			s.And(phrase.SetApproval.With(name, "Manual"))
 		default:
-			s.And("I set the version of extension %s to %s", name, o.request(name).Version)
+			s.And(phrase.SetVersion.With(name, o.request(name).Version))
 		}
 	}
 	return s, nil
@@ -55,7 +56,7 @@ func tellCatalogs(s *scenariotext.Scenario, sources []cluster.Source, swap bool,
 		}
 		for _, patch := range patches {
 			if _, err := source.Content.Find(patch.pkg, patch.version); err == nil && patch.catalog == source.Name {
-				s.And("%s at %s in catalog %s has its CSV patched with:", patch.pkg, patch.version, source.Name)
+				s.And(phrase.CSVPatched.With(patch.pkg, patch.version, source.Name))
 				s.DocString(patch.text)
 			}
 		}
@@ -85,7 +86,7 @@ func (o *Outcome) tellRequests(s *scenariotext.Scenario, objects []object.Object
 		}
 		manifests[i] = strings.ReplaceAll(string(text), "namespace: "+o.played.Namespace, "namespace: ${NAMESPACE}")
 	}
-	tell("I apply:")
+	tell(phrase.Apply)
 	s.DocString(strings.Join(manifests, "---\n"))
 	return nil
 }
@@ -96,26 +97,16 @@ func stepFor(obj object.Object, r *whatif.Request) string {
 		if r.Name != r.Package || sub.Spec.StartingCSV != "" && r.StartingCSV != "" {
 			return ""
 		}
-		step := scenariotext.Step("I subscribe to %s on channel %s from catalog %s", r.Package, sub.Spec.Channel, sub.Spec.CatalogSource)
+		var start string
 		if sub.Spec.StartingCSV != "" {
-			step += scenariotext.Step(" starting at %s", r.Version)
+			start = r.Version
 		}
-		if sub.Spec.InstallPlanApproval == v1alpha1.ApprovalManual {
-			step += " with manual approval"
-		}
-		return step
+		return phrase.Subscribe.With(r.Package, sub.Spec.Channel, sub.Spec.CatalogSource, start, sub.Spec.InstallPlanApproval == v1alpha1.ApprovalManual)
 	}
-	step := scenariotext.Step("I install extension %s", r.Package)
+	var name string
 	if r.Name != r.Package {
-		step += scenariotext.Step(" as %s", r.Name)
+		name = r.Name
 	}
-	for _, clause := range [][2]string{
-		{" at version %s", obj.(*ocv1.ClusterExtension).Spec.Source.Catalog.Version}, {" on channel %s", strings.Join(r.Channels, ", ")},
-		{" from catalog %s", r.Catalog}, {" with policy %s", r.Policy},
-	} {
-		if clause[1] != "" {
-			step += scenariotext.Step(clause[0], clause[1])
-		}
-	}
-	return step
+	version := obj.(*ocv1.ClusterExtension).Spec.Source.Catalog.Version
+	return phrase.InstallExtension.With(r.Package, name, version, strings.Join(r.Channels, ", "), r.Catalog, r.Policy)
 }

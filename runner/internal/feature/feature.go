@@ -50,8 +50,8 @@ type Step struct {
 func (s *Step) Outcome() bool { return s.Type == messages.PickleStepType_OUTCOME }
 
 // Read returns a file's scenarios. Its error joins a *usertext.Error for each fault.
-func Read(path string, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
-	text, err := usertext.ReadFile(path, MaxFileSize)
+func Read(path string, overlay usertext.Overlay, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
+	text, err := overlay.ReadFile(path, MaxFileSize)
 	if err != nil {
 		return nil, err
 	}

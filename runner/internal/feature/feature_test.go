@@ -45,7 +45,7 @@ func read(t *testing.T, text string) ([]*feature.Scenario, error) {
 	if err := os.WriteFile("a.feature", []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return feature.Read("a.feature", steps.Standard())
+	return feature.Read("a.feature", nil, steps.Standard())
 }
 
 func TestOutlinesAreFilledIn(t *testing.T) {
@@ -136,7 +136,7 @@ func TestAFolderHasItsLinkedFeaturesAndNotItsHiddenOnes(t *testing.T) {
 	if err := errors.Join(os.Symlink("..data/a.feature", "features/a.feature"), os.Symlink("../common", "features/linked"), os.Symlink(".", "features/self")); err != nil {
 		t.Skip("links cannot be made here:", err)
 	}
-	scenarios, err := feature.Load([]string{"features"}, steps.Standard())
+	scenarios, err := feature.Load([]string{"features"}, nil, steps.Standard())
 	var files []string
 	for _, scenario := range scenarios {
 		files = append(files, filepath.ToSlash(scenario.File))
@@ -154,7 +154,7 @@ func TestALineSelectsScenarios(t *testing.T) {
 	}
 	for line, want := range map[int]string{2: "[21 22 24]", 11: "[21 22]", 13: "[21 22]", 22: "[22]", 25: "[24]", 23: "[]"} {
 		selected := fmt.Sprintf("%s:%d", path, line)
-		scenarios, err := feature.Load([]string{selected, selected}, steps.Standard())
+		scenarios, err := feature.Load([]string{selected, selected}, nil, steps.Standard())
 		lines := []int{}
 		for _, scenario := range scenarios {
 			lines = append(lines, scenario.Line)

@@ -15,11 +15,11 @@ import (
 
 // Load reads the scenarios that paths select, each once, in the order given. A path is a file, a folder, or
 // FILE:LINE. The error joins the faults of all files.
-func Load(paths []string, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
-	l := loader{vocabulary: vocabulary, read: map[string][]*Scenario{}, taken: map[*Scenario]bool{}}
+func Load(paths []string, overlay usertext.Overlay, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
+	l := loader{overlay: overlay, vocabulary: vocabulary, read: map[string][]*Scenario{}, taken: map[*Scenario]bool{}}
 	for _, path := range paths {
 		path, line := splitLine(path)
-		files, err := filesUnder(path)
+		files, err := l.filesUnder(path)
 		l.faults = append(l.faults, err)
 		for _, file := range files {
 			l.take(file, line)
@@ -29,6 +29,7 @@ func Load(paths []string, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
 }
 
 type loader struct {
+	overlay    usertext.Overlay
 	vocabulary *steps.Vocabulary
 	read       map[string][]*Scenario
 	taken      map[*Scenario]bool
@@ -42,7 +43,7 @@ func (l *loader) take(file string, line int) {
 	scenarios, known := l.read[key]
 	if !known {
 		var err error
-		scenarios, err = Read(file, l.vocabulary)
+		scenarios, err = Read(file, l.overlay, l.vocabulary)
 		l.read[key] = scenarios
 		if err != nil {
 			l.faults = append(l.faults, err)
@@ -75,7 +76,10 @@ func splitLine(path string) (string, int) {
 	return path[:colon], line
 }
 
-func filesUnder(path string) ([]string, error) {
+func (l *loader) filesUnder(path string) ([]string, error) {
+	if _, inMemory := l.overlay[path]; inMemory {
+		return []string{path}, nil
+	}
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, &usertext.Error{File: path, Err: errors.New("no such file or folder")}

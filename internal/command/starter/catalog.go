@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,8 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
@@ -19,6 +20,8 @@ import (
 
 // packagesByDefault keeps a first feature readable when the catalog is a large one.
 const packagesByDefault = 10
+
+var catalogFeature = filepath.Join(featuresDir, "catalog.feature")
 
 // ForCatalog is a feature about the named packages of a catalog, or its first few. Each of its scenarios has passed.
 func ForCatalog(ctx context.Context, from source.Opened, packages []string) (File, error) {
@@ -30,7 +33,7 @@ func ForCatalog(ctx context.Context, from source.Opened, packages []string) (Fil
 	if err != nil {
 		return File{}, err
 	}
-	absolute, relative, err := pathsTo(path)
+	relative, err := fromFeatures(path)
 	if err != nil {
 		return File{}, err
 	}
@@ -38,7 +41,7 @@ func ForCatalog(ctx context.Context, from source.Opened, packages []string) (Fil
 	for _, pkg := range chosen {
 		topics = append(topics, draftsFor(pkg)...)
 	}
-	passed, err := try(ctx, cluster.V0, featureText(from.Source, absolute, slices.Concat(topics...)))
+	passed, err := try(ctx, cluster.V0, featureText(from.Source, relative, slices.Concat(topics...)))
 	if err != nil {
 		return File{}, err
 	}
@@ -52,13 +55,13 @@ func ForCatalog(ctx context.Context, from source.Opened, packages []string) (Fil
 	if len(kept) == 0 {
 		return File{}, fmt.Errorf("%s: no package that was tried comes to rest when it is installed", path)
 	}
-	if passed, err = try(ctx, cluster.V1, featureText(from.Source, absolute, kept)); err != nil {
+	if passed, err = try(ctx, cluster.V1, featureText(from.Source, relative, kept)); err != nil {
 		return File{}, err
 	}
 	for i := range kept {
 		kept[i].onV1 = kept[i].portable && passed[i]
 	}
-	return File{filepath.Join(featuresDir, "catalog.feature"), featureText(from.Source, relative, kept)}, nil
+	return File{catalogFeature, featureText(from.Source, relative, kept)}, nil
 }
 
 func choose(catalog *catalogs.Catalog, names []string) ([]*catalogs.Package, error) {
@@ -80,52 +83,41 @@ func choose(catalog *catalogs.Catalog, names []string) ([]*catalogs.Package, err
 	return chosen, nil
 }
 
-// pathsTo returns the catalog's path, and the same as seen from the features folder.
-func pathsTo(path string) (absolute, relative string, err error) {
+// fromFeatures returns a path as a step in the features folder has to write it.
+func fromFeatures(path string) (string, error) {
 	if !source.IsPath(path) {
-		return path, path, nil
+		return path, nil
 	}
-	if absolute, err = filepath.Abs(path); err != nil {
-		return "", "", err
-	}
-	if strings.ContainsAny(absolute, "\"\n") {
-		return "", "", errors.New("a step cannot name a path with a quote or a line break in it")
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
 	}
 	from, err := filepath.Abs(featuresDir)
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
-	if relative, err = filepath.Rel(from, absolute); err != nil {
-		// It is on another drive.
-		relative = absolute
+	if path, err = filepath.Rel(from, absolute); err != nil {
+		path = absolute // It is on another drive.
 	}
-	return absolute, relative, nil
+	if strings.ContainsAny(path, "\"\n") {
+		return "", errors.New("a step cannot name a path with a quote or a line break in it")
+	}
+	return filepath.ToSlash(path), nil
 }
 
 func featureText(from source.Source, catalogPath string, drafts []draft) string {
-	var text strings.Builder
-	text.WriteString("Feature: Installs and upgrades from the catalog\n\n  # A scenario with no tag runs on OLM v0 alone. Those that also passed on OLM v1 have both tags.\n")
-	fmt.Fprintf(&text, "\n  Background:\n    Given a catalog %q from \"%s\"%s\n", from.Name, filepath.ToSlash(catalogPath), strings.TrimSuffix(fmt.Sprintf(" in mode %q", from.Mode), ` in mode ""`))
+	scenarios := []*scenariotext.Scenario{{Background: true}}
+	scenarios[0].Comment("A scenario with no tag runs on OLM v0 alone. Those that also passed on OLM v1 have both tags.")
+	scenarios[0].Given(phrase.CatalogFrom.With(from.Name, catalogPath, string(from.Mode)))
 	for _, d := range drafts {
-		if d.onV1 {
-			text.WriteString("\n  @olm:v0 @olm:v1")
-		}
-		fmt.Fprintf(&text, "\n  Scenario: %s\n    %s\n", d.name, strings.Join(d.steps, "\n    "))
+		scenarios = append(scenarios, d.scenario())
 	}
-	return text.String()
+	return scenariotext.Feature("Installs and upgrades from the catalog", scenarios...)
 }
 
-// try runs a feature, and says which of its scenarios passed.
+// try runs a feature as if it were in its place, and says which of its scenarios passed.
 func try(ctx context.Context, api cluster.API, feature string) ([]bool, error) {
-	dir, err := os.MkdirTemp("", "olmspec-init-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, "drafts.feature"), []byte(feature), 0o600); err != nil {
-		return nil, err
-	}
-	results, err := runner.Run(ctx, runner.Options{Paths: []string{dir}, OLM: string(api)})
+	results, err := runner.Run(ctx, runner.Options{Paths: []string{catalogFeature}, Overlay: runner.Overlay{catalogFeature: []byte(feature)}, OLM: string(api)})
 	if err != nil {
 		return nil, err
 	}
