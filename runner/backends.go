@@ -15,7 +15,7 @@ const simulatorName = "sim"
 // Simulator returns the in-process back end.
 func Simulator() Backend { return Backend{Name: simulatorName, Backend: simulator.Backend{}} }
 
-// backends has one or both of the two sorts.
+// backends has the simulator, a real back end, or both.
 type backends struct {
 	sim, real *Backend
 }

@@ -39,7 +39,7 @@ func stepFailure(step *feature.Step, err error) *reports.Failure {
 func (t *trial) describeFailure(ctx context.Context, step *feature.Step, err error) *reports.Failure {
 	failure := stepFailure(step, err)
 	if t.proving != "" && failure.Cause == reports.FalseClaim {
-		// This is the hoped-for end, and nobody reads about it.
+		// Under --prove a false claim is the success, and is never shown, so it needs no explanation.
 		return failure
 	}
 	failure.Backend, failure.Trace, failure.Alternative = t.backend.Name, t.lastTransitions(len(t.outcomes)), t.answers()
@@ -55,7 +55,7 @@ func (t *trial) answers() []string {
 	return answers
 }
 
-// lastTransitions is the end of the trace of the trial's first steps.
+// lastTransitions returns the last lines of the trace, as it was after stepCount steps.
 func (t *trial) lastTransitions(stepCount int) []string {
 	var trace []string
 	for i := stepCount - 1; i >= 0 && len(trace) < traceLength; i-- {

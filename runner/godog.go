@@ -92,7 +92,7 @@ func (s *schedule) stepsFor(trials []*trial) []*steps.Step {
 			used[s.vocabulary.Match(step.Text)] = true
 		}
 	}
-	if used[nil] { // Such a text is matched again, with its variables expanded.
+	if used[nil] { // A text that no step matches may match any once its variables are expanded.
 		return s.vocabulary.Steps()
 	}
 	return slices.DeleteFunc(slices.Clone(s.vocabulary.Steps()), func(step *steps.Step) bool { return !used[step] })

@@ -82,7 +82,7 @@ func flatten(err error) []error {
 }
 
 func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, error) {
-	// The cluster only lends its names; nothing is published to it.
+	// Steps need a cluster for the names of its namespaces and images. Nothing is installed on this one.
 	idle, err := Simulator().Open(ctx, cluster.Options{API: c.api})
 	if err != nil {
 		return nil, err

@@ -84,7 +84,7 @@ func (s *schedule) finish(t *trial) {
 	s.enqueue(t.tally, t.tally.record(t))
 }
 
-// enqueue adds a case's next trials. With none left to wait for, it has the case judged.
+// enqueue adds a case's next trials. Once all of a case's trials have ended, it makes the result.
 func (s *schedule) enqueue(v *tally, trials []*trial) {
 	v.unfinished += len(trials)
 	for _, t := range trials {

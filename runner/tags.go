@@ -74,7 +74,7 @@ func (d *directives) read(tag string) (err error) {
 	return err
 }
 
-// checkOwnTag refuses a user's tag that is a slip away from one of ours, since ignoring it runs another scenario.
+// checkOwnTag refuses a user's tag that is a slip away from one of ours, since without it the scenario would run under another API or variant.
 func checkOwnTag(tag string) error {
 	separator := strings.IndexAny(tag, ":=")
 	if separator < 0 {
@@ -97,7 +97,7 @@ func addParsed[T comparable](list []T, parse func(string) (T, error), text strin
 	return append(list, value), nil
 }
 
-// sinceFor picks the latest @since: that speaks of the API: v0's releases are 0.x, and v1's are later.
+// sinceFor picks the latest @since: that applies to the API: v0's releases are 0.x, and v1's are later.
 func (d *directives) sinceFor(api cluster.API) *semver.Version {
 	var latest *semver.Version
 	for _, version := range d.since {

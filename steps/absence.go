@@ -29,7 +29,7 @@ func (c *call) checkPackageName(name string) error {
 	return nil
 }
 
-// packageMeantBy takes a name that no catalog has had as a package.
+// packageMeantBy guesses the package behind a name that no catalog has had: a request's, a bundle's, or a typo.
 func (c *call) packageMeantBy(name string) string {
 	if request, _ := c.request(name); request != nil {
 		return cluster.RequestedPackage(request)
@@ -76,7 +76,7 @@ func (c *call) checkBuild(pkg, version string, way []string) error {
 	return fmt.Errorf("no catalog has had %q at %s, so this could not fail; did you mean %q?", pkg, version, way[i])
 }
 
-// checkFieldNames takes a subset that matched, where an unknown field can only be one that was said to be empty.
+// checkFieldNames refuses a field that the kind lacks. Said to be empty, such a field would match any object.
 func checkFieldNames(kind object.Kind, subset map[string]any) error {
 	if _, builtIn := object.Known(kind.GroupKind()); !builtIn {
 		return nil

@@ -18,20 +18,20 @@ func causeAssertions() []Step {
   | wiki    | 1.0.0   | app <1.1.0 |
 When I subscribe to "wiki"
 Then "app" is held back by "wiki"`,
-		APIs: onlyV0, role: assertion, run: expectHeldBack,
+		APIs: onlyV0, role: assertion, run: on((*call).explanation, expectHeldBack),
 	}, {
 		Phrase: string(phrase.StuckBecause),
 		Help:   `P fails, or stops short of the newest version that it follows. CAUSE is a name from the manual's page on explanations. "its message contains" then reads the explanation.`,
 		Example: `When I subscribe to "app" with manual approval
 Then "app" is stuck because of "awaiting-approval"
 And its message contains "app 1.1.0 waits for the approval"`,
-		APIs: explained, role: assertion, run: expectCause,
+		APIs: explained, role: assertion, run: on((*call).explanation, expectCause),
 	}, {
 		Phrase: `"P" is not installed at "V" [from catalog "C"] because of "CAUSE"`,
 		Help:   "The same, for why one named bundle is not the installed one.",
 		Example: `When I subscribe to "app" on channel "stable"
 Then "app" is not installed at "2.0.0" because of "outside-channel"`,
-		APIs: explained, role: assertion, run: expectCause,
+		APIs: explained, role: assertion, run: on((*call).explanation, expectCause),
 	}}
 }
 
@@ -46,11 +46,7 @@ func (c *call) explanation() (explain.Explanation, error) {
 	return e, nil
 }
 
-func expectHeldBack(c *call) error {
-	e, err := c.explanation()
-	if err != nil {
-		return err
-	}
+func expectHeldBack(c *call, e explain.Explanation) error {
 	installed, err := c.installed()
 	if err != nil {
 		return err
@@ -66,11 +62,7 @@ func expectHeldBack(c *call) error {
 	return nil
 }
 
-func expectCause(c *call) error {
-	e, err := c.explanation()
-	if err != nil {
-		return err
-	}
+func expectCause(c *call, e explain.Explanation) error {
 	var found []string
 	for _, cause := range e.Causes {
 		if e.Stuck && slices.Contains(explain.Faults(), cause.Kind) {

@@ -16,7 +16,7 @@ func conditionAssertions() []Step {
 		Example: `When I subscribe to "app"
 Then resolution succeeds`,
 		APIs: everyAPI, role: assertion,
-		run: onResolution(func(_ *call, failures []string) error {
+		run: on((*call).resolutionFailures, func(_ *call, failures []string) error {
 			if len(failures) > 0 {
 				return mismatchf("resolution failed").sides("(no failure)", failures...)
 			}
@@ -28,7 +28,7 @@ Then resolution succeeds`,
 		Example: `When I subscribe to "app" on channel "nightly"
 Then resolution fails with "no operators found in channel nightly"`,
 		APIs: everyAPI, role: assertion,
-		run: onResolution(func(c *call, failures []string) error {
+		run: on((*call).resolutionFailures, func(c *call, failures []string) error {
 			if len(failures) == 0 {
 				return mismatchf("resolution did not fail")
 			}
@@ -49,24 +49,18 @@ Then subscription "app" has no condition "ResolutionFailed"`,
 	}}
 }
 
-// onResolution passes on the distinct messages of the Subscriptions or extensions whose resolution failed.
-func onResolution(check func(*call, []string) error) func(*call) error {
-	return func(c *call) error {
-		requests, err := c.requests()
-		if err != nil {
-			return err
-		}
-		if len(requests) == 0 {
-			return mismatchf("there is no %s, so nothing was resolved", c.API.RequestKind().Kind)
-		}
-		var failures []string
-		for _, request := range requests {
-			if failure, failed := cluster.ResolutionFailure(request); failed && !slices.Contains(failures, failure.Message) {
-				failures = append(failures, failure.Message)
-			}
-		}
-		return check(c, failures)
+// resolutionFailures returns the distinct messages of the Subscriptions or extensions whose resolution failed.
+func (c *call) resolutionFailures() (failures []string, err error) {
+	requests, err := c.requests()
+	if err == nil && len(requests) == 0 {
+		err = mismatchf("there is no %s, so nothing was resolved", c.API.RequestKind().Kind)
 	}
+	for _, request := range requests {
+		if failure, failed := cluster.ResolutionFailure(request); failed && !slices.Contains(failures, failure.Message) {
+			failures = append(failures, failure.Message)
+		}
+	}
+	return failures, err
 }
 
 func expectCondition(c *call, obj object.Object, kind object.Kind) error {
@@ -75,12 +69,8 @@ func expectCondition(c *call, obj object.Object, kind object.Kind) error {
 	if found, ok := conditions.Find(c.arg("TYPE")); ok {
 		return c.expectState(subject, found.Type+" condition", c.arg("STATUS"), found)
 	}
-	others := make([]string, len(conditions))
-	for i, condition := range conditions {
-		others[i] = condition.String()
-	}
 	want := cluster.Condition{Type: c.arg("TYPE"), Status: c.arg("STATUS"), Reason: c.arg("R")}
-	return mismatchf("%s has no condition %s", subject, want.Type).sides(want.String(), others...)
+	return mismatchf("%s has no condition %s", subject, want.Type).sides(want.String(), each(conditions, cluster.Condition.String)...)
 }
 
 // expectState compares a condition's status, or a phase, and the reason if the step gives one.

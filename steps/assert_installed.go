@@ -23,7 +23,7 @@ Then the installed bundles are:
   | app     | 1.1.0   |
   | db      | 1.0.0   |`,
 		APIs: everyAPI, role: assertion, takes: aTable, check: checkTable(bundleColumns()),
-		run: onInstalled(func(c *call, installed []cluster.Bundle) error {
+		run: on((*call).installed, func(c *call, installed []cluster.Bundle) error {
 			return expectTable(c, "the installed bundles are not as stated", bundleColumns(), installed)
 		}),
 	}, {
@@ -32,7 +32,7 @@ Then the installed bundles are:
 		Example: `When I subscribe to "db"
 Then "db" is installed at "1.0.0" from catalog "main"`,
 		APIs: everyAPI, role: assertion,
-		run: onInstalled(func(c *call, installed []cluster.Bundle) error {
+		run: on((*call).installed, func(c *call, installed []cluster.Bundle) error {
 			return expectOnly(cluster.Bundle{Package: c.arg("P"), Version: c.arg("V"), Catalog: c.arg("C")}, installed, "")
 		}),
 	}, {
@@ -40,16 +40,16 @@ Then "db" is installed at "1.0.0" from catalog "main"`,
 		Help:   "The head is the entry that no other replaces or skips, in the catalog that the package follows.",
 		Example: `When I subscribe to "app" on channel "fast"
 Then "app" is at the head of channel "fast"`,
-		APIs: everyAPI, role: assertion, run: onInstalled(expectHead),
+		APIs: everyAPI, role: assertion, run: on((*call).installed, expectHead),
 	}, {
 		Phrase: string(phrase.NotInstalled),
 		Help:   "At any version.",
 		Example: `When I subscribe to "app"
 Then "db" is not installed`,
 		APIs: everyAPI, role: assertion,
-		run: onInstalled(func(c *call, installed []cluster.Bundle) error {
+		run: on((*call).installed, func(c *call, installed []cluster.Bundle) error {
 			if found := ofPackage(installed, c.arg("P")); len(found) > 0 {
-				return mismatchf("%q is installed", c.arg("P")).sides("(none)", describeBundles(found)...).about(cluster.Bundle{Package: c.arg("P")})
+				return mismatchf("%q is installed", c.arg("P")).sides("(none)", each(found, describeBundle)...).about(cluster.Bundle{Package: c.arg("P")})
 			}
 			return c.checkPackageName(c.arg("P"))
 		}),
@@ -59,9 +59,9 @@ Then "db" is not installed`,
 		Example: `When I subscribe to "app" with manual approval
 Then nothing is installed`,
 		APIs: everyAPI, role: assertion,
-		run: onInstalled(func(_ *call, installed []cluster.Bundle) error {
+		run: on((*call).installed, func(_ *call, installed []cluster.Bundle) error {
 			if len(installed) > 0 {
-				return mismatchf("something is installed").sides("(none)", describeBundles(installed)...).about(cluster.Bundle{Package: installed[0].Package})
+				return mismatchf("something is installed").sides("(none)", each(installed, describeBundle)...).about(cluster.Bundle{Package: installed[0].Package})
 			}
 			return nil
 		}),
@@ -71,7 +71,7 @@ Then nothing is installed`,
 		Example: `Given I subscribe to "app"
 When catalog "main" has priority 5
 Then the installed bundles are unchanged`,
-		APIs: everyAPI, role: assertion, run: onInstalled(expectUnchanged),
+		APIs: everyAPI, role: assertion, run: on((*call).installed, expectUnchanged),
 	}}
 }
 
@@ -81,16 +81,6 @@ func bundleColumns() []column[cluster.Bundle] {
 		{"version", func(b cluster.Bundle) string { return b.Version }},
 		{"name", func(b cluster.Bundle) string { return b.Name }},
 		{"catalog", func(b cluster.Bundle) string { return b.Catalog }},
-	}
-}
-
-func onInstalled(check func(*call, []cluster.Bundle) error) func(*call) error {
-	return func(c *call) error {
-		installed, err := c.installed()
-		if err != nil {
-			return err
-		}
-		return check(c, installed)
 	}
 }
 
@@ -145,7 +135,7 @@ func expectOnly(want cluster.Bundle, installed []cluster.Bundle, aside string) e
 	if len(found) > 1 {
 		message += " alone"
 	}
-	return (&Mismatch{Message: message}).sides(describeBundle(want), describeBundles(found)...).about(want)
+	return (&Mismatch{Message: message}).sides(describeBundle(want), each(found, describeBundle)...).about(want)
 }
 
 func expectHead(c *call, installed []cluster.Bundle) error {
@@ -191,7 +181,7 @@ func expectUnchanged(c *call, installed []cluster.Bundle) error {
 		return errors.New("no step has changed the cluster yet")
 	}
 	columns := bundleColumns()
-	header := names(columns)
+	header := each(columns, column[cluster.Bundle].title)
 	before := project(c.installedBy(c.last.installedBefore), columns, header)
 	if mismatch := compareRows("the installed bundles changed", header, before, project(installed, columns, header)); mismatch != nil {
 		return mismatch
@@ -204,12 +194,4 @@ func describeBundle(bundle cluster.Bundle) string {
 		return bundle.Package + " " + bundle.Version
 	}
 	return bundle.Package + " " + bundle.Version + " from catalog " + bundle.Catalog
-}
-
-func describeBundles(bundles []cluster.Bundle) []string {
-	list := make([]string, len(bundles))
-	for i, bundle := range bundles {
-		list[i] = describeBundle(bundle)
-	}
-	return list
 }

@@ -1,6 +1,9 @@
 package steps
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,24 +49,26 @@ Then ClusterServiceVersion "app.v1.0.0" does not exist`,
 }
 
 func expectSubset(c *call, obj object.Object, kind object.Kind) error {
+	return c.expectMatch(obj, fmt.Sprintf("%s %q", kind.Kind, obj.GetName()), func(want, have map[string]any) (bool, error) {
+		return isSubset(want, have), checkFieldNames(kind, want)
+	})
+}
+
+// expectMatch compares the doc string with an object. The comparison's error counts only if the two match.
+func (c *call) expectMatch(obj object.Object, subject string, match func(want, have map[string]any) (bool, error)) error {
 	encoded, err := c.mapping()
 	if err != nil {
 		return err
 	}
 	var want map[string]any
-	if err := json.Unmarshal(encoded, &want); err != nil {
-		return err
-	}
 	whole, err := object.Unstructured(obj)
-	if err != nil {
+	if err = cmp.Or(err, json.Unmarshal(encoded, &want)); err != nil {
 		return err
 	}
-	if isSubset(want, whole.Object) {
-		return checkFieldNames(kind, want)
+	if matches, err := match(maps.Clone(want), whole.Object); matches {
+		return err
 	}
-	mismatch := mismatchf("%s %q does not match", kind.Kind, obj.GetName())
-	mismatch.Expected, mismatch.Found = yamlLines(want), yamlLines(pruned(whole.Object, want))
-	return mismatch
+	return &Mismatch{Message: subject + " does not match", Expected: yamlLines(want), Found: yamlLines(pruned(whole.Object, want))}
 }
 
 // isSubset compares decoded JSON.
@@ -88,7 +93,7 @@ func isSubset(want, have any) bool {
 	}
 }
 
-// matchItems gives each wanted item an item of its own, by augmenting paths.
+// matchItems reports whether each wanted item matches a different item. It is a bipartite matching, by augmenting paths.
 func matchItems(want, have []any) bool {
 	holder := slices.Repeat([]int{-1}, len(have))
 	var place func(wanted int, tried []bool) bool

@@ -13,7 +13,7 @@ func rangeAssertions() []Step {
 		Help:   `It has been installed, and only at versions in the range, such as "1.5.x" or ">=1.5 <2". Pre-releases count as versions.`,
 		Example: `When I subscribe to "app" starting at "1.0.0"
 Then "app" stays within "1.x"`,
-		APIs: everyAPI, role: assertion, run: expectWithin,
+		APIs: everyAPI, role: assertion, run: on((*call).versionRange, expectWithin),
 		check: func(c *call) error { _, err := c.versionRange(); return err },
 	}}
 }
@@ -27,11 +27,7 @@ func (c *call) versionRange() (*semver.Constraints, error) {
 	return allowed, nil
 }
 
-func expectWithin(c *call) error {
-	allowed, err := c.versionRange()
-	if err != nil {
-		return err
-	}
+func expectWithin(c *call, allowed *semver.Constraints) error {
 	pkg, way := c.arg("P"), c.wayOf(c.arg("P"))
 	if len(way) == 0 {
 		return mismatchf("%q has never been installed", pkg)

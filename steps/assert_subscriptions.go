@@ -26,7 +26,7 @@ Then the pending install plan contains:
   | package | version |
   | app     | 1.1.0   |`,
 		APIs: onlyV0, role: assertion, takes: aTable, check: checkTable(planColumns()),
-		run: onPlan((*call).pendingPlan, expectPlanContent),
+		run: on((*call).pendingPlan, expectPlanContent),
 	}, {
 		Phrase: `the install plan of "S" contains:`,
 		Help:   "All the bundles of the plan that the Subscription refers to, on the same columns.",
@@ -35,26 +35,25 @@ Then the install plan of "app" contains:
   | name       |
   | app.v1.1.0 |`,
 		APIs: onlyV0, role: assertion, takes: aTable, check: checkTable(planColumns()),
-		run: onPlan((*call).planOfSubscription, expectPlanContent),
+		run: on((*call).planOfSubscription, expectPlanContent),
 	}, {
 		Phrase: phrase.NoPendingPlan,
 		Help:   "No plan in the namespace awaits approval.",
 		Example: `When I subscribe to "app"
 Then no install plan is pending`,
 		APIs: onlyV0, role: assertion,
-		run: func(c *call) error {
-			plans, err := c.pendingPlans()
-			if err == nil && len(plans) > 0 {
+		run: on((*call).pendingPlans, func(_ *call, plans []*v1alpha1.InstallPlan) error {
+			if len(plans) > 0 {
 				return mismatchf("an install plan is pending").sides("(none)", describePlans(plans)...)
 			}
-			return err
-		},
+			return nil
+		}),
 	}, {
 		Phrase: string(phrase.PlanPhase),
 		Help:   "RequiresApproval, Installing, Complete or Failed.",
 		Example: `When I subscribe to "app"
 Then the install plan of "app" has phase "Complete"`,
-		APIs: onlyV0, role: assertion, checkPhase: checkPlanPhase, run: expectPlanPhase,
+		APIs: onlyV0, role: assertion, checkPhase: checkPlanPhase, run: on((*call).planOfSubscription, expectPlanPhase),
 	}, {
 		Phrase: string(phrase.CSVPhase),
 		Help:   "Pending, InstallReady, Installing, Succeeded, Failed, Replacing or Deleting.",
@@ -107,11 +106,7 @@ func (w *World) plannedBundle(plan *v1alpha1.InstallPlan, name string) cluster.B
 	return cluster.Bundle{Name: name}
 }
 
-func expectPlanPhase(c *call) error {
-	plan, err := c.planOfSubscription()
-	if err != nil {
-		return err
-	}
+func expectPlanPhase(c *call, plan *v1alpha1.InstallPlan) error {
 	found := cluster.Condition{Status: string(plan.Status.Phase), Message: cluster.PlanMessage(plan)}
 	return c.expectState("the install plan "+describePlan(plan), "phase", c.arg("PHASE"), found)
 }

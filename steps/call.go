@@ -51,7 +51,7 @@ func (c *call) optional(name string) (string, bool) {
 	return "", false
 }
 
-// clause is an optional argument, as a value to hand on. An empty one that is given may mean something else than none.
+// clause is an optional argument. It tells an empty one, as in `on channel ""`, from one that was left out.
 type clause struct {
 	value string
 	given bool
@@ -168,6 +168,26 @@ func (s *Step) checkChoice(value string) error {
 		}
 	}
 	return nil
+}
+
+// on makes a step's work of two parts: finding what it is about, and acting on that.
+func on[T any](find func(*call) (T, error), act func(*call, T) error) func(*call) error {
+	return func(c *call) error {
+		found, err := find(c)
+		if err != nil {
+			return err
+		}
+		return act(c, found)
+	}
+}
+
+// each returns a text for each item.
+func each[T any](items []T, text func(T) string) []string {
+	list := make([]string, len(items))
+	for i, item := range items {
+		list[i] = text(item)
+	}
+	return list
 }
 
 func splitList(list string) []string { return usertext.List(list, ",;") }

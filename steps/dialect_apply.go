@@ -44,12 +44,12 @@ func dialectApplySteps() []Step {
 		Phrase: `KIND apply emits warning:`,
 		Help:   `The last apply's warnings contain the doc string. Each starts with "Warning: ", as kubectl prints it.`,
 		role:   assertion, takes: aDocString,
-		run: onWarnings(func(c *call, printed []string) error { return c.expectMessage(printed, c.doc) }),
+		run: on((*call).printedWarnings, func(c *call, printed []string) error { return c.expectMessage(printed, c.doc) }),
 	}, {
 		Phrase: `KIND apply does not emit warning`,
 		Help:   "The last apply gave none.",
 		role:   assertion,
-		run: onWarnings(func(_ *call, printed []string) error {
+		run: on((*call).printedWarnings, func(_ *call, printed []string) error {
 			if len(printed) > 0 {
 				return mismatchf("the last apply gave a warning").sides("(none)", printed...)
 			}
@@ -58,15 +58,10 @@ func dialectApplySteps() []Step {
 	}}
 }
 
-func onWarnings(check func(c *call, printed []string) error) func(*call) error {
-	return func(c *call) error {
-		if !c.dialect.applied {
-			return errors.New("nothing was applied before this step")
-		}
-		var printed []string
-		for _, warning := range c.dialect.warnings {
-			printed = append(printed, "Warning: "+strings.TrimSpace(warning))
-		}
-		return check(c, printed)
+// printedWarnings returns the API server's warnings about the last apply, as kubectl prints them.
+func (c *call) printedWarnings() ([]string, error) {
+	if !c.dialect.applied {
+		return nil, errors.New("nothing was applied before this step")
 	}
+	return each(c.dialect.warnings, func(warning string) string { return "Warning: " + strings.TrimSpace(warning) }), nil
 }

@@ -15,19 +15,19 @@ func dialectConditionSteps() []Step {
 		Phrase: `ClusterExtension is available`,
 		Help:   "Installed is True. The health of its pods plays no part.",
 		role:   assertion,
-		run: onExtension(func(_ *call, extension *ocv1.ClusterExtension) error {
+		run: on((*call).extension, func(_ *call, extension *ocv1.ClusterExtension) error {
 			_, err := expectReport(extension, cluster.Condition{Type: ocv1.TypeInstalled, Status: "True"})
 			return err
 		}),
 	}, {
 		Phrase: `ClusterExtension ["NAME"] reports TYPE as STATUS [with Reason REASON]`,
 		Help:   "Without a name, the extension is ${NAME}.",
-		role:   assertion, run: onExtension(expectMessageThat(func(*call, string) error { return nil })),
+		role:   assertion, run: on((*call).extension, expectMessageThat(func(*call, string) error { return nil })),
 	}, {
 		Phrase: `ClusterExtension ["NAME"] reports TYPE as STATUS with Reason REASON and Message:`,
 		Help:   "The message is the doc string, with each run of white space made one space.",
 		role:   assertion, takes: aDocString,
-		run: onExtension(expectMessageThat(func(c *call, message string) error {
+		run: on((*call).extension, expectMessageThat(func(c *call, message string) error {
 			if want := collapseSpace(c.doc); message != want {
 				return mismatchf("the message is another").sides(want, message)
 			}
@@ -37,13 +37,13 @@ func dialectConditionSteps() []Step {
 		Phrase: `ClusterExtension ["NAME"] reports TYPE as STATUS with Reason REASON and Message includes:`,
 		Help:   "The message contains the doc string. Runs of white space count as one.",
 		role:   assertion, takes: aDocString,
-		run: onExtension(expectMessageThat(func(c *call, message string) error { return c.expectMessage([]string{message}, c.doc) })),
+		run: on((*call).extension, expectMessageThat(func(c *call, message string) error { return c.expectMessage([]string{message}, c.doc) })),
 	}, {
 		Phrase:  `ClusterExtension latest generation has been reconciled`,
 		Help:    `Progressing was written for the current spec. Also "ClusterExtension has been reconciled the latest generation".`,
 		pattern: anyOf(`ClusterExtension(?: latest generation)? has(?: been)? reconciled(?: the latest generation)?`),
 		role:    assertion,
-		run: onExtension(func(_ *call, extension *ocv1.ClusterExtension) error {
+		run: on((*call).extension, func(_ *call, extension *ocv1.ClusterExtension) error {
 			progressing := meta.FindStatusCondition(extension.Status.Conditions, ocv1.TypeProgressing)
 			if progressing == nil || progressing.ObservedGeneration != extension.Generation {
 				return mismatchf("%s has no condition Progressing for generation %d", object.RefTo(extension), extension.Generation)

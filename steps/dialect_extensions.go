@@ -17,13 +17,13 @@ func dialectExtensionSteps() []Step {
 	return []Step{{
 		Phrase: `ClusterExtension version is updated to "RANGE"`,
 		Help:   "A merge patch.",
-		run: onExtension(func(c *call, extension *ocv1.ClusterExtension) error {
+		run: on((*call).extension, func(c *call, extension *ocv1.ClusterExtension) error {
 			return setField(c, object.RefTo(extension), "spec.source.catalog.version", c.arg("RANGE"))
 		}),
 	}, {
 		Phrase: `ClusterExtension reconciliation is triggered`,
 		Help:   "Switches CRD upgrade safety off, or on again, for the sake of a new generation.",
-		run: onExtension(func(c *call, extension *ocv1.ClusterExtension) error {
+		run: on((*call).extension, func(c *call, extension *ocv1.ClusterExtension) error {
 			enforcement := ocv1.CRDUpgradeSafetyEnforcementNone
 			if install := extension.Spec.Install; install != nil && install.Preflight.CRDUpgradeSafety.Enforcement == enforcement {
 				enforcement = ocv1.CRDUpgradeSafetyEnforcementStrict
@@ -38,7 +38,7 @@ func dialectExtensionSteps() []Step {
 		Phrase: `bundle "BUNDLE" is installed in version "V"`,
 		Help:   "Compares status.install.bundle.",
 		role:   assertion,
-		run: onExtension(func(c *call, extension *ocv1.ClusterExtension) error {
+		run: on((*call).extension, func(c *call, extension *ocv1.ClusterExtension) error {
 			want := c.arg("BUNDLE") + " at " + c.arg("V")
 			installed, ok := cluster.InstalledBy(extension)
 			if !ok {
@@ -53,7 +53,7 @@ func dialectExtensionSteps() []Step {
 		Phrase: `ClusterExtension is rolled out`,
 		Help:   "Progressing is True with the reason Succeeded. Also notes the extension's objects, for the next two steps.",
 		role:   assertion,
-		run: onExtension(func(c *call, extension *ocv1.ClusterExtension) error {
+		run: on((*call).extension, func(c *call, extension *ocv1.ClusterExtension) error {
 			_, err := expectReport(extension, cluster.Condition{Type: ocv1.TypeProgressing, Status: "True", Reason: ocv1.ReasonSucceeded})
 			if err == nil {
 				c.dialect.constituents, err = c.constituentsOf(extension)
@@ -82,15 +82,11 @@ func dialectExtensionSteps() []Step {
 	}}
 }
 
-// onExtension acts on the extension that the step names, or else on ${NAME}.
-func onExtension(act func(*call, *ocv1.ClusterExtension) error) func(*call) error {
-	return func(c *call) error {
-		extension, err := c.existing(object.ClusterExtension.Ref("", cmp.Or(c.arg("NAME"), dialectExtension)))
-		if err != nil {
-			return err
-		}
-		return act(c, extension.(*ocv1.ClusterExtension))
-	}
+// extension finds the one that the step names, or else ${NAME}.
+func (c *call) extension() (*ocv1.ClusterExtension, error) {
+	obj, err := c.existing(object.ClusterExtension.Ref("", cmp.Or(c.arg("NAME"), dialectExtension)))
+	extension, _ := obj.(*ocv1.ClusterExtension)
+	return extension, err
 }
 
 func onConstituents(check func(*call, object.Ref) error) func(*call) error {

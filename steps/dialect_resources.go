@@ -20,13 +20,13 @@ func dialectResourceSteps() []Step {
 	return []Step{{
 		Phrase: `resource "RESOURCE" is removed`,
 		Help:   "Deletes it. RESOURCE is kind/name, in ${TEST_NAMESPACE}.",
-		run:    onResource((*call).removeResource),
+		run:    on((*call).resource, (*call).removeResource),
 	}, {
 		Phrase:  `resource "RESOURCE" exists`,
 		Help:    `Also "is installed" and "is available". None of them checks readiness.`,
 		pattern: anyOf(resource + `(?:exists|is installed|is available)`),
 		role:    assertion,
-		run: onResource(func(c *call, ref object.Ref) error {
+		run: on((*call).resource, func(c *call, ref object.Ref) error {
 			_, err := c.existing(ref)
 			return err
 		}),
@@ -34,15 +34,15 @@ func dialectResourceSteps() []Step {
 		Phrase:  `resource "RESOURCE" is not found`,
 		Help:    `Also "is eventually not found" and "is not installed".`,
 		pattern: anyOf(resource + `is (?:(?:eventually )?not found|not installed)`),
-		role:    assertion, run: onResource((*call).expectAbsent),
+		role:    assertion, run: on((*call).resource, (*call).expectAbsent),
 	}, {
 		Phrase: `resource "RESOURCE" is eventually restored`,
 		Help:   "A new object has taken the place of the removed one, with the same spec or data.",
-		role:   assertion, run: onResource(expectRestored),
+		role:   assertion, run: on((*call).resource, expectRestored),
 	}, {
 		Phrase: `resource "RESOURCE" matches`,
 		Help:   "Merging the doc string into the object changes nothing, so lists must be whole.",
-		role:   assertion, takes: aDocString, check: checkMapping, run: onResource(expectMergeChangesNothing),
+		role:   assertion, takes: aDocString, check: checkMapping, run: on((*call).resource, expectMergeChangesNothing),
 	}, {
 		Phrase: `operator "NAME" target namespace is "VALUE"`,
 		Help:   "The annotation olm.targetNamespaces of the Deployment's pods.",
@@ -60,30 +60,24 @@ func dialectResourceSteps() []Step {
 	}}
 }
 
-// onResource reads kind/name as kubectl does, but for its short names.
-func onResource(act func(*call, object.Ref) error) func(*call) error {
-	return func(c *call) error {
-		written, name, _ := strings.Cut(c.arg("RESOURCE"), "/")
-		if name == "" {
-			return fmt.Errorf("%q is not kind/name", c.arg("RESOURCE"))
-		}
-		if strings.Contains(name, "${") {
-			return fmt.Errorf("%q holds a variable that has no value", name)
-		}
-		word, qualifier, _ := strings.Cut(written, ".")
-		kind, _, err := c.findKind(func(kind object.Kind) bool {
-			return (strings.EqualFold(word, kind.Kind) || strings.EqualFold(word, kind.Plural)) &&
-				slices.Contains([]string{"", kind.Group, kind.Version + "." + kind.Group}, qualifier)
-		})
-		switch {
-		case err != nil:
-			return err
-		case kind.Kind == "":
-			return c.unknownKind(written)
-		default:
-			return act(c, kind.Ref(c.testNamespace(), name))
-		}
+// resource reads the step's kind/name as kubectl does, except that short names are not known.
+func (c *call) resource() (object.Ref, error) {
+	written, name, _ := strings.Cut(c.arg("RESOURCE"), "/")
+	if name == "" {
+		return object.Ref{}, fmt.Errorf("%q is not kind/name", c.arg("RESOURCE"))
 	}
+	if strings.Contains(name, "${") {
+		return object.Ref{}, fmt.Errorf("%q holds a variable that has no value", name)
+	}
+	word, qualifier, _ := strings.Cut(written, ".")
+	kind, _, err := c.findKind(func(kind object.Kind) bool {
+		return (strings.EqualFold(word, kind.Kind) || strings.EqualFold(word, kind.Plural)) &&
+			slices.Contains([]string{"", kind.Group, kind.Version + "." + kind.Group}, qualifier)
+	})
+	if err == nil && kind.Kind == "" {
+		err = c.unknownKind(written)
+	}
+	return kind.Ref(c.testNamespace(), name), err
 }
 
 func (c *call) existing(ref object.Ref) (object.Object, error) {
@@ -142,31 +136,15 @@ func expectRestored(c *call, ref object.Ref) error {
 }
 
 func expectMergeChangesNothing(c *call, ref object.Ref) error {
-	patch, err := c.mapping()
-	if err != nil {
-		return err
-	}
-	var want map[string]any
-	if err := json.Unmarshal(patch, &want); err != nil {
-		return err
-	}
 	obj, err := c.existing(ref)
 	if err != nil {
 		return err
 	}
-	whole, err := object.Unstructured(obj)
-	if err != nil {
-		return err
-	}
-	before, err := whole.MarshalJSON()
-	if err != nil {
-		return err
-	}
-	after, err := jsonpatch.MergePatch(before, patch)
-	if err != nil || jsonpatch.Equal(before, after) {
-		return err
-	}
-	mismatch := mismatchf("%s does not match", ref)
-	mismatch.Expected, mismatch.Found = yamlLines(want), yamlLines(pruned(whole.Object, want))
-	return mismatch
+	return c.expectMatch(obj, ref.String(), func(want, have map[string]any) (bool, error) {
+		// Decoded JSON always encodes.
+		before, _ := json.Marshal(have)
+		patch, _ := json.Marshal(want)
+		after, err := jsonpatch.MergePatch(before, patch)
+		return err == nil && jsonpatch.Equal(before, after), nil
+	})
 }

@@ -125,7 +125,7 @@ func unpin(c *call, extension object.Ref) error {
 	return unsetField(c, extension, c.extensionField("version"))
 }
 
-// setChannel serves Subscriptions too.
+// setChannel edits a Subscription, an Operator or a ClusterExtension.
 func (c *call) setChannel(request object.Ref, list string) error {
 	if c.API == cluster.V1 {
 		return setField(c, request, c.extensionField("channels"), splitList(list))

@@ -22,7 +22,7 @@ Then "app" went through "1.0.0, 1.1.0"`,
 		Help:   "The same, from the bundle that the head of the channel replaces. With no channel, that is the default one.",
 		Example: `When I follow "app" on channel "stable" starting at the previous release
 Then "app" went through "1.0.0, 1.1.0"`,
-		APIs: everyAPI, run: followFromPreviousRelease,
+		APIs: everyAPI, run: on((*call).catalogToFollow, followFromPreviousRelease),
 	}, {
 		Phrase: string(phrase.SwitchChannel),
 		Help:   "Edits the package's Subscription or extension.",
@@ -51,11 +51,7 @@ func (c *call) follow(channel, start clause) error {
 	return onRequest("P", unpin)(c)
 }
 
-func followFromPreviousRelease(c *call) error {
-	source, err := c.catalogToFollow()
-	if err != nil {
-		return err
-	}
+func followFromPreviousRelease(c *call, source *cluster.Source) error {
 	pkg := source.Content.Package(c.arg("P"))
 	if pkg == nil {
 		return fmt.Errorf("catalog %q has no package %q", source.Name, c.arg("P"))

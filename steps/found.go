@@ -4,10 +4,11 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
-	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 func foundSteps() []Step {
@@ -54,7 +55,6 @@ func seedDocuments(c *call) error {
 	var replaced []string
 	for _, obj := range objects {
 		ref := object.RefTo(obj)
-		c.applied = append(c.applied, ref)
 		if ref.Kind != object.OperatorGroup || slices.Contains(replaced, ref.Namespace) {
 			continue
 		}
@@ -71,25 +71,13 @@ func seedDocuments(c *call) error {
 	return seedable.Seed(c.ctx, cluster.Found{Objects: objects})
 }
 
-func (c *call) foundObjects() ([]object.Object, error) {
-	file, documents, err := c.manifests()
-	if err != nil {
-		return nil, err
-	}
-	objects := make([]object.Object, len(documents))
-	for i, document := range documents {
-		kind, err := c.kindOfDocument(document.Object)
-		if err == nil {
-			if kind.Namespaced && document.Object.GetNamespace() == "" {
-				document.Object.SetNamespace(c.namespace)
-			}
-			// A misspelt field of a status would otherwise go unnoticed.
-			document.Object.SetGroupVersionKind(kind.GroupVersionKind)
-			objects[i], err = object.TypedStrictly(document.Object)
-		}
-		if err != nil {
-			return nil, &usertext.Error{File: file, Line: document.Line, Err: err}
-		}
-	}
-	return objects, nil
+func (c *call) foundObjects() (objects []object.Object, err error) {
+	err = c.eachDocument(func(written *unstructured.Unstructured, kind object.Kind) error {
+		// A misspelt field of a status would otherwise go unnoticed.
+		written.SetGroupVersionKind(kind.GroupVersionKind)
+		obj, err := object.TypedStrictly(written)
+		objects = append(objects, obj)
+		return err
+	})
+	return objects, err
 }

@@ -72,7 +72,7 @@ func (w *World) Journeys(ctx context.Context, claim *Mismatch) ([]Journey, error
 	return journeys, nil
 }
 
-// following is what a request names. Either may be left open.
+// following is the catalog and channels that a Subscription or extension names. Either may be empty.
 type following struct {
 	catalog  string
 	channels []string

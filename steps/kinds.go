@@ -51,10 +51,7 @@ func (c *call) unknownKind(name string) error {
 	if name == experimentalKind {
 		return fmt.Errorf("kind %s belongs to OLM v1's experimental feature set, which is not simulated", name)
 	}
-	var known []string
-	for _, kind := range slices.Concat(object.KnownKinds(), c.customKinds) {
-		known = append(known, kind.Kind)
-	}
+	known := each(slices.Concat(object.KnownKinds(), c.customKinds), func(kind object.Kind) string { return kind.Kind })
 	return suggest.Unknown("Kind", name, known)
 }
 

@@ -26,7 +26,7 @@ func (c *call) lookUp() (object.Object, object.Kind, error) {
 	return nil, kind, nil
 }
 
-// placesOf lists the namespaces to look in: the current one, then those that a scenario cannot work in.
+// placesOf lists the namespaces to look in: the current one, then those that "I work in namespace" cannot reach.
 func (w *World) placesOf(kind object.Kind, name string) []string {
 	places := []string{w.namespace}
 	for _, ref := range w.applied {

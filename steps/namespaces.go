@@ -57,11 +57,7 @@ When I subscribe to "app"
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0,
 		run: func(c *call) error {
-			targets := splitList(c.arg("NAMES"))
-			for i, name := range targets {
-				targets[i] = c.cluster.Site().Namespace(name)
-			}
-			return c.targetNamespaces(targets)
+			return c.targetNamespaces(each(splitList(c.arg("NAMES")), c.cluster.Site().Namespace))
 		},
 	}, {
 		Phrase: phrase.AllowFailingForward,
@@ -72,7 +68,7 @@ And I subscribe to "app" starting at "1.0.0"
 When I switch subscription "app" to channel "fast"
 Then "app" is installed at "2.0.0"`,
 		APIs: onlyV0,
-		run: onOperatorGroup(func(c *call, group object.Ref) error {
+		run: on((*call).operatorGroup, func(c *call, group object.Ref) error {
 			return setField(c, group, "spec.upgradeStrategy", operatorsv1.UpgradeStrategyUnsafeFailForward)
 		}),
 	}, {
@@ -81,7 +77,7 @@ Then "app" is installed at "2.0.0"`,
 		Example: `Given I delete the operator group
 When I subscribe to "app"
 Then nothing is installed`,
-		APIs: onlyV0, run: onOperatorGroup(func(c *call, group object.Ref) error { return c.cluster.Delete(c.ctx, group) }),
+		APIs: onlyV0, run: on((*call).operatorGroup, deleteObject),
 	}}
 }
 
@@ -99,7 +95,7 @@ func (w *World) enterNamespace(ctx context.Context, name string) (created bool, 
 }
 
 func (c *call) targetNamespaces(targets []string) error {
-	return onOperatorGroup(func(c *call, group object.Ref) error {
+	return on((*call).operatorGroup, func(c *call, group object.Ref) error {
 		return setField(c, group, "spec", struct {
 			Targets  []string              `json:"targetNamespaces"`
 			Selector *metav1.LabelSelector `json:"selector"`
@@ -107,19 +103,14 @@ func (c *call) targetNamespaces(targets []string) error {
 	})(c)
 }
 
-// onOperatorGroup acts on the namespace's only OperatorGroup, or among several on the one that it started with.
-func onOperatorGroup(act func(*call, object.Ref) error) func(*call) error {
-	return func(c *call) error {
-		groups, err := c.cluster.List(c.ctx, object.OperatorGroup, c.namespace)
-		switch {
-		case err != nil:
-			return err
-		case len(groups) == 0:
-			return errors.New("the namespace has no OperatorGroup")
-		case len(groups) == 1:
-			return act(c, object.RefTo(groups[0]))
-		default:
-			return act(c, object.OperatorGroup.Ref(c.namespace, operatorGroupName))
-		}
+// operatorGroup finds the namespace's only OperatorGroup, or among several the one that it started with.
+func (c *call) operatorGroup() (object.Ref, error) {
+	groups, err := c.cluster.List(c.ctx, object.OperatorGroup, c.namespace)
+	if len(groups) == 1 {
+		return object.RefTo(groups[0]), err
 	}
+	if err == nil && len(groups) == 0 {
+		err = errors.New("the namespace has no OperatorGroup")
+	}
+	return object.OperatorGroup.Ref(c.namespace, operatorGroupName), err
 }

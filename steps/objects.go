@@ -3,6 +3,8 @@ package steps
 import (
 	"errors"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/manifest"
 	"github.com/olmspec/olmspec/internal/object"
@@ -113,6 +115,11 @@ func checkDocuments(c *call) error {
 }
 
 func applyDocuments(c *call) error {
+	return c.eachDocument(func(obj *unstructured.Unstructured, _ object.Kind) error { return c.apply(obj) })
+}
+
+// eachDocument hands on the step's objects in order, each in the current namespace unless it names one.
+func (c *call) eachDocument(use func(*unstructured.Unstructured, object.Kind) error) error {
 	file, manifests, err := c.manifests()
 	if err != nil {
 		return err
@@ -125,7 +132,7 @@ func applyDocuments(c *call) error {
 				obj.SetNamespace(c.namespace)
 			}
 			c.applied = append(c.applied, kind.Ref(obj.GetNamespace(), obj.GetName()))
-			err = c.apply(obj)
+			err = use(obj, kind)
 		}
 		if err != nil {
 			return &usertext.Error{File: file, Line: document.Line, Err: err}

@@ -19,14 +19,14 @@ func planSteps() []Step {
 		Example: `Given I subscribe to "app" with manual approval
 When I approve the pending install plan
 Then "app" is installed at "1.1.0"`,
-		APIs: onlyV0, run: onPlan((*call).pendingPlan, approve),
+		APIs: onlyV0, run: on((*call).pendingPlan, approve),
 	}, {
 		Phrase: string(phrase.ApprovePlan),
 		Help:   "Approves the plan that the Subscription refers to.",
 		Example: `Given I subscribe to "app" with manual approval
 When I approve the install plan of "app"
 Then "app" is installed at "1.1.0"`,
-		APIs: onlyV0, run: onPlan((*call).planOfSubscription, approve),
+		APIs: onlyV0, run: on((*call).planOfSubscription, approve),
 	}, {
 		Phrase: `I delete the install plan of "S"`,
 		Help:   "A Subscription that waits for its plan is then resolved anew.",
@@ -35,20 +35,10 @@ And I set the approval of subscription "app" to "Automatic"
 When I delete the install plan of "app"
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0,
-		run: onPlan((*call).planOfSubscription, func(c *call, plan *v1alpha1.InstallPlan) error {
+		run: on((*call).planOfSubscription, func(c *call, plan *v1alpha1.InstallPlan) error {
 			return deleteObject(c, object.RefTo(plan))
 		}),
 	}}
-}
-
-func onPlan(find func(*call) (*v1alpha1.InstallPlan, error), act func(*call, *v1alpha1.InstallPlan) error) func(*call) error {
-	return func(c *call) error {
-		plan, err := find(c)
-		if err != nil {
-			return err
-		}
-		return act(c, plan)
-	}
 }
 
 func approve(c *call, plan *v1alpha1.InstallPlan) error {
@@ -103,10 +93,5 @@ func describePlan(plan *v1alpha1.InstallPlan) string {
 }
 
 func describePlans(plans []*v1alpha1.InstallPlan) []string {
-	list := make([]string, len(plans))
-	for i, plan := range plans {
-		list[i] = describePlan(plan)
-	}
-	slices.Sort(list)
-	return list
+	return slices.Sorted(slices.Values(each(plans, describePlan)))
 }

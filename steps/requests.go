@@ -88,10 +88,4 @@ func unsetField(c *call, ref object.Ref, path string) error {
 	return setField(c, ref, path, json.RawMessage("null"))
 }
 
-func objectNames[T object.Object](objects []T) []string {
-	list := make([]string, len(objects))
-	for i, obj := range objects {
-		list[i] = obj.GetName()
-	}
-	return list
-}
+func objectNames(objects []object.Object) []string { return each(objects, object.Object.GetName) }

@@ -36,7 +36,7 @@ func (s *catalogShelf) find(name string) (*cluster.Source, error) {
 	if source := s.lookUp(name); source != nil {
 		return source, nil
 	}
-	return nil, fmt.Errorf("the scenario has no catalog %q%s", name, suggest.Hint(name, sourceNames(s.sources)))
+	return nil, fmt.Errorf("the scenario has no catalog %q%s", name, suggest.Hint(name, each(s.sources, sourceName)))
 }
 
 // edit returns a catalog to change, and marks it for publishing.
@@ -100,7 +100,7 @@ func (w *World) catalogOf(pkg string) (*cluster.Source, error) {
 	case len(having) == 1:
 		return having[0], nil
 	case len(having) > 1:
-		return nil, fmt.Errorf(`package %q is in several catalogs (%s); say which, with: from catalog "C"`, pkg, strings.Join(sourceNames(having), ", "))
+		return nil, fmt.Errorf(`package %q is in several catalogs (%s); say which, with: from catalog "C"`, pkg, strings.Join(each(having, sourceName), ", "))
 	case len(visible) == 1:
 		return visible[0], nil
 	case slices.Contains(w.shelf.packageNames(), pkg):
@@ -122,13 +122,7 @@ func (s *catalogShelf) packageNames() []string {
 	return slices.Compact(list)
 }
 
-func sourceNames(sources []*cluster.Source) []string {
-	list := make([]string, len(sources))
-	for i, source := range sources {
-		list[i] = source.Name
-	}
-	return list
-}
+func sourceName(source *cluster.Source) string { return source.Name }
 
 // mentions reports whether any bundle's property has the text as one of its values, as a requirement does.
 func (s *catalogShelf) mentions(text string) bool {

@@ -25,9 +25,9 @@ type Step struct {
 
 	role  role
 	takes attachment
-	// excuses is the sort of error of the step before that this one asserts on.
+	// excuses picks the errors of the step before that this step asserts on. They then do not fail that step.
 	excuses func(error) bool
-	// readsMessage keeps the message of the assertion before.
+	// readsMessage says that the step looks at the message which the assertion before it found.
 	readsMessage bool
 	// seeds says that the step sets a status, which only the simulator allows.
 	seeds bool
@@ -36,7 +36,7 @@ type Step struct {
 	// expand stands in for World.Expand, in a dialect with variables of its own.
 	expand  func(*World, string) (string, error)
 	pattern *regexp.Regexp
-	// checkPhase knows the words for PHASE.
+	// checkPhase refuses a PHASE that the step's kind of object never has.
 	checkPhase func(string) error
 	// check finds the faults of the step's table or files without a cluster, for linting.
 	check func(*call) error
@@ -85,10 +85,7 @@ func (s *Step) checkAPI(api cluster.API) error {
 	if slices.Contains(s.APIs, api) {
 		return nil
 	}
-	tags := make([]string, len(s.APIs))
-	for i, known := range s.APIs {
-		tags[i] = "@olm:" + string(known)
-	}
+	tags := each(s.APIs, func(known cluster.API) string { return "@olm:" + string(known) })
 	return fmt.Errorf("this step has no meaning for @olm:%s; it is for %s", api, strings.Join(tags, ", "))
 }
 

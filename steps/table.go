@@ -76,17 +76,11 @@ type column[T any] struct {
 	of   func(T) string
 }
 
-func names[T any](columns []column[T]) []string {
-	list := make([]string, len(columns))
-	for i, column := range columns {
-		list[i] = column.name
-	}
-	return list
-}
+func (c column[T]) title() string { return c.name }
 
 // expectedRows reads the table of an assertion.
 func expectedRows[T any](c *call, columns []column[T]) (header []string, rows [][]string, err error) {
-	t, err := c.table(names(columns)...)
+	t, err := c.table(each(columns, column[T].title)...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -136,7 +130,7 @@ func expectTable[T any](c *call, claim string, columns []column[T], items []T) e
 func project[T any](items []T, columns []column[T], wanted []string) [][]string {
 	rows := make([][]string, len(items))
 	for _, name := range wanted {
-		of := columns[slices.Index(names(columns), name)].of
+		of := columns[slices.Index(each(columns, column[T].title), name)].of
 		for i, item := range items {
 			rows[i] = append(rows[i], of(item))
 		}

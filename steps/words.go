@@ -40,7 +40,7 @@ func checkWord[S ~string](what, word string, known ...S) error {
 	return err
 }
 
-// checkConditionType takes any type for a custom resource, and refuses only a slip where the set is not known.
+// checkConditionType refuses a type that the kind never has. Where not all its types are known, it refuses only a typo.
 func checkConditionType(kind object.Kind, conditionType string) error {
 	if kind == object.ClusterServiceVersion {
 		return fmt.Errorf("a %s has a phase and no conditions", kind.Kind)

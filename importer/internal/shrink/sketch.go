@@ -19,7 +19,8 @@ type sketch struct {
 	failForward bool
 	// direct installs from the catalogs as they are, and not from earlier ones that had only what is installed.
 	direct bool
-	// stuck is the package that is explained. Its culprit is about, and by, the other two, which may be empty.
+	// stuck is the package whose failure is kept. The cause of it names a bundle of package about, and blames package by.
+	// Those two may be empty.
 	stuck, about, by string
 }
 

@@ -33,7 +33,7 @@ func packageRows(p *catalogs.Package) []catalogs.Row {
 	for _, bundle := range slices.SortedStableFunc(slices.Values(p.Bundles), byVersion) {
 		own := entryRows(p, bundle)
 		if len(own) > 0 {
-			own[0].Provides, own[0].Requires = describe(bundle)
+			own[0].Provides, own[0].Requires = Cells(bundle.Properties)
 			if bundle.Name != p.Name+".v"+bundle.Version {
 				own[0].Name = bundle.Name
 			}
@@ -83,9 +83,10 @@ func entryRows(p *catalogs.Package, bundle *catalogs.Bundle) []catalogs.Row {
 	return rows
 }
 
-func describe(bundle *catalogs.Bundle) (provides, requires string) {
+// Cells writes properties as a table's provides and requires columns do, and leaves out those that they cannot state.
+func Cells(properties []catalogs.Property) (provides, requires string) {
 	var provided, required []string
-	for _, p := range bundle.Properties {
+	for _, p := range properties {
 		var v struct{ Group, Version, Kind, PackageName, VersionRange string }
 		_ = json.Unmarshal(p.Value, &v) // What does not decode makes a table that does not read back the same.
 		switch api := v.Group + "/" + v.Version + "/" + v.Kind; p.Type {
@@ -124,7 +125,7 @@ func sameBundle(a, b *catalogs.Bundle) bool {
 	})
 }
 
-// resolvedOn lists the properties that resolution reads when no CEL rule is about.
+// resolvedOn lists the properties that resolution reads unless a catalog has a CEL rule.
 func resolvedOn(bundle *catalogs.Bundle) []catalogs.Property {
 	var read []catalogs.Property
 	for _, types := range [][]string{

@@ -90,7 +90,7 @@ func (e example) fillStep(step Step) Step {
 	return step
 }
 
-// fillProse leaves what names no column as it is.
+// fillProse fills in placeholders, and leaves alone any <text> that is not a column's name.
 func (e example) fillProse(text string) string {
 	return e.replace(text, func(string) {})
 }

@@ -22,7 +22,7 @@ type Scenario struct {
 	Example string
 	Tags    []Tag
 	Steps   []Step
-	// headings are the lines that select it besides those of its own steps.
+	// headings are the lines of the headings and tags above it. FILE:LINE selects it by these too.
 	headings []int
 }
 
