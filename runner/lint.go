@@ -63,10 +63,13 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 
 // inOrder sorts faults by their places, and drops the repeats that a Background or an outline gives.
 func inOrder(faults []*Fault) []*Fault {
-	slices.SortFunc(faults, func(a, b *Fault) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Err.Error(), b.Err.Error()))
+	seen := map[string]bool{}
+	faults = slices.DeleteFunc(faults, func(fault *Fault) (repeat bool) {
+		repeat, seen[fault.Error()] = seen[fault.Error()], true
+		return repeat
 	})
-	return slices.CompactFunc(faults, func(a, b *Fault) bool { return a.Error() == b.Error() })
+	slices.SortStableFunc(faults, func(a, b *Fault) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	return faults
 }
 
 func flatten(err error) []error {
