@@ -9,14 +9,7 @@ import (
 // List returns the objects that have the Go type T. An empty namespace stands for all.
 func List[T object.Object](ctx context.Context, c Cluster, namespace string) ([]T, error) {
 	objects, err := c.List(ctx, object.KindFor[T](), namespace)
-	if err != nil {
-		return nil, err
-	}
-	typed := make([]T, len(objects))
-	for i, obj := range objects {
-		typed[i] = obj.(T)
-	}
-	return typed, nil
+	return object.Those[T](objects), err
 }
 
 // Find returns the named object, and whether it exists.

@@ -7,10 +7,7 @@ import (
 	"slices"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -31,9 +28,9 @@ func (s *simulation) Seed(ctx context.Context, found cluster.Found) error {
 		return fmt.Errorf("a cluster with OLM API %q cannot be started from objects as found", s.world.API)
 	}
 	s.world.CatalogNamespace = cmp.Or(found.CatalogNamespace, s.world.CatalogNamespace)
-	s.ensureNamespace(s.world.CatalogNamespace)
+	s.world.Server.EnsureNamespace(s.world.CatalogNamespace)
 	for _, source := range found.Sources {
-		s.ensureNamespace(source.Namespace)
+		s.world.Server.EnsureNamespace(source.Namespace)
 		source.Content = cmp.Or(source.Content, &catalogs.Catalog{})
 		if err := s.Publish(ctx, source); err != nil {
 			return err
@@ -46,7 +43,7 @@ func (s *simulation) Seed(ctx context.Context, found cluster.Found) error {
 			return fmt.Errorf("%s: %w", object.RefTo(original), err)
 		}
 		if ref := object.RefTo(obj); s.takes(obj) {
-			s.ensureNamespace(ref.Namespace)
+			s.world.Server.EnsureNamespace(ref.Namespace)
 			obj.SetResourceVersion("")
 			s.world.Store.Put(obj)
 			seeded = append(seeded, ref)
@@ -77,12 +74,6 @@ func (s *simulation) takes(obj object.Object) bool {
 	}
 	csv, isCSV := obj.(*v1alpha1.ClusterServiceVersion)
 	return s.world.API.Serves(ref.Kind) && (!isCSV || !csv.IsCopied())
-}
-
-func (s *simulation) ensureNamespace(name string) {
-	if name != "" && s.world.Store.Find(object.Namespace.Ref("", name)) == nil {
-		s.world.Store.Put(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels.Set{corev1.LabelMetadataName: name}}})
-	}
 }
 
 // relinked points an object's references at the UIDs that their targets have here.

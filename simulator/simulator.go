@@ -12,6 +12,9 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
+	"github.com/olmspec/olmspec/simulator/internal/olm2023"
+	"github.com/olmspec/olmspec/simulator/internal/olmv0"
+	"github.com/olmspec/olmspec/simulator/internal/olmv1"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 	"github.com/olmspec/olmspec/simulator/internal/world"
 )
@@ -33,12 +36,19 @@ func (Backend) Open(_ context.Context, options cluster.Options) (cluster.Cluster
 		Variants:         options.Variants,
 		Chooser:          options.Chooser,
 	}
-	s := &simulation{world: w, olm: newOLM(w), lastApplied: map[object.Ref]object.Object{}}
-	if s.olm == nil {
+	s := &simulation{world: w, lastApplied: map[object.Ref]object.Object{}}
+	switch options.API {
+	case cluster.V0:
+		s.olm = olmv0.New(w)
+	case cluster.V1:
+		s.olm = olmv1.New(w)
+	case cluster.April2023, cluster.October2023:
+		s.olm = olm2023.New(w)
+	default:
 		return nil, fmt.Errorf("OLM API %q is not simulated", options.API)
 	}
-	s.ensureNamespace(metav1.NamespaceDefault)
-	s.ensureNamespace(w.CatalogNamespace)
+	s.world.Server.EnsureNamespace(metav1.NamespaceDefault)
+	s.world.Server.EnsureNamespace(w.CatalogNamespace)
 	objects.Drain()
 	return s, nil
 }

@@ -2,15 +2,11 @@ package simulator
 
 import (
 	"context"
-	"encoding/json"
-	"maps"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
@@ -25,32 +21,18 @@ func (s *simulation) Apply(_ context.Context, obj object.Object) ([]string, erro
 		}
 	}
 	ref := kind.Ref(obj.GetNamespace(), obj.GetName())
-	var warnings []string
-	if old := s.world.Store.Find(ref); old == nil {
-		warnings, err = s.write(kind, nil, object.ShallowCopy(obj))
-	} else {
-		warnings, err = s.reapply(ref, old, obj)
+	old, sent := s.world.Store.Find(ref), object.ShallowCopy(obj)
+	if old != nil {
+		// As with kubectl, a field dropped since the last apply is removed, and others' fields stay.
+		if sent, err = kube.Merged(s.lastApplied[ref], obj, old, nil); err != nil {
+			return nil, err
+		}
 	}
+	warnings, err := s.write(kind, old, sent)
 	if err == nil {
 		s.lastApplied[ref] = obj
 	}
 	return warnings, err
-}
-
-// reapply merges three ways, so that a field dropped since the last apply is removed and others' fields stay.
-func (s *simulation) reapply(ref object.Ref, old, obj object.Object) ([]string, error) {
-	var documents [3][]byte
-	for i, version := range []object.Object{s.lastApplied[ref], obj, old} {
-		var err error
-		if documents[i], err = toJSON(version); err != nil {
-			return nil, err
-		}
-	}
-	patch, err := jsonmergepatch.CreateThreeWayJSONMergePatch(documents[0], documents[1], documents[2])
-	if err != nil {
-		return nil, err
-	}
-	return s.patch(ref.Kind, old, patch)
 }
 
 func (s *simulation) Patch(_ context.Context, ref object.Ref, mergePatch []byte) ([]string, error) {
@@ -58,22 +40,11 @@ func (s *simulation) Patch(_ context.Context, ref object.Ref, mergePatch []byte)
 	if old == nil {
 		return nil, apierrors.NewNotFound(ref.Kind.Resource().GroupResource(), ref.Name)
 	}
-	return s.patch(ref.Kind, old, mergePatch)
-}
-
-func (s *simulation) patch(kind object.Kind, old object.Object, mergePatch []byte) ([]string, error) {
-	document, err := toJSON(old)
+	patched, err := kube.Patched(old, mergePatch)
 	if err != nil {
 		return nil, err
 	}
-	patched := &unstructured.Unstructured{}
-	if document, err = jsonpatch.MergePatch(document, mergePatch); err == nil {
-		err = patched.UnmarshalJSON(document)
-	}
-	if err != nil {
-		return nil, apierrors.NewBadRequest(err.Error())
-	}
-	return s.write(kind, old, patched)
+	return s.write(ref.Kind, old, patched)
 }
 
 // write is a user's create or update. It takes obj over.
@@ -88,29 +59,11 @@ func (s *simulation) write(kind object.Kind, old, obj object.Object) ([]string, 
 	}
 	kube.KeepStatus(old, obj)
 	if kind == object.Namespace {
-		named := labels.Set{}
-		maps.Copy(named, obj.GetLabels())
-		named[corev1.LabelMetadataName] = obj.GetName()
-		obj.SetLabels(named)
+		obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{corev1.LabelMetadataName: obj.GetName()}))
 	}
 	warnings, err := s.olm.Admit(old, obj, fields)
 	if err != nil {
 		return nil, err
 	}
 	return warnings, s.world.Server.Write(obj)
-}
-
-// toJSON leaves out the status, which users cannot write. A nil object gives no bytes.
-func toJSON(obj object.Object) ([]byte, error) {
-	if obj == nil {
-		return nil, nil
-	}
-	u, err := object.Unstructured(obj)
-	if err != nil {
-		return nil, err
-	}
-	if _, isUnstructured := obj.(*unstructured.Unstructured); !isUnstructured {
-		delete(u.Object, "status")
-	}
-	return json.Marshal(u.Object)
 }

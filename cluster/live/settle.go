@@ -10,9 +10,9 @@ import (
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/e2e-framework/klient/wait"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/internal/poll"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -163,23 +163,14 @@ func (c *Cluster) unsettled(headline string) error {
 	return errors.New(headline + ":\n  " + strings.Join(lines, "\n  "))
 }
 
-// await polls until check no longer says what is missing.
+// await polls until check no longer says what is missing, and fails at once if one of OLM's programs has died.
 func (c *Cluster) await(ctx context.Context, ref object.Ref, check func(context.Context) (missing string, err error)) error {
-	var missing string
-	err := wait.For(func(ctx context.Context) (bool, error) {
+	return poll.Until(ctx, ref.String(), 2*tick, patience, func(ctx context.Context) (string, error) {
 		if c.config.Pulse != nil {
 			if _, err := c.config.Pulse(); err != nil {
-				return false, err
+				return "", err
 			}
 		}
-		now, err := check(ctx)
-		if err == nil {
-			missing = now
-		}
-		return now == "", err
-	}, wait.WithContext(ctx), wait.WithImmediate(), wait.WithInterval(2*tick), wait.WithTimeout(patience))
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return fmt.Errorf("gave up on %s at the limit of %s: %s", ref, patience, missing)
-	}
-	return err
+		return check(ctx)
+	})
 }

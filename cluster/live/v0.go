@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/catalog/rollout"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -130,9 +131,8 @@ func rollingOut(deployment *appsv1.Deployment) bool {
 	if status.ObservedGeneration < deployment.Generation {
 		return true
 	}
-	overdue := slices.ContainsFunc(status.Conditions, func(c appsv1.DeploymentCondition) bool { return c.Reason == "ProgressDeadlineExceeded" })
 	wanted := *deployment.Spec.Replicas
-	return !overdue && (status.Replicas != wanted || status.UpdatedReplicas != wanted || status.AvailableReplicas != wanted)
+	return !rollout.PastDeadline(deployment) && (status.Replicas != wanted || status.UpdatedReplicas != wanted || status.AvailableReplicas != wanted)
 }
 
 // nudge touches the Subscriptions, which makes OLM refresh their conditions and then pass over their namespace.

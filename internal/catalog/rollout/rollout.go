@@ -3,6 +3,7 @@ package rollout
 
 import (
 	"fmt"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -31,4 +32,9 @@ func FinalStatus(deployment *appsv1.Deployment) appsv1.DeploymentStatus {
 		{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "NewReplicaSetAvailable"},
 	}
 	return status
+}
+
+// PastDeadline reports whether a Deployment has given up on becoming available.
+func PastDeadline(deployment *appsv1.Deployment) bool {
+	return slices.ContainsFunc(deployment.Status.Conditions, func(c appsv1.DeploymentCondition) bool { return c.Reason == "ProgressDeadlineExceeded" })
 }

@@ -2,11 +2,11 @@ package helm
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/olmspec/olmspec/internal/object"
 )
@@ -20,12 +20,12 @@ type Manifest struct {
 }
 
 // NewManifest takes rendered objects over, gives them the labels, and makes owner their controller.
-func NewManifest(objects []object.Object, owner object.Object, labels map[string]string) *Manifest {
+func NewManifest(objects []object.Object, owner object.Object, ownerLabels labels.Set) *Manifest {
 	controller := *metav1.NewControllerRef(owner, object.KindOf(owner).GroupVersionKind)
 	for _, obj := range objects {
-		obj.SetLabels(overlay(obj.GetLabels(), labels))
+		obj.SetLabels(labels.Merge(obj.GetLabels(), ownerLabels))
 		if isKept(obj) {
-			obj.SetAnnotations(overlay(obj.GetAnnotations(), map[string]string{
+			obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), map[string]string{
 				"operator-sdk/primary-resource":      owner.GetNamespace() + "/" + owner.GetName(),
 				"operator-sdk/primary-resource-type": object.KindOf(owner).GroupKind().String(),
 			}))
@@ -56,14 +56,4 @@ func turn(kind string) int {
 // isKept reports whether obj is to outlive its release.
 func isKept(obj object.Object) bool {
 	return strings.EqualFold(strings.TrimSpace(obj.GetAnnotations()["helm.sh/resource-policy"]), "keep")
-}
-
-// overlay returns the entries of both maps, and edits neither. The result may be top itself.
-func overlay(base, top map[string]string) map[string]string {
-	if len(base) == 0 {
-		return top
-	}
-	both := maps.Clone(base)
-	maps.Copy(both, top)
-	return both
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -77,14 +79,10 @@ func (r *Release) ownershipFaults(live object.Object) []string {
 	return faults
 }
 
-// ownershipMark returns a function that copies an object, and marks the copy as the release's.
-func (r *Release) ownershipMark() func(object.Object) object.Object {
-	labels := map[string]string{managedByLabel: "Helm"}
-	annotations := map[string]string{nameAnnotation: r.name, namespaceAnnotation: r.namespace}
-	return func(obj object.Object) object.Object {
-		marked := object.ShallowCopy(obj)
-		marked.SetLabels(overlay(obj.GetLabels(), labels))
-		marked.SetAnnotations(overlay(obj.GetAnnotations(), annotations))
-		return marked
-	}
+// marked returns a copy of obj that is marked as the release's.
+func (r *Release) marked(obj object.Object) object.Object {
+	obj = object.ShallowCopy(obj)
+	obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{managedByLabel: "Helm"}))
+	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{nameAnnotation: r.name, namespaceAnnotation: r.namespace}))
+	return obj
 }

@@ -151,9 +151,8 @@ func (r *Release) Apply(revision *Revision) error {
 func (r *Release) writeAll(from, to *Revision) error {
 	var notCreated error
 	var notPatched []string
-	mark := r.ownershipMark()
 	for _, res := range to.resources {
-		target := mark(res.wanted)
+		target := r.marked(res.wanted)
 		live := r.world.Store.Find(res.ref)
 		if live == nil {
 			if err := r.create(res.ref, target); err != nil && notCreated == nil {

@@ -1,13 +1,10 @@
 package helm
 
 import (
-	"encoding/json"
 	"reflect"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"github.com/olmspec/olmspec/internal/object"
@@ -51,12 +48,21 @@ func (r *Release) update(ref object.Ref, original, target, live object.Object) e
 	return r.patch(ref, original, target, live)
 }
 
+// patch merges lists by key where the kind's Go type says how, and replaces them otherwise.
 func (r *Release) patch(ref object.Ref, original, target, live object.Object) error {
-	merged, err := mergeThreeWays(original, target, live)
+	var keys strategicpatch.LookupPatchMeta
+	if _, untyped := live.(*unstructured.Unstructured); !untyped && ref.Kind != object.CustomResourceDefinition {
+		keys = strategicpatch.PatchMetaFromStruct{T: reflect.TypeOf(live).Elem()}
+	}
+	merged, err := kube.Merged(original, target, live, keys)
 	if err != nil {
 		return err
 	}
-	return r.write(ref, live, merged, true)
+	typed, err := object.Typed(merged)
+	if err != nil {
+		return err
+	}
+	return r.write(ref, live, typed, true)
 }
 
 func (r *Release) write(ref object.Ref, live, obj object.Object, shared bool) error {
@@ -68,60 +74,12 @@ func (r *Release) write(ref object.Ref, live, obj object.Object, shared bool) er
 	return nil
 }
 
-// forgetHistory takes from a live CRD all that would make the API server refuse the target.
+// forgetHistory lets the target replace a live CRD even if it changes the scope or drops a stored version.
 func (r *Release) forgetHistory(live, target object.Object) object.Object {
 	crd, isCRD := live.(*apiextensionsv1.CustomResourceDefinition)
 	wanted, wantsCRD := target.(*apiextensionsv1.CustomResourceDefinition)
 	if !isCRD || !wantsCRD || crd.Spec.Scope == wanted.Spec.Scope && reflect.DeepEqual(crd.Spec.Versions, wanted.Spec.Versions) {
 		return live
 	}
-	blank := object.ShallowCopy(crd)
-	blank.Spec.Scope, blank.Status.StoredVersions = wanted.Spec.Scope, nil
-	r.world.Store.Put(blank)
-	return blank
-}
-
-// mergeThreeWays gives live the fields of target, and drops those that only original has.
-func mergeThreeWays(original, target, live object.Object) (object.Object, error) {
-	var documents [3][]byte
-	for i, version := range []object.Object{original, target, live} {
-		u, err := object.Unstructured(version)
-		if err != nil {
-			return nil, err
-		}
-		delete(u.Object, "status")
-		if documents[i], err = json.Marshal(u.Object); err != nil {
-			return nil, err
-		}
-	}
-	document, err := mergeDocuments(documents[0], documents[1], documents[2], live)
-	if err != nil {
-		return nil, err
-	}
-	merged := &unstructured.Unstructured{}
-	if err := merged.UnmarshalJSON(document); err != nil {
-		return nil, err
-	}
-	return object.Typed(merged)
-}
-
-// mergeDocuments merges lists by key where the kind's Go type says how, and replaces them otherwise.
-func mergeDocuments(original, target, live []byte, example object.Object) ([]byte, error) {
-	switch example.(type) {
-	case *unstructured.Unstructured, *apiextensionsv1.CustomResourceDefinition:
-		patch, err := jsonmergepatch.CreateThreeWayJSONMergePatch(original, target, live)
-		if err != nil {
-			return nil, err
-		}
-		return jsonpatch.MergePatch(live, patch)
-	}
-	keys, err := strategicpatch.NewPatchMetaFromStruct(example)
-	if err != nil {
-		return nil, err
-	}
-	patch, err := strategicpatch.CreateThreeWayMergePatch(original, target, live, keys, true)
-	if err != nil {
-		return nil, err
-	}
-	return strategicpatch.StrategicMergePatchUsingLookupPatchMeta(live, patch, keys)
+	return r.world.Server.Unconstrain(crd, wanted)
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -45,7 +46,7 @@ func (s *Server) admitDefinition(crd *definition) field.ErrorList {
 		faults = append(faults, field.Invalid(field.NewPath("spec", "versions"), field.OmitValueType{}, "must have exactly one version marked as storage version"))
 	}
 	for i, name := range stored {
-		if !slices.ContainsFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == name }) {
+		if VersionOf(crd, name) == nil {
 			faults = append(faults, field.Invalid(field.NewPath("status", "storedVersions").Index(i), name,
 				"missing from spec.versions; "+name+" was previously a storage version, and must remain in spec.versions until a storage migration ensures no data remains persisted in "+name+" and removes "+name+" from status.storedVersions"))
 		}
@@ -67,7 +68,7 @@ func (s *Server) admitCustomResource(obj *unstructured.Unstructured) field.Error
 	if crd == nil {
 		return nil
 	}
-	return ValidateCustomResource(servedVersion(crd, gvk.Version), obj)
+	return ValidateCustomResource(VersionOf(crd, gvk.Version), obj)
 }
 
 // ValidateCustomResource checks obj against the OpenAPI schema of one version of a CRD.
@@ -96,11 +97,21 @@ func (s *Server) definitionOf(kind schema.GroupKind) *definition {
 	return nil
 }
 
-func servedVersion(crd *definition, name string) *apiextensionsv1.CustomResourceDefinitionVersion {
-	for i, version := range crd.Spec.Versions {
-		if version.Name == name && version.Served {
+// VersionOf returns the named version of a CRD, served or not, or nil.
+func VersionOf(crd *definition, name string) *apiextensionsv1.CustomResourceDefinitionVersion {
+	for i := range crd.Spec.Versions {
+		if crd.Spec.Versions[i].Name == name {
 			return &crd.Spec.Versions[i]
 		}
 	}
 	return nil
+}
+
+// Unconstrain clears the scope and stored versions of a stored CRD, on which an update to next could be refused.
+// It is for when one of the two is a stand-in, whose scope and versions are guesses.
+func (s *Server) Unconstrain(stored, next *definition) *definition {
+	blank := object.ShallowCopy(stored)
+	blank.Spec.Scope, blank.Status.StoredVersions = next.Spec.Scope, nil
+	s.store.Put(blank)
+	return blank
 }

@@ -12,43 +12,25 @@ func (s *Server) Serves(gvk schema.GroupVersionKind) bool {
 	if _, err := s.Kind(gvk); err == nil {
 		return true
 	}
-	return slices.Contains(strings.Fields(otherKinds(gvk.GroupVersion().String())), gvk.Kind)
+	return slices.Contains(strings.Fields(otherKinds[gvk.GroupVersion().String()]), gvk.Kind)
 }
 
-// otherKinds lists what Kubernetes serves by default beyond object.KnownKinds.
-func otherKinds(apiVersion string) string {
-	switch apiVersion {
-	case "v1":
-		return "Binding ComponentStatus Endpoints Event Eviction Node PersistentVolume PodTemplate ReplicationController"
-	case "admissionregistration.k8s.io/v1":
-		return "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding"
-	case "apps/v1":
-		return "ControllerRevision ReplicaSet"
-	case "authentication.k8s.io/v1":
-		return "SelfSubjectReview TokenReview"
-	case "authorization.k8s.io/v1":
-		return "LocalSubjectAccessReview SelfSubjectAccessReview SelfSubjectRulesReview SubjectAccessReview"
-	case "autoscaling/v1", "autoscaling/v2":
-		return "HorizontalPodAutoscaler"
-	case "certificates.k8s.io/v1":
-		return "CertificateSigningRequest"
-	case "coordination.k8s.io/v1":
-		return "Lease"
-	case "discovery.k8s.io/v1":
-		return "EndpointSlice"
-	case "events.k8s.io/v1":
-		return "Event"
-	case "flowcontrol.apiserver.k8s.io/v1":
-		return "FlowSchema PriorityLevelConfiguration"
-	case "networking.k8s.io/v1":
-		return "IngressClass IPAddress ServiceCIDR"
-	case "node.k8s.io/v1":
-		return "RuntimeClass"
-	case "resource.k8s.io/v1":
-		return "DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice"
-	case "storage.k8s.io/v1":
-		return "CSIDriver CSINode CSIStorageCapacity VolumeAttachment VolumeAttributesClass"
-	default:
-		return ""
-	}
+// otherKinds lists, by apiVersion, what Kubernetes serves by default beyond object.KnownKinds.
+var otherKinds = map[string]string{
+	"v1":                              "Binding ComponentStatus Endpoints Event Eviction Node PersistentVolume PodTemplate ReplicationController",
+	"admissionregistration.k8s.io/v1": "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
+	"apps/v1":                         "ControllerRevision ReplicaSet",
+	"authentication.k8s.io/v1":        "SelfSubjectReview TokenReview",
+	"authorization.k8s.io/v1":         "LocalSubjectAccessReview SelfSubjectAccessReview SelfSubjectRulesReview SubjectAccessReview",
+	"autoscaling/v1":                  "HorizontalPodAutoscaler",
+	"autoscaling/v2":                  "HorizontalPodAutoscaler",
+	"certificates.k8s.io/v1":          "CertificateSigningRequest",
+	"coordination.k8s.io/v1":          "Lease",
+	"discovery.k8s.io/v1":             "EndpointSlice",
+	"events.k8s.io/v1":                "Event",
+	"flowcontrol.apiserver.k8s.io/v1": "FlowSchema PriorityLevelConfiguration",
+	"networking.k8s.io/v1":            "IngressClass IPAddress ServiceCIDR",
+	"node.k8s.io/v1":                  "RuntimeClass",
+	"resource.k8s.io/v1":              "DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice",
+	"storage.k8s.io/v1":               "CSIDriver CSINode CSIStorageCapacity VolumeAttachment VolumeAttributesClass",
 }

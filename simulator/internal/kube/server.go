@@ -6,10 +6,14 @@ import (
 	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -39,7 +43,7 @@ func (s *Server) Kind(gvk schema.GroupVersionKind) (object.Kind, error) {
 	if kind, ok := object.Known(gvk.GroupKind()); ok && s.api.Serves(kind) && (kind.Version == gvk.Version || isOlderName(gvk)) {
 		return kind, nil
 	}
-	if crd := s.definitionOf(gvk.GroupKind()); crd != nil && servedVersion(crd, gvk.Version) != nil {
+	if crd := s.definitionOf(gvk.GroupKind()); crd != nil && apihelpers.HasServedCRDVersion(crd, gvk.Version) {
 		return object.Defined(crd), nil
 	}
 	return object.Kind{}, &meta.NoKindMatchError{GroupKind: gvk.GroupKind(), SearchedVersions: []string{gvk.Version}}
@@ -103,4 +107,11 @@ func (s *Server) Check(obj object.Object) (object.Object, error) {
 // Undecodable is the refusal of an object that does not fit its kind's fields.
 func Undecodable(kind object.Kind, cause error) error {
 	return apierrors.NewBadRequest(fmt.Sprintf("%s in version %q cannot be handled as a %s: %v", kind.Kind, kind.Version, kind.Kind, cause))
+}
+
+// EnsureNamespace adds a namespace that the cluster is taken to have already. An empty name adds none.
+func (s *Server) EnsureNamespace(name string) {
+	if name != "" && s.store.Find(object.Namespace.Ref("", name)) == nil {
+		s.store.Put(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels.Set{corev1.LabelMetadataName: name}}})
+	}
 }

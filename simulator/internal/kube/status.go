@@ -2,6 +2,10 @@ package kube
 
 import (
 	"reflect"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/internal/object"
 )
@@ -17,4 +21,14 @@ func KeepStatus(old, obj object.Object) {
 	default:
 		status.Set(reflect.ValueOf(old).Elem().FieldByName("Status"))
 	}
+}
+
+// WithCondition returns a copy of the conditions with one set. Unlike meta.SetStatusCondition, it reads no clock.
+func WithCondition(conditions []metav1.Condition, condition metav1.Condition) []metav1.Condition {
+	conditions = slices.Clone(conditions)
+	if old := meta.FindStatusCondition(conditions, condition.Type); old != nil {
+		*old = condition
+		return conditions
+	}
+	return append(conditions, condition)
 }

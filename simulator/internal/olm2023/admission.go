@@ -8,11 +8,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/versions"
 	resolver "github.com/olmspec/olmspec/resolver/olm2023"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
 )
 
-// The CRDs' patterns, which the API server quotes when it refuses a value. The stray "]" are upstream's.
+// The CRDs' patterns, which the API server quotes when it refuses a value.
 const (
 	packagePattern      = `^[a-z0-9]+(-[a-z0-9]+)*$`
 	channelPattern      = `^[a-z0-9]+([\.-][a-z0-9]+)*$`
@@ -20,13 +21,6 @@ const (
 	exactVersionPattern = `^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)` +
 		`(-(0|[1-9]\d*|[0-9]*[a-zA-Z-][0-9a-zA-Z-]*)(\.(0|[1-9]\d*|[0-9]*[a-zA-Z-][0-9a-zA-Z-]*))*)?` +
 		`(\+([0-9a-zA-Z-]+(\.[0-9a-zA-Z-]+)*))?$`
-
-	comparison          = `(=||!=|>|<|>=|=>|<=|=<|~|~>|\^)\s*`
-	versionSuffixes     = `(-([0-9A-Za-z\-]+(\.[0-9A-Za-z\-]+)*))?(\+([0-9A-Za-z\-]+(\.[0-9A-Za-z\-]+)*))?`
-	versionRangePattern = `^(\s*` + comparison +
-		`(v?(0|[1-9]\d*|[x|X|\*])(\.(0|[1-9]\d*|x|X|\*]))?(\.(0|[1-9]\d*|x|X|\*))?` + versionSuffixes + `)\s*)` +
-		`((?:\s+|,\s*|\s*\|\|\s*)` + comparison +
-		`(v?(0|[1-9]\d*|x|X|\*])(\.(0|[1-9]\d*|x|X|\*))?(\.(0|[1-9]\d*|x|X|\*]))?` + versionSuffixes + `)\s*)*$`
 )
 
 // maxDeploymentName leaves room for the hash in the names of a BundleDeployment's Bundles.
@@ -53,7 +47,7 @@ func (o *OLM) Admit(_, obj object.Object, fields kube.Fields) ([]string, error) 
 }
 
 func operatorSchema(profile resolver.Profile) schema {
-	versionPattern := versionRangePattern
+	versionPattern := versions.RangePattern
 	if profile == resolver.April {
 		versionPattern = exactVersionPattern
 	}

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	resolver "github.com/olmspec/olmspec/resolver/olm2023"
+	"github.com/olmspec/olmspec/simulator/internal/kube"
 )
 
 // The types of condition, on Operators and BundleDeployments.
@@ -18,26 +19,26 @@ const (
 	typeHasValidBundle = "HasValidBundle"
 )
 
-// verdict is a condition without its type.
-type verdict struct {
+// reading is a condition without its type.
+type reading struct {
 	status          metav1.ConditionStatus
 	reason, message string
 }
 
-func holds(reason, message string) verdict { return verdict{metav1.ConditionTrue, reason, message} }
-func fails(reason, message string) verdict { return verdict{metav1.ConditionFalse, reason, message} }
+func holds(reason, message string) reading { return reading{metav1.ConditionTrue, reason, message} }
+func fails(reason, message string) reading { return reading{metav1.ConditionFalse, reason, message} }
 
-func installationUnknown(message string) verdict {
-	return verdict{metav1.ConditionUnknown, "InstallationStatusUnknown", message}
+func installationUnknown(message string) reading {
+	return reading{metav1.ConditionUnknown, "InstallationStatusUnknown", message}
 }
 
-func (v verdict) as(conditionType string, generation int64) metav1.Condition {
+func (v reading) as(conditionType string, generation int64) metav1.Condition {
 	return metav1.Condition{Type: conditionType, Status: v.status, Reason: v.reason, Message: v.message, ObservedGeneration: generation}
 }
 
 // reportReady writes April's only condition.
-func reportReady(op *operator, result outcome) {
-	var ready verdict
+func reportReady(op *operator, result attempt) {
+	var ready reading
 	switch result.stoppedAt {
 	case checkingSpec:
 		ready = fails("InvalidSpec", result.err.Error())
@@ -50,10 +51,10 @@ func reportReady(op *operator, result outcome) {
 	case deployed:
 		ready = readinessOf(result.deployment)
 	}
-	op.Status.Conditions = withCondition(op.Status.Conditions, ready.as(typeReady, op.Generation))
+	op.Status.Conditions = kube.WithCondition(op.Status.Conditions, ready.as(typeReady, op.Generation))
 }
 
-func readinessOf(deployment *bundleDeployment) verdict {
+func readinessOf(deployment *bundleDeployment) reading {
 	if deployment.Status.ObservedGeneration != deployment.Generation {
 		return installationUnknown(fmt.Sprintf("waiting for BundleDeployment %q status to be updated. BundleDeployment conditions out of date.", deployment.Name))
 	}
@@ -71,12 +72,12 @@ func readinessOf(deployment *bundleDeployment) verdict {
 
 // reportResolvedAndInstalled writes October's status. A failed resolution makes Installed unknown, although what
 // was installed still runs.
-func reportResolvedAndInstalled(op *operator, result outcome) {
+func reportResolvedAndInstalled(op *operator, result attempt) {
 	resolved := holds("Success", fmt.Sprintf("resolved to %q", result.image))
-	var installed verdict
+	var installed reading
 	switch result.stoppedAt {
 	case checkingSpec:
-		resolved = verdict{metav1.ConditionUnknown, "ResolutionUnknown", "validation has not been attempted as spec is invalid"}
+		resolved = reading{metav1.ConditionUnknown, "ResolutionUnknown", "validation has not been attempted as spec is invalid"}
 		installed = installationUnknown("installation has not been attempted as spec is invalid")
 	case resolving, findingBundle:
 		resolved = fails("ResolutionFailed", result.err.Error())
@@ -97,12 +98,12 @@ func reportResolvedAndInstalled(op *operator, result outcome) {
 	case result.stoppedAt != choosingProvisioner:
 		status.InstalledBundleResource = ""
 	}
-	status.Conditions = withCondition(status.Conditions, resolved.as(typeResolved, op.Generation))
-	status.Conditions = withCondition(status.Conditions, installed.as(typeInstalled, op.Generation))
+	status.Conditions = kube.WithCondition(status.Conditions, resolved.as(typeResolved, op.Generation))
+	status.Conditions = kube.WithCondition(status.Conditions, installed.as(typeInstalled, op.Generation))
 }
 
 // installationOf trusts a stale Installed, and so can name an image that was never unpacked.
-func installationOf(deployment *bundleDeployment) verdict {
+func installationOf(deployment *bundleDeployment) reading {
 	switch installed := meta.FindStatusCondition(deployment.Status.Conditions, typeInstalled); {
 	case installed == nil:
 		return installationUnknown("bundledeployment status is unknown")

@@ -3,11 +3,6 @@
 package olm2023
 
 import (
-	"slices"
-
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object/operator2023"
 	resolver "github.com/olmspec/olmspec/resolver/olm2023"
@@ -63,13 +58,3 @@ func (o *OLM) Reconcile() error {
 // Nudge implements world.OLM. Only Operators that failed are tried again. A healthy one waits for a trigger, which
 // on a cluster may take ten hours.
 func (o *OLM) Nudge() error { return o.operators.retryFailed() }
-
-// withCondition returns a copy of the conditions with one set. The simulator has no clock, so it has no time.
-func withCondition(conditions []metav1.Condition, condition metav1.Condition) []metav1.Condition {
-	conditions = slices.Clone(conditions)
-	if old := meta.FindStatusCondition(conditions, condition.Type); old != nil {
-		*old = condition
-		return conditions
-	}
-	return append(conditions, condition)
-}

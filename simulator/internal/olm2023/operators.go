@@ -74,8 +74,8 @@ func (c *operatorController) retryFailed() error {
 	return nil
 }
 
-// outcome is how far a reconcile got. Each profile words it in its own conditions.
-type outcome struct {
+// attempt is how far a reconcile got. Each profile words it in its own conditions.
+type attempt struct {
 	stoppedAt stage
 	// err is nil only at the stage deployed.
 	err        error
@@ -110,13 +110,13 @@ func (c *operatorController) reconcile(op *operator) error {
 	return nil
 }
 
-func (c *operatorController) deploy(op *operator) outcome {
+func (c *operatorController) deploy(op *operator) attempt {
 	if err := c.profile.CheckVersion(op.Spec.Version); err != nil {
-		return outcome{stoppedAt: checkingSpec, err: fmt.Errorf("invalid .spec.version: %w", err)}
+		return attempt{stoppedAt: checkingSpec, err: fmt.Errorf("invalid .spec.version: %w", err)}
 	}
 	solution, err := c.resolver.solve()
 	if err != nil {
-		return outcome{stoppedAt: resolving, err: err}
+		return attempt{stoppedAt: resolving, err: err}
 	}
 	selection, found := solution.Of(op.Spec.PackageName)
 	if !found {
@@ -124,22 +124,22 @@ func (c *operatorController) deploy(op *operator) outcome {
 		if c.profile == resolver.April {
 			missing = "entity"
 		}
-		return outcome{stoppedAt: findingBundle, err: fmt.Errorf("%s for package %q not found in solution", missing, op.Spec.PackageName)}
+		return attempt{stoppedAt: findingBundle, err: fmt.Errorf("%s for package %q not found in solution", missing, op.Spec.PackageName)}
 	}
 	image := selection.Bundle.Image
 	if image == "" && c.profile == resolver.April {
-		return outcome{stoppedAt: findingBundle, err: fmt.Errorf("error determining bundle path for entity '%s': property 'olm.bundle.path' not found or empty", selection.ID)}
+		return attempt{stoppedAt: findingBundle, err: fmt.Errorf("error determining bundle path for entity '%s': property 'olm.bundle.path' not found or empty", selection.ID)}
 	}
 	c.catalogs.resolvedFrom[image] = selection.Catalog
 	unpacker, err := provisionerFor(c.profile, selection.Bundle)
 	if err != nil {
-		return outcome{stoppedAt: choosingProvisioner, err: err, image: image}
+		return attempt{stoppedAt: choosingProvisioner, err: err, image: image}
 	}
 	deployment, err := c.ensureDeployment(op, unpacker, image)
 	if err != nil {
-		return outcome{stoppedAt: writingDeployment, err: err, image: image}
+		return attempt{stoppedAt: writingDeployment, err: err, image: image}
 	}
-	return outcome{stoppedAt: deployed, image: image, deployment: deployment}
+	return attempt{stoppedAt: deployed, image: image, deployment: deployment}
 }
 
 // ensureDeployment is a forced server-side apply, so it takes over a BundleDeployment that someone else made.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -15,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/internal/object"
 	resolver "github.com/olmspec/olmspec/resolver/olm2023"
 	"github.com/olmspec/olmspec/simulator/internal/helm"
+	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 	"github.com/olmspec/olmspec/simulator/internal/world"
 )
@@ -41,8 +41,7 @@ type install struct {
 }
 
 func newProvisioner(w *world.World, profile resolver.Profile, catalogs *catalogShelf) *provisioner {
-	w.Store.Put(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: releaseNamespace}})
-	w.Store.Drain()
+	w.Server.EnsureNamespace(releaseNamespace)
 	return &provisioner{world: w, profile: profile, catalogs: catalogs, installs: map[types.UID]*install{}}
 }
 
@@ -84,10 +83,10 @@ func (p *provisioner) reconcile(deployment *bundleDeployment, state *install) er
 	updated := object.ShallowCopy(deployment)
 	status := &updated.Status
 	status.ObservedGeneration = deployment.Generation
-	status.Conditions = withCondition(status.Conditions, bundle.validity().as(typeHasValidBundle, 0))
+	status.Conditions = kube.WithCondition(status.Conditions, bundle.validity().as(typeHasValidBundle, 0))
 	if bundle.manifest != nil {
 		installed := p.deploy(state.release, bundle, status.ActiveBundle == "")
-		status.Conditions = withCondition(status.Conditions, installed.as(typeInstalled, 0))
+		status.Conditions = kube.WithCondition(status.Conditions, installed.as(typeInstalled, 0))
 		if installed.status == metav1.ConditionTrue {
 			status.ActiveBundle = bundle.name
 		}
@@ -106,7 +105,7 @@ func (p *provisioner) reconcile(deployment *bundleDeployment, state *install) er
 }
 
 // deploy installs, upgrades or repairs the release, and returns the BundleDeployment's Installed.
-func (p *provisioner) deploy(release *helm.Release, bundle *unpacked, first bool) verdict {
+func (p *provisioner) deploy(release *helm.Release, bundle *unpacked, first bool) reading {
 	revision, err := release.DryRun(bundle.manifest)
 	switch {
 	case err != nil && first:
@@ -153,7 +152,7 @@ func refusedByHelm(err error, manifest string) error {
 	return fmt.Errorf("unable to build kubernetes objects from %s: %w", manifest, err)
 }
 
-func failure(reason string, err error) verdict {
+func failure(reason string, err error) reading {
 	message := err.Error()
 	if reason == "InstallFailed" {
 		message = strings.TrimPrefix(message, "failed to create resource: ")

@@ -31,7 +31,7 @@ func sourceOf(deployment *bundleDeployment) bundleSource {
 func (u *unpacked) waiting() bool { return u.manifest == nil && u.refusal == nil }
 
 // validity is the BundleDeployment's HasValidBundle, which is true even for an image that cannot be pulled.
-func (u *unpacked) validity() verdict {
+func (u *unpacked) validity() reading {
 	switch {
 	case u.waiting():
 		return holds("UnpackPending", fmt.Sprintf("Waiting for the %s Bundle to be unpacked", u.name))

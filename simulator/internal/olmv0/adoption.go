@@ -91,12 +91,7 @@ func (o *OLM) adoptCRD(crd *definition) {
 		if !o.madeUp[old.UID] {
 			return
 		}
-		for _, version := range old.Spec.Versions {
-			if !serves(crd, version.Name) {
-				version.Storage = false
-				crd.Spec.Versions = append(crd.Spec.Versions, version)
-			}
-		}
+		keepVersions(crd, old)
 	}
 	o.Store.Put(crd)
 	o.madeUp[crd.UID] = true
@@ -134,14 +129,7 @@ func (o *OLM) adoptPlan(plan *v1alpha1.InstallPlan) error {
 	if err != nil {
 		return err
 	}
-	steps := o.orderSteps(bundles, plan.Name)
-	plan = object.ShallowCopy(plan)
-	plan.Status.Plan = nil
-	for _, step := range steps {
-		plan.Status.Plan = append(plan.Status.Plan, step.listing())
-	}
-	o.Store.Put(plan)
-	o.work[plan.UID] = steps
+	o.storePlan(object.ShallowCopy(plan), o.orderSteps(bundles, plan.Name))
 	return nil
 }
 

@@ -21,14 +21,14 @@ type claims struct {
 	held   map[types.UID]sets.Set[string]
 }
 
-// verdict is how a CSV's APIs stand with its own group, and with those that it overlaps.
-type verdict int
+// standing is how a CSV's APIs stand with its own group, and with those that it overlaps.
+type standing int
 
 const (
-	held     verdict = iota // by its own group alone
-	free                    // its own group lacks some, and no other holds any
-	taken                   // its own group lacks some, and another holds some
-	disputed                // by its own group, and some by another too
+	held     standing = iota // by its own group alone
+	free                     // its own group lacks some, and no other holds any
+	taken                    // its own group lacks some, and another holds some
+	disputed                 // by its own group, and some by another too
 )
 
 func (o *OLM) readClaims() *claims {
@@ -40,7 +40,7 @@ func (o *OLM) readClaims() *claims {
 	return c
 }
 
-func (c *claims) judge(csv *serviceVersion, group *operatorsv1.OperatorGroup) verdict {
+func (c *claims) standingOf(csv *serviceVersion, group *operatorsv1.OperatorGroup) standing {
 	apis := providedAPIs(csv)
 	ours := c.held[group.UID].HasAll(apis...)
 	theirs := slices.ContainsFunc(c.groups, func(other *operatorsv1.OperatorGroup) bool {
@@ -93,7 +93,7 @@ func (o *OLM) settleClaims(c *claims, tenants []*tenant) {
 		}
 	}
 	for _, next := range claimants {
-		for v := c.judge(next.csv, next.group); v == free || v == disputed; v = c.judge(next.csv, next.group) {
+		for v := c.standingOf(next.csv, next.group); v == free || v == disputed; v = c.standingOf(next.csv, next.group) {
 			first := o.firstToAct(c, next, v, claimants)
 			if v == free {
 				c.held[first.group.UID].Insert(providedAPIs(first.csv)...)
@@ -114,11 +114,11 @@ func (o *OLM) settleClaims(c *claims, tenants []*tenant) {
 }
 
 // firstToAct settles the race between CSVs of overlapping groups that would all claim, or all give up, one API.
-func (o *OLM) firstToAct(c *claims, one claimant, v verdict, all []claimant) claimant {
+func (o *OLM) firstToAct(c *claims, one claimant, v standing, all []claimant) claimant {
 	apis := sets.New(providedAPIs(one.csv)...)
 	rivals := []claimant{one}
 	for _, other := range all {
-		if other.group.UID != one.group.UID && overlap(one.group, other.group) && apis.HasAny(providedAPIs(other.csv)...) && c.judge(other.csv, other.group) == v {
+		if other.group.UID != one.group.UID && overlap(one.group, other.group) && apis.HasAny(providedAPIs(other.csv)...) && c.standingOf(other.csv, other.group) == v {
 			rivals = append(rivals, other)
 		}
 	}

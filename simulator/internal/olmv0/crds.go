@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -32,7 +33,7 @@ func (o *OLM) checkCRDUpgrade(crd *definition, synthesized bool) error {
 		return fmt.Errorf("error validating existing CRs against new CRD's schema for %q: %w", crd.Name, err)
 	}
 	for _, stored := range old.Status.StoredVersions {
-		if versionOf(crd, stored) == nil {
+		if kube.VersionOf(crd, stored) == nil {
 			return fmt.Errorf("risk of data loss updating %q: new CRD removes version %s that is listed as a stored version on the existing CRD", crd.Name, stored)
 		}
 	}
@@ -47,7 +48,7 @@ func (o *OLM) checkCustomResources(old, crd *definition) error {
 		}
 		for i := range crd.Spec.Versions {
 			version := &crd.Spec.Versions[i]
-			if !version.Served || !serves(old, version.Name) {
+			if !version.Served || !apihelpers.HasServedCRDVersion(old, version.Name) {
 				continue
 			}
 			resource.SetAPIVersion(crd.Spec.Group + "/" + version.Name)
@@ -80,20 +81,17 @@ func (o *OLM) prepareCRD(crd *definition, bundle *unpackedBundle) {
 		if bundle.manifests.Synthesized {
 			keepVersions(crd, old)
 		} else if o.madeUp[old.UID] {
-			// What a made-up CRD said must not stand in the way of the true one.
-			blank := object.ShallowCopy(old)
-			blank.Spec.Scope, blank.Status.StoredVersions = crd.Spec.Scope, nil
-			o.Store.Put(blank)
+			o.Server.Unconstrain(old, crd)
 		}
 	}
 	crd.Annotations = annotations
 }
 
-// keepVersions assumes of a made-up CRD that the true one drops nothing.
+// keepVersions gives a stand-in CRD the scope and versions of the one that it replaces, so that it drops nothing.
 func keepVersions(crd, old *definition) {
 	crd.Spec.Scope = old.Spec.Scope
 	for _, version := range old.Spec.Versions {
-		if versionOf(crd, version.Name) == nil {
+		if kube.VersionOf(crd, version.Name) == nil {
 			version.Storage = false
 			crd.Spec.Versions = append(slices.Clip(crd.Spec.Versions), version)
 		}
@@ -130,18 +128,4 @@ func (o *OLM) predecessorsAlongside(crd *definition, csv *serviceVersion) []stri
 		names = append(names, earlier)
 	}
 	return names
-}
-
-func versionOf(crd *definition, name string) *apiextensionsv1.CustomResourceDefinitionVersion {
-	for i := range crd.Spec.Versions {
-		if crd.Spec.Versions[i].Name == name {
-			return &crd.Spec.Versions[i]
-		}
-	}
-	return nil
-}
-
-func serves(crd *definition, name string) bool {
-	version := versionOf(crd, name)
-	return version != nil && version.Served
 }

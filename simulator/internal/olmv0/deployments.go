@@ -12,8 +12,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/olmspec/olmspec/internal/catalog/rollout"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
+	"github.com/olmspec/olmspec/simulator/internal/render"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -56,10 +58,7 @@ func (o *OLM) isMadeUp(deployment object.Object) bool {
 
 func (t *tenant) removeDroppedDeployments(csv *serviceVersion) {
 	for _, deployment := range store.List[*appsv1.Deployment](t.Store, csv.Namespace) {
-		wanted := slices.ContainsFunc(csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs, func(spec v1alpha1.StrategyDeploymentSpec) bool {
-			return spec.Name == deployment.Name
-		})
-		if !wanted && deployment.Labels[ownerLabel] == csv.Name {
+		if !slices.Contains(render.DeploymentNames(csv), deployment.Name) && deployment.Labels[ownerLabel] == csv.Name {
 			t.Store.Remove(object.RefTo(deployment))
 		}
 	}
@@ -103,7 +102,7 @@ func (t *tenant) health(csv *serviceVersion, phase v1alpha1.ClusterServiceVersio
 			return failed(v1alpha1.CSVReasonComponentUnhealthy, missingDeployment+name)
 		case deployment == nil || deployment.Labels[ownerLabel] != csv.Name:
 			return state{phase, reason, missingDeployment + name}
-		case pastDeadline(deployment):
+		case rollout.PastDeadline(deployment):
 			return failed(v1alpha1.CSVReasonInstallCheckFailed,
 				fmt.Sprintf("install failed: deployment %s not ready before timeout: deployment %[1]q exceeded its progress deadline", name))
 		}
@@ -116,10 +115,4 @@ func (t *tenant) health(csv *serviceVersion, phase v1alpha1.ClusterServiceVersio
 
 func (r recipe) fits(csv *serviceVersion, config *v1alpha1.SubscriptionConfig) bool {
 	return r.generation == csv.Generation && maps.Equal(r.annotations, csv.Annotations) && (r.config == config || reflect.DeepEqual(r.config, config))
-}
-
-func pastDeadline(deployment *appsv1.Deployment) bool {
-	return slices.ContainsFunc(deployment.Status.Conditions, func(condition appsv1.DeploymentCondition) bool {
-		return condition.Reason == "ProgressDeadlineExceeded"
-	})
 }

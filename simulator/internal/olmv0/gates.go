@@ -57,14 +57,14 @@ func (t *tenant) gate(csv *serviceVersion) (failure state, barred bool) {
 		return failure, true
 	}
 	group := t.groups[0]
-	switch verdict := t.claims.judge(csv, group); {
-	case verdict == held:
+	switch standing := t.claims.standingOf(csv, group); {
+	case standing == held:
 		return state{}, false
 	case csv.Status.Reason == v1alpha1.CSVReasonInterOperatorGroupOwnerConflict:
 		return stateOf(csv), true
-	case verdict != taken && group.Spec.StaticProvidedAPIs:
+	case standing != taken && group.Spec.StaticProvidedAPIs:
 		failure = failed(v1alpha1.CSVReasonCannotModifyStaticOperatorGroupProvidedAPIs, "static provided api operatorgroup cannot be modified by these apis")
-	case verdict == taken:
+	case standing == taken:
 		failure = failed(v1alpha1.CSVReasonInterOperatorGroupOwnerConflict, "intersecting operatorgroups provide the same apis")
 	default:
 		return stateOf(csv), true // The next pass settles the claim.

@@ -37,13 +37,18 @@ func (o *OLM) createPlan(bundles []*unpackedBundle, subs []draft) *v1alpha1.Inst
 	for _, bundle := range bundles {
 		list(bundle, plan)
 	}
-	steps := o.orderSteps(bundles, plan.Name)
+	o.storePlan(plan, o.orderSteps(bundles, plan.Name))
+	return plan
+}
+
+// storePlan lists the steps in a plan's status, writes the plan, and keeps the steps for its execution.
+func (o *OLM) storePlan(plan *v1alpha1.InstallPlan, steps []step) {
+	plan.Status.Plan = nil
 	for _, step := range steps {
 		plan.Status.Plan = append(plan.Status.Plan, step.listing())
 	}
 	o.Store.Put(plan)
 	o.work[plan.UID] = steps
-	return plan
 }
 
 // list names a bundle in a plan. Under the variant in which plans unpack, a faulty bundle fails it at once.

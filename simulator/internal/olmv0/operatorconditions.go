@@ -10,6 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/simulator/internal/kube"
+	"github.com/olmspec/olmspec/simulator/internal/render"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -26,10 +28,9 @@ func (o *OLM) syncOperatorConditions() error {
 			continue
 		}
 		mirrored := object.ShallowCopy(condition)
-		mirrored.Status.Conditions = slices.Clone(condition.Status.Conditions)
 		for _, stated := range condition.Spec.Conditions {
 			stated.ObservedGeneration = condition.Generation
-			setCondition(&mirrored.Status.Conditions, stated)
+			mirrored.Status.Conditions = kube.WithCondition(mirrored.Status.Conditions, stated)
 		}
 		o.Store.Put(mirrored)
 	}
@@ -38,7 +39,7 @@ func (o *OLM) syncOperatorConditions() error {
 
 func (o *OLM) ensureOperatorCondition(csv *serviceVersion) {
 	strategy := &csv.Spec.InstallStrategy.StrategySpec
-	var accounts, deployments []string
+	var accounts []string
 	for _, permissions := range [][]v1alpha1.StrategyDeploymentPermissions{strategy.ClusterPermissions, strategy.Permissions} {
 		for _, permission := range permissions {
 			accounts = append(accounts, permission.ServiceAccountName)
@@ -47,9 +48,7 @@ func (o *OLM) ensureOperatorCondition(csv *serviceVersion) {
 	if accounts == nil {
 		accounts = []string{defaultAccount}
 	}
-	for i := range strategy.DeploymentSpecs {
-		deployments = append(deployments, strategy.DeploymentSpecs[i].Name)
-	}
+	deployments := render.DeploymentNames(csv)
 	condition := store.Get[*operatorsv2.OperatorCondition](o.Store, csv.Namespace, csv.Name)
 	switch {
 	case condition == nil:

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -55,18 +56,9 @@ func (o *OLM) syncServiceAccount(group *operatorsv1.OperatorGroup, status *opera
 // flag keeps a condition that is True, or else absent.
 func flag(status *operatorsv1.OperatorGroupStatus, raised bool, kind, reason, message string) {
 	if raised {
-		setCondition(&status.Conditions, metav1.Condition{Type: kind, Status: metav1.ConditionTrue, Reason: reason, Message: message})
+		status.Conditions = kube.WithCondition(status.Conditions, metav1.Condition{Type: kind, Status: metav1.ConditionTrue, Reason: reason, Message: message})
 	} else {
 		meta.RemoveStatusCondition(&status.Conditions, kind)
-	}
-}
-
-// setCondition differs from meta.SetStatusCondition in that it reads no clock.
-func setCondition(conditions *[]metav1.Condition, condition metav1.Condition) {
-	if old := meta.FindStatusCondition(*conditions, condition.Type); old != nil {
-		*old = condition
-	} else {
-		*conditions = append(*conditions, condition)
 	}
 }
 

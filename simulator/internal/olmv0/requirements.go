@@ -8,11 +8,13 @@ import (
 
 	"github.com/blang/semver/v4"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
+	"github.com/olmspec/olmspec/simulator/internal/render"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -98,7 +100,7 @@ func (t *tenant) checkCRD(csv *serviceVersion, name, version string) (v1alpha1.S
 	if others := t.predecessorsAlongside(crd, csv); len(others) > 0 && csv.OwnsCRD(name) {
 		return unsatisfied, "CRD installed alongside other CSV(s): " + strings.Join(others, ", ")
 	}
-	if !serves(crd, version) {
+	if !apihelpers.HasServedCRDVersion(crd, version) {
 		return notPresent, "CRD version not served"
 	}
 	return present, "CRD is present and Established condition is true"
@@ -116,9 +118,7 @@ func (t *tenant) checkAPIServices(csv *serviceVersion) findings {
 	}
 	for _, api := range csv.GetOwnedAPIServiceDescriptions() {
 		status := v1alpha1.StatusReason("DeploymentNotFound")
-		if slices.ContainsFunc(csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs, func(spec v1alpha1.StrategyDeploymentSpec) bool {
-			return spec.Name == api.DeploymentName
-		}) {
+		if slices.Contains(render.DeploymentNames(csv), api.DeploymentName) {
 			status = deploymentFound
 		}
 		found = append(found, finding(apiService, api.GetName(), status, ""))

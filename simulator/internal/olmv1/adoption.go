@@ -2,12 +2,9 @@ package olmv1
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
@@ -30,9 +27,7 @@ func (o *olm) Adopt(seeded []object.Ref) error {
 		if !ok {
 			continue
 		}
-		if objects.Find(object.Namespace.Ref("", ext.Spec.Namespace)) == nil {
-			objects.Put(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: ext.Spec.Namespace}})
-		}
+		o.catalogd.world.Server.EnsureNamespace(ext.Spec.Namespace)
 		if installed, ok := cluster.InstalledBy(ext); ok {
 			if err := o.adoptRelease(ext, installed); err != nil {
 				return fmt.Errorf("%s: %w", ref, err)
@@ -43,9 +38,14 @@ func (o *olm) Adopt(seeded []object.Ref) error {
 }
 
 func (o *olm) adoptRelease(ext *ocv1.ClusterExtension, installed cluster.Bundle) error {
-	bundle, err := o.bundleFor(installed)
-	if err != nil {
-		return err
+	bundle := o.findInstalled(installed)
+	madeUp := bundle == nil
+	if madeUp {
+		standIn, err := catalogs.FromRows([]catalogs.Row{{Package: installed.Package, Version: installed.Version, Name: installed.Name, Provides: o.apisOf(installed.Place)}})
+		if err != nil {
+			return fmt.Errorf("its installed bundle: %w", err)
+		}
+		bundle = &choice{Catalog: installed.Catalog, Bundle: standIn.Packages()[0].Bundles[0]}
 	}
 	p := &pass{world: o.catalogd.world, ext: ext, memory: o.extensions.memoryOf(ext), resolved: bundle}
 	p.memory.installed = bundle
@@ -53,10 +53,10 @@ func (o *olm) adoptRelease(ext *ocv1.ClusterExtension, installed cluster.Bundle)
 	if err != nil {
 		return err
 	}
-	// Whatever stands in the way here, the first pass meets too, and reports.
+	// Errors are dropped here, because the first reconcile meets the same ones and puts them in the status.
 	if content.refusal == nil {
 		// Its true CRDs are unknown if the bundle was made up.
-		content.manifest.Synthesized = content.manifest.Synthesized || bundle.Bundle.Unpushed() && !o.isServed(bundle)
+		content.manifest.Synthesized = content.manifest.Synthesized || madeUp
 		if revision, refusal := p.memory.release.DryRun(content.manifest); refusal == nil {
 			_ = p.memory.release.Apply(revision)
 		}
@@ -64,8 +64,8 @@ func (o *olm) adoptRelease(ext *ocv1.ClusterExtension, installed cluster.Bundle)
 	return nil
 }
 
-// bundleFor finds an installed bundle, or makes up one that no catalog has any more.
-func (o *olm) bundleFor(installed cluster.Bundle) (*choice, error) {
+// findInstalled looks an installed bundle up in the catalogs, preferring the one that it came from. It may be nil.
+func (o *olm) findInstalled(installed cluster.Bundle) *choice {
 	var found *choice
 	for _, catalog := range o.catalogd.view {
 		if catalog.Content == nil || catalog.Content.Package(installed.Package) == nil {
@@ -75,20 +75,7 @@ func (o *olm) bundleFor(installed cluster.Bundle) (*choice, error) {
 			found = &choice{Catalog: catalog.Name, Bundle: bundle}
 		}
 	}
-	if found != nil {
-		return found, nil
-	}
-	madeUp, err := catalogs.FromRows([]catalogs.Row{{Package: installed.Package, Version: installed.Version, Name: installed.Name, Provides: o.apisOf(installed.Place)}})
-	if err != nil {
-		return nil, fmt.Errorf("its installed bundle: %w", err)
-	}
-	return &choice{Catalog: installed.Catalog, Bundle: madeUp.Packages()[0].Bundles[0]}, nil
-}
-
-func (o *olm) isServed(bundle *choice) bool {
-	return slices.ContainsFunc(o.catalogd.view, func(c cluster.Source) bool {
-		return c.Content != nil && c.Content.Package(bundle.Bundle.Package) != nil && slices.Contains(c.Content.Package(bundle.Bundle.Package).Bundles, bundle.Bundle)
-	})
+	return found
 }
 
 // apisOf lists those of an extension's CRDs that a made-up bundle can own, so that an upgrade can let go of them.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -45,7 +46,7 @@ type faults []error
 func (f *faults) addf(format string, args ...any) { *f = append(*f, fmt.Errorf(format, args...)) }
 
 func (f *faults) inDeployments(csv *v1alpha1.ClusterServiceVersion) {
-	names := deploymentNames(csv)
+	names := DeploymentNames(csv)
 	for _, name := range repeated(names) {
 		f.addf("cluster service version contains duplicate strategy deployment spec '%s'", name)
 	}
@@ -76,7 +77,8 @@ func (f *faults) inCRDs(bundle *catalogs.Manifests) {
 	}
 }
 
-func deploymentNames(csv *v1alpha1.ClusterServiceVersion) []string {
+// DeploymentNames lists the names of a CSV's Deployments.
+func DeploymentNames(csv *v1alpha1.ClusterServiceVersion) []string {
 	var names []string
 	for _, spec := range csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs {
 		names = append(names, spec.Name)
@@ -104,11 +106,7 @@ func installModes(csv *v1alpha1.ClusterServiceVersion) []v1alpha1.InstallModeTyp
 }
 
 // distinct returns each name once, in order.
-func distinct[S ~string](names []S) []S {
-	names = slices.Clone(names)
-	slices.Sort(names)
-	return slices.Compact(names)
-}
+func distinct[S ~string](names []S) []S { return sets.List(sets.New(names...)) }
 
 // repeated returns, in order, the names that occur more than once.
 func repeated(names []string) []string {

@@ -27,7 +27,7 @@ func (f *faults) inWebhooks(csv *v1alpha1.ClusterServiceVersion) {
 		return cmp.Or(cmp.Compare(a.DeploymentName, b.DeploymentName), cmp.Compare(a.Type, b.Type), cmp.Compare(a.GenerateName, b.GenerateName))
 	})
 	for _, hook := range byDeployment {
-		if !slices.Contains(deploymentNames(csv), hook.DeploymentName) {
+		if !slices.Contains(DeploymentNames(csv), hook.DeploymentName) {
 			f.addf("webhook of type '%s' with name '%s' references non-existent deployment '%s'", hook.Type, hook.GenerateName, hook.DeploymentName)
 		}
 	}

@@ -3,11 +3,10 @@
 package render
 
 import (
-	"maps"
-
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/object"
@@ -37,9 +36,7 @@ func Objects(bundle *catalogs.Manifests, namespace string) []object.Object {
 }
 
 func deployment(csv *v1alpha1.ClusterServiceVersion, spec v1alpha1.StrategyDeploymentSpec, namespace string) *appsv1.Deployment {
-	annotations := make(map[string]string, len(csv.Annotations)+len(spec.Spec.Template.Annotations)+2)
-	maps.Copy(annotations, csv.Annotations)
-	maps.Copy(annotations, spec.Spec.Template.Annotations)
+	annotations := labels.Merge(csv.Annotations, spec.Spec.Template.Annotations)
 	annotations["olm.targetNamespaces"] = ""
 	annotations["olm.operatorNamespace"] = namespace
 	spec.Spec.Template.Annotations = annotations

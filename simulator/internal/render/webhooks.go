@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -70,17 +70,11 @@ func servicePort(hook webhook) corev1.ServicePort {
 func configuration(hook webhook, at endpoint) *unstructured.Unstructured {
 	name := strings.TrimSuffix(hook.GenerateName, "-")
 	// A validating webhook has all the fields of a mutating one but the reinvocation policy.
-	entry := admissionv1.MutatingWebhook{
-		Name: name, Rules: hook.Rules, ObjectSelector: hook.ObjectSelector,
-		FailurePolicy: hook.FailurePolicy, MatchPolicy: hook.MatchPolicy, SideEffects: hook.SideEffects,
-		TimeoutSeconds: hook.TimeoutSeconds, AdmissionReviewVersions: hook.AdmissionReviewVersions,
-		ClientConfig: admissionv1.WebhookClientConfig{Service: &admissionv1.ServiceReference{
-			Namespace: at.namespace, Name: at.service, Path: hook.WebhookPath, Port: &hook.ContainerPort,
-		}},
-	}
-	kind := "ValidatingWebhookConfiguration"
-	if hook.Type == v1alpha1.MutatingAdmissionWebhook {
-		kind, entry.ReinvocationPolicy = "MutatingWebhookConfiguration", hook.ReinvocationPolicy
+	entry := hook.GetMutatingWebhook(at.namespace, nil, nil)
+	entry.Name, entry.ClientConfig.Service.Name = name, at.service
+	kind := "MutatingWebhookConfiguration"
+	if hook.Type == v1alpha1.ValidatingAdmissionWebhook {
+		kind, entry.ReinvocationPolicy = "ValidatingWebhookConfiguration", nil
 	}
 	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(&entry) // Every API type converts.
 	config := &unstructured.Unstructured{Object: map[string]any{"webhooks": []any{fields}}}
@@ -105,10 +99,7 @@ func withConversion(crd *apiextensionsv1.CustomResourceDefinition, csv *v1alpha1
 				}},
 			},
 		}
-		annotations := map[string]string{}
-		maps.Copy(annotations, crd.Annotations)
-		maps.Copy(annotations, at.trustAnnotation())
-		crd.Annotations = annotations
+		crd.Annotations = labels.Merge(crd.Annotations, at.trustAnnotation())
 	}
 	return crd
 }

@@ -12,7 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/e2e-framework/klient/wait"
+
+	"github.com/olmspec/olmspec/cluster/internal/poll"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 // Apply creates the objects, in order.
 func Apply(ctx context.Context, c client.Client, objects []*unstructured.Unstructured) error {
 	for _, obj := range objects {
-		err := poll(ctx, applyLimit, func(ctx context.Context) (string, error) {
+		err := poll.Until(ctx, "it", pollInterval, applyLimit, func(ctx context.Context) (string, error) {
 			err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj.DeepCopy()), client.FieldOwner("olmspec"), client.ForceOwnership)
 			if meta.IsNoMatchError(err) || apierrors.IsNotFound(err) {
 				return err.Error(), nil // its CRD may not be served yet
@@ -41,7 +42,7 @@ func Apply(ctx context.Context, c client.Client, objects []*unstructured.Unstruc
 
 // AwaitDeployments waits until every Deployment on the cluster is available, the cluster's DNS among them.
 func AwaitDeployments(ctx context.Context, c client.Client) error {
-	return poll(ctx, rolloutLimit, func(ctx context.Context) (string, error) {
+	return poll.Until(ctx, "the Deployments", pollInterval, rolloutLimit, func(ctx context.Context) (string, error) {
 		deployments := &appsv1.DeploymentList{}
 		if err := c.List(ctx, deployments); err != nil {
 			return "", err
@@ -76,21 +77,4 @@ func whyUnavailable(ctx context.Context, c client.Client, deployment *appsv1.Dep
 		}
 	}
 	return why, nil
-}
-
-// poll calls check until it no longer says what is missing.
-func poll(ctx context.Context, limit time.Duration, check func(context.Context) (missing string, err error)) error {
-	var missing string
-	deadline := time.Now().Add(limit)
-	err := wait.For(func(ctx context.Context) (bool, error) {
-		now, err := check(ctx)
-		if err == nil {
-			missing = now
-		}
-		return now == "", err
-	}, wait.WithContext(ctx), wait.WithImmediate(), wait.WithInterval(pollInterval), wait.WithTimeout(limit))
-	if err != nil && time.Now().After(deadline) {
-		return fmt.Errorf("gave up after %s: %s", limit, missing)
-	}
-	return err
 }

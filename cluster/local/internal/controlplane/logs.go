@@ -1,7 +1,6 @@
 package controlplane
 
 import (
-	"context"
 	"errors"
 	"io"
 	"os"
@@ -65,12 +64,4 @@ func (p *Plane) lastWords(name string) string {
 	text, _ := os.ReadFile(p.log(name))
 	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
 	return strings.Join(lines[max(0, len(lines)-8):], "\n")
-}
-
-// awaitLog waits until a program has logged the words.
-func (p *Plane) awaitLog(ctx context.Context, name, words string) error {
-	return p.await(ctx, name, func(context.Context) bool {
-		text, _ := os.ReadFile(p.log(name))
-		return strings.Contains(string(text), words)
-	})
 }

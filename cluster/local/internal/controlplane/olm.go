@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/olmspec/olmspec/cluster/local/internal/sandbox"
 )
@@ -59,7 +61,11 @@ func (p *Plane) tlsFlags() []string {
 func (p *Plane) awaitWorkers(ctx context.Context, words map[string]string) error {
 	words["kube-controller-manager"] = "Proceeding to collect garbage"
 	for name, begun := range words {
-		if err := p.awaitLog(ctx, name, begun); err != nil {
+		logged := func(context.Context) bool {
+			text, _ := os.ReadFile(p.log(name))
+			return strings.Contains(string(text), begun)
+		}
+		if err := p.await(ctx, name, logged); err != nil {
 			return err
 		}
 	}

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/e2e-framework/klient/wait"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/internal/poll"
 	"github.com/olmspec/olmspec/cluster/internal/tools"
 	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/cluster/local/internal/sandbox"
@@ -91,10 +91,8 @@ func (p *Plane) Close() error {
 
 // Pulse samples the programs' activity. The audit log holds the requests of OLM and the garbage collector.
 func (p *Plane) Pulse() (live.Pulse, error) {
-	for _, program := range p.programs {
-		if program.Exited() {
-			return live.Pulse{}, p.died(program.name)
-		}
+	if err := p.checkAlive(); err != nil {
+		return live.Pulse{}, err
 	}
 	audit, err := os.Stat(p.log("audit"))
 	if err != nil {
@@ -129,22 +127,21 @@ func (p *Plane) spawn(name string, spec sandbox.Program) (program, error) {
 
 // await polls until a program is ready, and fails at once if it or any other has died.
 func (p *Plane) await(ctx context.Context, name string, ready func(context.Context) bool, others ...program) error {
-	err := wait.For(func(ctx context.Context) (bool, error) {
-		for _, program := range slices.Concat(p.programs, others) {
-			if program.Exited() {
-				return false, p.died(program.name)
-			}
+	return poll.Until(ctx, name, 50*time.Millisecond, startLimit, func(ctx context.Context) (string, error) {
+		if err := p.checkAlive(others...); err != nil || ready(ctx) {
+			return "", err
 		}
-		return ready(ctx), nil
-	}, wait.WithContext(ctx), wait.WithImmediate(), wait.WithInterval(50*time.Millisecond), wait.WithTimeout(startLimit))
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return fmt.Errorf("%s was not ready after %s:\n%s", name, startLimit, p.lastWords(name))
-	}
-	return err
+		return "it is not ready:\n" + p.lastWords(name), nil
+	})
 }
 
-func (p *Plane) died(name string) error {
-	return fmt.Errorf("%s has stopped:\n%s", name, p.lastWords(name))
+func (p *Plane) checkAlive(others ...program) error {
+	for _, program := range slices.Concat(p.programs, others) {
+		if program.Exited() {
+			return fmt.Errorf("%s has stopped:\n%s", program.name, p.lastWords(program.name))
+		}
+	}
+	return nil
 }
 
 // answers is ready once a URL gives 200 OK.

@@ -49,7 +49,7 @@ func Catalog(catalog *ocv1.ClusterCatalog, sent kube.Fields) error {
 		}
 	}
 	DefaultCatalog(catalog)
-	return r.verdict(object.ClusterCatalog, catalog.Name)
+	return r.refusal(object.ClusterCatalog, catalog.Name)
 }
 
 // priority reads the number as it was sent, since the Go type has cut it to 32 bits.

@@ -9,22 +9,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
 )
 
 const (
 	label = `[a-z0-9]([-a-z0-9]*[a-z0-9])?`
-
-	// The parts of a version range. Upstream has slips in its wildcards, which differ between the first
-	// comparison and the later ones: "*]" is allowed where "*" was meant.
-	comparator = `(|=|!=|>|<|>=|=>|<=|=<|~|~>|\^)\s*v?`
-	number     = `0|[1-9]\d*|x|X`
-	wild       = `(\.(` + number + `|\*))?`
-	slipped    = `(\.(` + number + `|\*\]))?`
-	dotted     = `[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*`
-	suffixes   = `(-` + dotted + `)?(\+` + dotted + `)?\s*`
-	first      = `\s*` + comparator + `(` + number + `|[|*])` + slipped + wild + suffixes
-	later      = `(\s+|,\s*|\s*\|\|\s*)` + comparator + `(` + number + `|\*\])` + wild + slipped + suffixes
 
 	mustBeSubdomain = " must be a valid DNS1123 subdomain. It must contain only lowercase alphanumeric characters, " +
 		"hyphens (-) or periods (.), start and end with an alphanumeric character, and be no longer than 253 characters"
@@ -38,7 +28,7 @@ const (
 var (
 	dnsLabel     = pattern(`^` + label + `$`)
 	dnsSubdomain = pattern(`^` + label + `(\.` + label + `)*$`)
-	versionRange = pattern(`^` + first + `(` + later + `)*$`)
+	versionRange = pattern(versions.RangePattern)
 )
 
 // Extension checks and defaults ext, which replaces old unless that is nil.
@@ -70,7 +60,7 @@ func Extension(old, ext *ocv1.ClusterExtension, sent kube.Fields) (warnings []st
 	if account != "" {
 		warnings = []string{accountWarning}
 	}
-	return warnings, r.verdict(object.ClusterExtension, ext.Name)
+	return warnings, r.refusal(object.ClusterExtension, ext.Name)
 }
 
 // refuseExperimental answers as the standard CRD does under strict field validation, and says why.

@@ -74,8 +74,8 @@ func (r *review) rule(holds bool, path, fieldType, message string) {
 	}
 }
 
-// verdict leaves out the CEL rules if the object is too malformed for the API server to evaluate them.
-func (r *review) verdict(kind object.Kind, name string) error {
+// refusal leaves out the CEL rules if the object is too malformed for the API server to evaluate them.
+func (r *review) refusal(kind object.Kind, name string) error {
 	if slices.ContainsFunc(r.schema, func(fault *field.Error) bool { return fault.Type != field.ErrorTypeInvalid }) {
 		r.rules = field.ErrorList{field.Invalid(nil, nil,
 			"some validation rules were not checked because the object was invalid; correct the existing errors to complete validation")}
