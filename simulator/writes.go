@@ -47,7 +47,7 @@ func (s *simulation) Patch(_ context.Context, ref object.Ref, mergePatch []byte)
 	return s.write(ref.Kind, old, patched)
 }
 
-// write is a user's create or update. It takes obj over.
+// write is a user's create or update. It may edit obj, and the store keeps it.
 func (s *simulation) write(kind object.Kind, old, obj object.Object) ([]string, error) {
 	fields, _ := obj.(*unstructured.Unstructured)
 	if _, known := object.Known(kind.GroupKind()); known && fields != nil {

@@ -23,7 +23,7 @@ import (
 	"github.com/olmspec/olmspec/cluster/kind/internal/release"
 )
 
-// node is a running cluster, which has just the one. It is for one goroutine at a time.
+// node is a running cluster of one node. It is for one goroutine at a time.
 type node struct {
 	config    Config
 	engine    engine

@@ -63,9 +63,9 @@ type generation interface {
 	annotate(obj object.Object)
 	// unreported returns the states that an object went through, between two that it showed. Before may be nil.
 	unreported(ctx context.Context, before, after object.Object) ([]object.Object, error)
-	// awaited says what OLM has yet to do with an object, if that is sure to come.
+	// awaited says what OLM is certain to do next with an object, or is empty. Settling waits for it.
 	awaited(obj object.Object) string
-	// nudge forces a reconcile. While hurrying, it does no more than one of OLM's own timers is about to.
+	// nudge forces a reconcile. With hurrying, it touches only objects that OLM would soon retry anyway.
 	nudge(ctx context.Context, hurrying bool) error
 	// installed lists what OLM may have made for the scenario, beyond what goes with its namespaces.
 	installed(ctx context.Context) ([]object.Ref, error)

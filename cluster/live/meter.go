@@ -42,7 +42,7 @@ func (m *meter) sample() error {
 }
 
 func (m *meter) reached(wanted quiet) bool {
-	// Programs that are at work with nothing to show may be short of CPU, unless they are seen to go in circles.
+	// Busy programs that change nothing may only be short of CPU, so they get longer, unless objects keep churning.
 	if m.pulse != nil && m.churned < m.still/2 {
 		wanted.still = time.Minute
 	}

@@ -32,11 +32,11 @@ type quiet struct {
 	still time.Duration
 }
 
-// lull is long enough for a nudge not to get in OLM's way. The catalog operator, which throttles itself, makes a
+// lull is the quiet before a forced reconcile, so that it does not interrupt OLM's own work. The catalog operator, which throttles itself, makes a
 // request every 200 ms while it has work.
 func lull() quiet { return quiet{idle: 250 * time.Millisecond, still: time.Second} }
 
-// repose is long enough to be sure that nothing more will come.
+// repose is the quiet after a forced reconcile that shows the cluster to have settled.
 func (c *Cluster) repose() quiet {
 	if c.config.API == cluster.V1 {
 		return quiet{idle: 450 * time.Millisecond, still: 6 * time.Second}
@@ -125,7 +125,7 @@ func (c *Cluster) awaitQuiet(ctx context.Context, wanted quiet, untilProgress bo
 	}
 }
 
-// awaited lists what is sure to happen still.
+// awaited lists the unfinished work that settling has to wait for, a line an object.
 func (c *Cluster) awaited() []string {
 	var lines []string
 	for _, e := range c.journal.entries {

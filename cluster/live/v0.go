@@ -83,7 +83,7 @@ func (o *olmV0) awaited(obj object.Object) string {
 	return ""
 }
 
-// unpacking reports whether BundleUnpacking is True and means it. The condition lingers when a pass over the
+// unpacking reports whether a Subscription really waits for a bundle, as its BundleUnpacking says. The condition lingers when a pass over the
 // namespace stops early.
 func (o *olmV0) unpacking(sub *v1alpha1.Subscription) bool {
 	holds := func(condition v1alpha1.SubscriptionConditionType) bool {

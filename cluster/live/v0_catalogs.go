@@ -66,7 +66,7 @@ func (o *olmV0) catalogSource(source cluster.Source, endpoint Endpoint) *v1alpha
 	if endpoint.Image != "" {
 		catalog.Spec.GrpcPodConfig = &v1alpha1.GrpcPodConfig{
 			SecurityContextConfig: v1alpha1.Restricted,
-			// It tolerates nothing real, but makes OLM start a new pod even when the image is the same.
+			// No node has this taint. A new value makes OLM start a new pod even when the image is the same.
 			Tolerations: []corev1.Toleration{{Key: "olmspec.dev/revision", Value: fmt.Sprint(o.site.id, len(o.published))}},
 		}
 	}

@@ -20,6 +20,8 @@ type Manifest struct {
 }
 
 // NewManifest takes rendered objects over, gives them the labels, and makes owner their controller.
+//
+// Upstream: pkg/client/postrenderer.go, Run.
 func NewManifest(objects []object.Object, owner object.Object, ownerLabels labels.Set) *Manifest {
 	controller := *metav1.NewControllerRef(owner, object.KindOf(owner).GroupVersionKind)
 	for _, obj := range objects {
@@ -46,6 +48,7 @@ var kindOrder = []string{
 	"CustomResourceDefinition", "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "Service", "Deployment",
 }
 
+// Upstream: pkg/releaseutil/kind_sorter.go, lessByKind.
 func turn(kind string) int {
 	if i := slices.Index(kindOrder, kind); i >= 0 {
 		return i

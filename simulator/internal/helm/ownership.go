@@ -33,6 +33,8 @@ func (e *ConflictError) Error() string {
 }
 
 // checkOwnership looks only at the objects that are new to the release, and reports one of the first kind in conflict.
+//
+// Upstream: pkg/action/validate.go, existingResourceConflict.
 func (r *Release) checkOwnership(revision *Revision) error {
 	current := r.current()
 	var conflicts []*ConflictError
@@ -55,7 +57,7 @@ func (r *Release) checkOwnership(revision *Revision) error {
 	return r.blame(conflicts)
 }
 
-// blame leaves the choice to chance, since upstream orders objects of one kind by a hash of their content.
+// blame picks the conflict to report. That is left to chance, since upstream orders objects of one kind by a hash of their content.
 func (r *Release) blame(conflicts []*ConflictError) *ConflictError {
 	options := make([]string, len(conflicts))
 	for i, conflict := range conflicts {
@@ -64,6 +66,7 @@ func (r *Release) blame(conflicts []*ConflictError) *ConflictError {
 	return conflicts[r.world.Chooser.ChooseOnce(fmt.Sprintf("the conflict that %q meets first", r.name), options)]
 }
 
+// Upstream: pkg/action/validate.go, checkOwnership.
 func (r *Release) ownershipFaults(live object.Object) []string {
 	var faults []string
 	require := func(what string, entries map[string]string, key, want string) {
@@ -80,6 +83,8 @@ func (r *Release) ownershipFaults(live object.Object) []string {
 }
 
 // marked returns a copy of obj that is marked as the release's.
+//
+// Upstream: pkg/action/validate.go, setMetadataVisitor.
 func (r *Release) marked(obj object.Object) object.Object {
 	obj = object.ShallowCopy(obj)
 	obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{managedByLabel: "Helm"}))

@@ -1,5 +1,7 @@
 // Package helm simulates a Helm release as OLM's extension controllers drive one: ownership checks, the order of
 // writes, upgrades, and the repair of drift. A failed install or upgrade is not rolled back.
+//
+// Upstream files are those of Helm v3.18.6 and, under pkg/client, of helm-operator-plugins v0.8.0.
 package helm
 
 import (
@@ -76,6 +78,8 @@ func (r *Release) current() *Revision {
 
 // DryRun checks a manifest against the cluster, and writes nothing. An object that exists and belongs to someone
 // else gives a *ConflictError, and a kind that the cluster does not serve a *MappingError.
+//
+// Upstream: pkg/action/upgrade.go, performUpgrade.
 func (r *Release) DryRun(manifest *Manifest) (*Revision, error) {
 	revision := &Revision{manifest: manifest, resources: make([]resource, 0, len(manifest.Objects))}
 	var unmapped []error
@@ -148,6 +152,8 @@ func (r *Release) Apply(revision *Revision) error {
 
 // writeAll stops an upgrade at the first object that cannot be created. A first install creates all that it can,
 // and its error is worded as that of the upgrade which at once retries it.
+//
+// Upstream: pkg/kube/client.go, update.
 func (r *Release) writeAll(from, to *Revision) error {
 	var notCreated error
 	var notPatched []string
@@ -205,8 +211,10 @@ func (r *Release) Drifted() bool {
 	})
 }
 
-// Repair puts back the latest revision's missing objects and changed fields. It asks nobody's leave, and an
+// Repair puts back the latest revision's missing objects and changed fields. It checks no ownership, and an
 // object that it creates lacks Helm's ownership marks.
+//
+// Upstream: pkg/client/actionclient.go, Reconcile.
 func (r *Release) Repair() error {
 	for _, res := range r.latest.resources {
 		switch live := r.world.Store.Find(res.ref); {

@@ -49,6 +49,8 @@ func (r *Release) update(ref object.Ref, original, target, live object.Object) e
 }
 
 // patch merges lists by key where the kind's Go type says how, and replaces them otherwise.
+//
+// Upstream: pkg/kube/client.go, createPatch.
 func (r *Release) patch(ref object.Ref, original, target, live object.Object) error {
 	var keys strategicpatch.LookupPatchMeta
 	if _, untyped := live.(*unstructured.Unstructured); !untyped && ref.Kind != object.CustomResourceDefinition {

@@ -17,6 +17,9 @@ import (
 type definition = apiextensionsv1.CustomResourceDefinition
 
 // admitDefinition checks a CRD's versions, and gives it the status that it soon has on a cluster.
+//
+// Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go,
+// ValidateCustomResourceDefinitionUpdate.
 func (s *Server) admitDefinition(crd *definition) field.ErrorList {
 	var faults field.ErrorList
 	if want := crd.Spec.Names.Plural + "." + crd.Spec.Group; crd.Name != want {
@@ -62,6 +65,7 @@ func (s *Server) admitDefinition(crd *definition) field.ErrorList {
 	return faults
 }
 
+// Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/registry/customresource/validator.go, Validate.
 func (s *Server) admitCustomResource(obj *unstructured.Unstructured) field.ErrorList {
 	gvk := obj.GroupVersionKind()
 	crd := s.definitionOf(gvk.GroupKind())

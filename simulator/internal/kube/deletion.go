@@ -21,6 +21,7 @@ func (s *Server) Delete(ref object.Ref) error {
 	return nil
 }
 
+// Upstream: pkg/controller/garbagecollector/garbagecollector.go, attemptToDeleteItem.
 func (s *Server) collect(deleted object.Object) {
 	ownedByDeleted := func(owner metav1.OwnerReference) bool { return owner.UID == deleted.GetUID() }
 	for _, listed := range s.store.All() {

@@ -22,6 +22,8 @@ func (s *Server) RollOut() {
 }
 
 // admitDeployment checks the selector, which is what upgrades of operators commonly trip over.
+//
+// Upstream: pkg/apis/apps/validation/validation.go, ValidateDeploymentUpdate.
 func (s *Server) admitDeployment(deployment *appsv1.Deployment) field.ErrorList {
 	at := field.NewPath("spec", "selector")
 	if deployment.Spec.Selector == nil {

@@ -12,6 +12,8 @@ import (
 
 // metadataFaults asks Kubernetes' validation only about unusual metadata, since its regular expressions would take
 // a quarter of a scenario's time.
+//
+// Upstream: staging/src/k8s.io/apiserver/pkg/registry/rest/create.go, BeforeCreate.
 func metadataFaults(obj object.Object, kind object.Kind) field.ErrorList {
 	if isPlainlyValid(obj, kind) {
 		return nil
@@ -32,7 +34,7 @@ func nameRule(kind object.Kind) validation.ValidateNameFunc {
 	}
 }
 
-// isPlainlyValid may say no of valid metadata, and never says yes of invalid.
+// isPlainlyValid is a quick check. True means valid; false means only that the full validation has to decide.
 func isPlainlyValid(obj object.Object, kind object.Kind) bool {
 	name, namespace := obj.GetName(), obj.GetNamespace()
 	switch {

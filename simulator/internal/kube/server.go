@@ -1,5 +1,5 @@
 // Package kube simulates the parts of Kubernetes that OLM's outcomes depend on: the API server's checks, garbage
-// collection, and Deployments that become ready.
+// collection, and Deployments that become ready. Upstream files are those of Kubernetes v1.34.3.
 package kube
 
 import (
@@ -55,7 +55,7 @@ func isOlderName(gvk schema.GroupVersionKind) bool {
 		gvk == object.OperatorCondition.GroupKind().WithVersion("v1")
 }
 
-// Create adds an object, which it takes over as store.Put does.
+// Create adds an object. The store keeps obj itself, so the caller must not edit it afterwards.
 func (s *Server) Create(obj object.Object) error {
 	if ref := object.RefTo(obj); s.store.Find(ref) != nil {
 		return apierrors.NewAlreadyExists(ref.Kind.Resource().GroupResource(), ref.Name)
@@ -63,7 +63,7 @@ func (s *Server) Create(obj object.Object) error {
 	return s.Write(obj)
 }
 
-// Write creates or replaces an object, which it takes over as store.Put does.
+// Write creates or replaces an object. The store keeps obj itself, so the caller must not edit it afterwards.
 func (s *Server) Write(obj object.Object) error {
 	obj, err := s.Check(obj)
 	if err == nil {

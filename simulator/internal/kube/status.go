@@ -12,6 +12,8 @@ import (
 
 // KeepStatus gives obj the status of old, or none if old is nil: status is a subresource, which a write to the
 // object itself does not reach. Objects without a Go type are left as they are.
+//
+// Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/registry/customresource/strategy.go, PrepareForUpdate.
 func KeepStatus(old, obj object.Object) {
 	status := reflect.ValueOf(obj).Elem().FieldByName("Status")
 	switch {

@@ -46,6 +46,7 @@ func (o *OLM) Admit(_, obj object.Object, fields kube.Fields) ([]string, error) 
 	}
 }
 
+// Upstream: api/v1alpha1/operator_types.go, OperatorSpec.
 func operatorSchema(profile resolver.Profile) schema {
 	versionPattern := versions.RangePattern
 	if profile == resolver.April {

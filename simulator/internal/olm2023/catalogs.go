@@ -27,10 +27,6 @@ type catalogShelf struct {
 	resolvedFrom map[string]string
 }
 
-func newCatalogShelf(w *world.World, profile resolver.Profile) *catalogShelf {
-	return &catalogShelf{world: w, profile: profile, content: map[types.UID]resolver.Catalog{}, resolvedFrom: map[string]string{}}
-}
-
 func (s *catalogShelf) publish(source cluster.Source) error {
 	if source.Unavailable || source.Reach == cluster.RefreshFails {
 		return errors.New("the 2023 API has no availability mode, and its failed refreshes are not simulated")

@@ -19,7 +19,7 @@ const (
 	typeHasValidBundle = "HasValidBundle"
 )
 
-// reading is a condition without its type.
+// reading is a condition's status, reason and message, without its type.
 type reading struct {
 	status          metav1.ConditionStatus
 	reason, message string
@@ -37,6 +37,8 @@ func (v reading) as(conditionType string, generation int64) metav1.Condition {
 }
 
 // reportReady writes April's only condition.
+//
+// Upstream: controllers/operator_controller.go, reconcile.
 func reportReady(op *operator, result attempt) {
 	var ready reading
 	switch result.stoppedAt {
@@ -54,6 +56,7 @@ func reportReady(op *operator, result attempt) {
 	op.Status.Conditions = kube.WithCondition(op.Status.Conditions, ready.as(typeReady, op.Generation))
 }
 
+// Upstream: controllers/operator_controller.go, verifyBDStatus.
 func readinessOf(deployment *bundleDeployment) reading {
 	if deployment.Status.ObservedGeneration != deployment.Generation {
 		return installationUnknown(fmt.Sprintf("waiting for BundleDeployment %q status to be updated. BundleDeployment conditions out of date.", deployment.Name))
@@ -72,6 +75,8 @@ func readinessOf(deployment *bundleDeployment) reading {
 
 // reportResolvedAndInstalled writes October's status. A failed resolution makes Installed unknown, although what
 // was installed still runs.
+//
+// Upstream: internal/controllers/operator_controller.go, reconcile.
 func reportResolvedAndInstalled(op *operator, result attempt) {
 	resolved := holds("Success", fmt.Sprintf("resolved to %q", result.image))
 	var installed reading
@@ -103,6 +108,8 @@ func reportResolvedAndInstalled(op *operator, result attempt) {
 }
 
 // installationOf trusts a stale Installed, and so can name an image that was never unpacked.
+//
+// Upstream: internal/controllers/operator_controller.go, mapBDStatusToInstalledCondition.
 func installationOf(deployment *bundleDeployment) reading {
 	switch installed := meta.FindStatusCondition(deployment.Status.Conditions, typeInstalled); {
 	case installed == nil:

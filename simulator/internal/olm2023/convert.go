@@ -18,6 +18,8 @@ import (
 )
 
 // checkConvertible refuses a registry+v1 bundle in rukpak's words, spelling included.
+//
+// Upstream: internal/convert/registryv1.go, Convert.
 func checkConvertible(profile resolver.Profile, csv *v1alpha1.ClusterServiceVersion) error {
 	allNamespaces := v1alpha1.InstallMode{Type: v1alpha1.InstallModeTypeAllNamespaces, Supported: true}
 	switch {
@@ -38,6 +40,8 @@ func checkConvertible(profile resolver.Profile, csv *v1alpha1.ClusterServiceVers
 
 // convert renders a registry+v1 bundle as rukpak does. Unlike today's OLM it brings its own Namespace, but puts
 // only what the CSV describes there: the bundle's other manifests end up in rukpak's namespace.
+//
+// Upstream: internal/convert/registryv1.go, Convert.
 func convert(packageName string, bundle *catalogs.Manifests) []object.Object {
 	namespace := cmp.Or(bundle.CSV.Annotations["operatorframework.io/suggested-namespace"], packageName+"-system")
 	strategy := bundle.CSV.Spec.InstallStrategy.StrategySpec

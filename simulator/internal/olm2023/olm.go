@@ -1,8 +1,13 @@
 // Package olm2023 simulates OLM v1 as it was in 2023: operator-controller turns each Operator into a
 // BundleDeployment, and rukpak installs that as a Helm release.
+//
+// Upstream files are those of operator-controller v0.6.0 and rukpak v0.13.0, or for April alone of
+// operator-controller v0.0.2.
 package olm2023
 
 import (
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object/operator2023"
 	resolver "github.com/olmspec/olmspec/resolver/olm2023"
@@ -21,10 +26,16 @@ const (
 	helmProvisioner     = "core-rukpak-io-helm"
 )
 
+// setting is what all the controllers work in.
+type setting struct {
+	world    *world.World
+	profile  resolver.Profile
+	catalogs *catalogShelf
+}
+
 // OLM is the controllers of one of the 2023 profiles.
 type OLM struct {
-	profile   resolver.Profile
-	catalogs  *catalogShelf
+	setting
 	operators *operatorController
 	rukpak    *provisioner
 }
@@ -35,12 +46,13 @@ func New(w *world.World) *OLM {
 	if w.API == cluster.April2023 {
 		profile = resolver.April
 	}
-	shelf := newCatalogShelf(w, profile)
+	w.Server.EnsureNamespace(releaseNamespace)
+	shelf := &catalogShelf{world: w, profile: profile, content: map[types.UID]resolver.Catalog{}, resolvedFrom: map[string]string{}}
+	s := setting{w, profile, shelf}
 	return &OLM{
-		profile:   profile,
-		catalogs:  shelf,
-		operators: newOperatorController(w, profile, shelf),
-		rukpak:    newProvisioner(w, profile, shelf),
+		setting:   s,
+		operators: &operatorController{setting: s, resolver: &resolution{setting: s}, seen: map[types.UID]watched{}, failed: map[types.UID]bool{}},
+		rukpak:    &provisioner{setting: s, installs: map[types.UID]*install{}},
 	}
 }
 

@@ -12,14 +12,11 @@ import (
 	"github.com/olmspec/olmspec/internal/variant"
 	resolver "github.com/olmspec/olmspec/resolver/olm2023"
 	"github.com/olmspec/olmspec/simulator/internal/store"
-	"github.com/olmspec/olmspec/simulator/internal/world"
 )
 
 // operatorController is operator-controller: it resolves, and writes each Operator's BundleDeployment.
 type operatorController struct {
-	world    *world.World
-	profile  resolver.Profile
-	catalogs *catalogShelf
+	setting
 	resolver *resolution
 	// seen is what each Operator's watches showed at its last reconcile, and failed whether that is to be retried.
 	seen   map[types.UID]watched
@@ -34,17 +31,7 @@ type watched struct {
 	catalogRevision int
 }
 
-func newOperatorController(w *world.World, profile resolver.Profile, catalogs *catalogShelf) *operatorController {
-	return &operatorController{
-		world:    w,
-		profile:  profile,
-		catalogs: catalogs,
-		resolver: &resolution{world: w, profile: profile, catalogs: catalogs},
-		seen:     map[types.UID]watched{},
-		failed:   map[types.UID]bool{},
-	}
-}
-
+// Upstream: internal/controllers/operator_controller.go, SetupWithManager.
 func (c *operatorController) reconcileTriggered() error {
 	for _, op := range store.List[*operator](c.world.Store, "") {
 		now := watched{operator: op, owned: ownDeployment(c.world.Store, op)}
@@ -110,6 +97,7 @@ func (c *operatorController) reconcile(op *operator) error {
 	return nil
 }
 
+// Upstream: internal/controllers/operator_controller.go, reconcile.
 func (c *operatorController) deploy(op *operator) attempt {
 	if err := c.profile.CheckVersion(op.Spec.Version); err != nil {
 		return attempt{stoppedAt: checkingSpec, err: fmt.Errorf("invalid .spec.version: %w", err)}
@@ -143,6 +131,8 @@ func (c *operatorController) deploy(op *operator) attempt {
 }
 
 // ensureDeployment is a forced server-side apply, so it takes over a BundleDeployment that someone else made.
+//
+// Upstream: internal/controllers/operator_controller.go, ensureBundleDeployment.
 func (c *operatorController) ensureDeployment(op *operator, unpacker, image string) (*bundleDeployment, error) {
 	desired := &bundleDeployment{ObjectMeta: metav1.ObjectMeta{Name: op.Name}}
 	existing := store.Get[*bundleDeployment](c.world.Store, "", op.Name)

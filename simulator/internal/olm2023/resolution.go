@@ -9,14 +9,11 @@ import (
 	"github.com/olmspec/olmspec/internal/variant"
 	resolver "github.com/olmspec/olmspec/resolver/olm2023"
 	"github.com/olmspec/olmspec/simulator/internal/store"
-	"github.com/olmspec/olmspec/simulator/internal/world"
 )
 
 // resolution puts the cluster's problem to the resolver. Every reconcile poses it, so the last answer is kept.
 type resolution struct {
-	world    *world.World
-	profile  resolver.Profile
-	catalogs *catalogShelf
+	setting
 
 	problem  resolver.Problem
 	solution resolver.Solution
@@ -83,6 +80,8 @@ func imageOf(deployment *bundleDeployment) string {
 }
 
 // provisionerFor names the provisioner that unpacks a bundle. April takes every bundle for registry+v1.
+//
+// Upstream: internal/controllers/operator_controller.go, mapBundleMediaTypeToBundleProvisioner.
 func provisionerFor(profile resolver.Profile, bundle *catalogs.Bundle) (string, error) {
 	if profile == resolver.April {
 		return registryProvisioner, nil

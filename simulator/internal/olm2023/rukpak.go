@@ -16,7 +16,6 @@ import (
 	"github.com/olmspec/olmspec/simulator/internal/helm"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/store"
-	"github.com/olmspec/olmspec/simulator/internal/world"
 )
 
 // releaseNamespace is where rukpak runs, and where a manifest without a namespace goes.
@@ -24,9 +23,7 @@ const releaseNamespace = "rukpak-system"
 
 // provisioner is rukpak's plain provisioner: it installs each BundleDeployment as a Helm release of the same name.
 type provisioner struct {
-	world    *world.World
-	profile  resolver.Profile
-	catalogs *catalogShelf
+	setting
 	installs map[types.UID]*install
 	// undone counts the writes of the attempts that failed and were taken back.
 	undone int
@@ -36,16 +33,11 @@ type provisioner struct {
 type install struct {
 	release *helm.Release
 	bundle  *unpacked
-	// triedAt is the progress at the last attempt. Another one can only end differently after more.
+	// triedAt is progress() at the last attempt. Until that grows, another attempt would end the same way.
 	triedAt int
 }
 
-func newProvisioner(w *world.World, profile resolver.Profile, catalogs *catalogShelf) *provisioner {
-	w.Server.EnsureNamespace(releaseNamespace)
-	return &provisioner{world: w, profile: profile, catalogs: catalogs, installs: map[types.UID]*install{}}
-}
-
-// progress grows with every change that lasts.
+// progress counts the changes to the cluster and its catalogs, without the writes that were rolled back.
 func (p *provisioner) progress() int {
 	return p.world.Store.Revision() - p.undone + len(p.catalogs.published)
 }
@@ -72,6 +64,8 @@ func (p *provisioner) reconcileAll() error {
 }
 
 // reconcile leaves Installed as it was until the template's bundle has been unpacked.
+//
+// Upstream: internal/controllers/bundledeployment/bundledeployment.go, reconcile.
 func (p *provisioner) reconcile(deployment *bundleDeployment, state *install) error {
 	if state.bundle == nil || state.bundle.source != sourceOf(deployment) || state.bundle.waiting() {
 		var err error
@@ -91,7 +85,7 @@ func (p *provisioner) reconcile(deployment *bundleDeployment, state *install) er
 			status.ActiveBundle = bundle.name
 		}
 	}
-	// The origin is that of the bundle that runs, and only before one does that of the template.
+	// The annotations name the bundle that runs. Until one does, they name the one that is being installed.
 	if origin := bundle.origin; origin.Bundle != nil && (status.ActiveBundle == "" || status.ActiveBundle == bundle.name) {
 		updated.Annotations = labels.Merge(updated.Annotations, labels.Set{
 			cluster.CatalogAnnotation: origin.Catalog,
@@ -105,6 +99,8 @@ func (p *provisioner) reconcile(deployment *bundleDeployment, state *install) er
 }
 
 // deploy installs, upgrades or repairs the release, and returns the BundleDeployment's Installed.
+//
+// Upstream: internal/controllers/bundledeployment/bundledeployment.go, getReleaseState.
 func (p *provisioner) deploy(release *helm.Release, bundle *unpacked, first bool) reading {
 	revision, err := release.DryRun(bundle.manifest)
 	switch {
@@ -152,6 +148,7 @@ func refusedByHelm(err error, manifest string) error {
 	return fmt.Errorf("unable to build kubernetes objects from %s: %w", manifest, err)
 }
 
+// Upstream: internal/controllers/bundledeployment/bundledeployment.go, isResourceNotFoundErr.
 func failure(reason string, err error) reading {
 	message := err.Error()
 	if reason == "InstallFailed" {

@@ -112,7 +112,7 @@ func (o *OLM) adoptDeployments(csv *serviceVersion, stuck bool) {
 	o.Server.RollOut()
 }
 
-// adoptPlan gives an unfinished plan its work. One whose bundles no catalog has any more never moves.
+// adoptPlan rebuilds the steps of an unfinished plan. One whose bundles no catalog has any more never moves.
 func (o *OLM) adoptPlan(plan *v1alpha1.InstallPlan) error {
 	var serial int
 	if _, err := fmt.Sscanf(plan.Name, "install-%d", &serial); err == nil {
@@ -139,7 +139,7 @@ func (o *OLM) installsOf(plan *v1alpha1.InstallPlan) ([]resolver.Install, bool) 
 	if group := o.soleGroup(plan.Namespace); group != nil {
 		problem := o.problemOf(group, store.List[*v1alpha1.Subscription](o.Store, plan.Namespace))
 		problem.Chooser = nil
-		decision, _ := resolver.Resolve(problem) // The lookups remain.
+		decision, _ := resolver.Resolve(problem) // If it fails, the plan's lookups may still name the bundles.
 		resolved = decision.Installs
 	}
 	for _, lookup := range plan.Status.BundleLookups {

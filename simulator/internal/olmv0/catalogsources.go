@@ -44,6 +44,7 @@ type publication struct {
 	address string
 }
 
+// Upstream: pkg/controller/operators/catalog/operator.go, syncCatalogSources.
 func (o *OLM) syncCatalogSources() error {
 	for _, catalog := range store.List[*v1alpha1.CatalogSource](o.Store, "") {
 		synced := object.ShallowCopy(catalog)
@@ -74,6 +75,7 @@ func connectedStatus(catalog *v1alpha1.CatalogSource, state string) v1alpha1.Cat
 	}
 }
 
+// Upstream: pkg/controller/operators/catalog/operator.go, validateSourceType.
 func specFault(spec v1alpha1.CatalogSourceSpec) string {
 	switch spec.SourceType {
 	case v1alpha1.SourceTypeInternal, v1alpha1.SourceTypeConfigmap:
@@ -97,6 +99,8 @@ func (o *OLM) publicationOf(catalog *v1alpha1.CatalogSource) (publication, bool)
 }
 
 // contentOf returns what OLM gets when it lists a catalog.
+//
+// Upstream: pkg/controller/registry/resolver/source_registry.go, Snapshot.
 func (o *OLM) contentOf(catalog *v1alpha1.CatalogSource) (*catalogs.Catalog, error) {
 	published, served := o.publicationOf(catalog)
 	switch {

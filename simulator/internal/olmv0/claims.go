@@ -21,7 +21,7 @@ type claims struct {
 	held   map[types.UID]sets.Set[string]
 }
 
-// standing is how a CSV's APIs stand with its own group, and with those that it overlaps.
+// standing says who holds a CSV's APIs: its own OperatorGroup, an overlapping one, both or neither.
 type standing int
 
 const (
@@ -40,6 +40,7 @@ func (o *OLM) readClaims() *claims {
 	return c
 }
 
+// Upstream: pkg/controller/operators/olm/groups.go, ReconcileAPIIntersection.
 func (c *claims) standingOf(csv *serviceVersion, group *operatorsv1.OperatorGroup) standing {
 	apis := providedAPIs(csv)
 	ours := c.held[group.UID].HasAll(apis...)
@@ -58,14 +59,16 @@ func (c *claims) standingOf(csv *serviceVersion, group *operatorsv1.OperatorGrou
 	}
 }
 
-// claimant is a CSV that gets as far as claiming its APIs.
+// claimant is a CSV that belongs to an OperatorGroup and provides APIs, which it must claim for that group.
 type claimant struct {
 	csv   *serviceVersion
 	group *operatorsv1.OperatorGroup
 }
 
-// settleClaims drops the claims that no CSV stands behind, lets each CSV claim or give up its APIs, and writes
+// settleClaims drops the claims on APIs that no CSV provides any more, lets each CSV claim or give up its APIs, and writes
 // the outcome to the groups.
+//
+// Upstream: pkg/controller/operators/olm/operatorgroup.go, pruneProvidedAPIs.
 func (o *OLM) settleClaims(c *claims, tenants []*tenant) {
 	var claimants []claimant
 	provided := map[string]sets.Set[string]{}
@@ -134,6 +137,8 @@ func (o *OLM) firstToAct(c *claims, one claimant, v standing, all []claimant) cl
 }
 
 // overlap counts a group's own namespace among its targets.
+//
+// Upstream: pkg/controller/operators/olm/groups.go, GroupIntersection.
 func overlap(a, b *operatorsv1.OperatorGroup) bool {
 	if len(a.Status.Namespaces) == 0 || len(b.Status.Namespaces) == 0 {
 		return false

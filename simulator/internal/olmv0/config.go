@@ -12,6 +12,8 @@ import (
 )
 
 // configure lays a Subscription's spec.config over a Deployment, whose list of containers it may edit.
+//
+// Upstream: pkg/controller/operators/olm/overrides/initializer.go, initialize.
 func configure(deployment *appsv1.Deployment, config *v1alpha1.SubscriptionConfig) {
 	pod := &deployment.Spec.Template.Spec
 	for i := range pod.Containers {
@@ -55,6 +57,8 @@ func sameVariable(a, b corev1.EnvVar) bool { return a.Name == b.Name }
 func identical[T any](a, b T) bool { return reflect.DeepEqual(a, b) }
 
 // overlayAffinity replaces each part that is given. An empty part, or an empty whole, erases the operator's own.
+//
+// Upstream: pkg/controller/operators/olm/overrides/inject/inject.go, OverrideDeploymentAffinity.
 func overlayAffinity(base, extra corev1.Affinity) *corev1.Affinity {
 	merged := corev1.Affinity{
 		NodeAffinity:    unlessEmpty(cmp.Or(extra.NodeAffinity, base.NodeAffinity)),

@@ -17,6 +17,8 @@ import (
 
 // syncCopies keeps a copy of each CSV in the other namespaces that it targets. Copies run nothing, but their names
 // are taken: a Subscription there believes that the bundle is installed.
+//
+// Upstream: pkg/controller/operators/olm/operatorgroup.go, ensureCSVsInNamespaces.
 func (o *OLM) syncCopies() error {
 	namespaces := store.List[*corev1.Namespace](o.Store, "")
 	for _, csv := range store.List[*serviceVersion](o.Store, "") {
@@ -43,6 +45,8 @@ func (o *OLM) syncCopies() error {
 
 // isDangling reports a copy that OLM deletes at once. It looks for stale copies only while it makes new ones, and
 // otherwise leaves them to a resync some minutes later.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, removeDanglingChildCSVs.
 func (o *OLM) isDangling(copied *serviceVersion) bool {
 	original := o.activeCSV(copied.Annotations[operatorsv1.OperatorGroupNamespaceAnnotationKey], copied.Name)
 	if original == nil {
@@ -53,6 +57,7 @@ func (o *OLM) isDangling(copied *serviceVersion) bool {
 	return copying && !covers(targets, copied.Namespace)
 }
 
+// Upstream: pkg/controller/operators/olm/operatorgroup.go, csvCopyPrototype.
 func (o *OLM) copyTo(namespace string, csv *serviceVersion) {
 	old := store.Get[*serviceVersion](o.Store, namespace, csv.Name)
 	if old != nil && (old.Labels[v1alpha1.CopiedLabelKey] != csv.Namespace || o.copiedFrom[old.UID] == csv) {

@@ -23,6 +23,8 @@ import (
 const alongsidePrefix = "operatorframework.io/installed-alongside-"
 
 // checkCRDUpgrade refuses a CRD that would strand existing data. That cannot be told if either CRD is made up.
+//
+// Upstream: pkg/controller/operators/catalog/step.go, NewCRDV1Step.
 func (o *OLM) checkCRDUpgrade(crd *definition, synthesized bool) error {
 	old := store.Get[*definition](o.Store, "", crd.Name)
 	if old == nil || synthesized || o.madeUp[old.UID] {
@@ -40,6 +42,7 @@ func (o *OLM) checkCRDUpgrade(crd *definition, synthesized bool) error {
 	return nil
 }
 
+// Upstream: pkg/controller/operators/catalog/operator.go, validateExistingCRs.
 func (o *OLM) checkCustomResources(old, crd *definition) error {
 	for _, obj := range o.Store.List(object.Defined(old), "") {
 		resource, ok := object.ShallowCopy(obj).(*unstructured.Unstructured)
@@ -70,6 +73,8 @@ func underBlankRoot(faults field.ErrorList) error {
 }
 
 // prepareCRD edits a CRD that is about to be written for a bundle.
+//
+// Upstream: pkg/controller/operators/catalog/step.go, setInstalledAlongsideAnnotation.
 func (o *OLM) prepareCRD(crd *definition, bundle *unpackedBundle) {
 	annotations := labels.Merge(crd.Annotations, alongside(bundle.csv))
 	if old := store.Get[*definition](o.Store, "", crd.Name); old != nil {
@@ -107,6 +112,8 @@ func alongside(csv *serviceVersion) labels.Set {
 
 // predecessorsAlongside names the CSVs that csv replaces and whose CRD is still in place, because the plan of csv
 // has not written its own.
+//
+// Upstream: pkg/controller/operators/olm/requirements.go, othersInstalledAlongside.
 func (o *OLM) predecessorsAlongside(crd *definition, csv *serviceVersion) []string {
 	if csv.Spec.Replaces == "" {
 		return nil

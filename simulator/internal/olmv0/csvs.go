@@ -23,6 +23,8 @@ type tenant struct {
 }
 
 // syncCSVs takes each CSV as far through its phases as it can go.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, syncClusterServiceVersion.
 func (o *OLM) syncCSVs() error {
 	claims := o.readClaims()
 	var tenants []*tenant

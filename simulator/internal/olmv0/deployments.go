@@ -27,6 +27,8 @@ type recipe struct {
 }
 
 // install writes a CSV's Deployments. One that has the same name as a predecessor's is taken over.
+//
+// Upstream: pkg/controller/install/deployment.go, Install.
 func (t *tenant) install(csv *serviceVersion) error {
 	specs := csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs
 	for i := range specs {
@@ -56,6 +58,7 @@ func (o *OLM) isMadeUp(deployment object.Object) bool {
 	return slices.ContainsFunc(deployment.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return o.madeUp[owner.UID] })
 }
 
+// Upstream: pkg/controller/install/deployment.go, cleanupOrphanedDeployments.
 func (t *tenant) removeDroppedDeployments(csv *serviceVersion) {
 	for _, deployment := range store.List[*appsv1.Deployment](t.Store, csv.Namespace) {
 		if !slices.Contains(render.DeploymentNames(csv), deployment.Name) && deployment.Labels[ownerLabel] == csv.Name {
@@ -64,6 +67,7 @@ func (t *tenant) removeDroppedDeployments(csv *serviceVersion) {
 	}
 }
 
+// Upstream: pkg/controller/install/deployment.go, deploymentForSpec.
 func deploymentFor(csv *serviceVersion, spec *v1alpha1.StrategyDeploymentSpec, config *v1alpha1.SubscriptionConfig) *appsv1.Deployment {
 	deployment := &appsv1.Deployment{
 		ObjectMeta: metav1.ObjectMeta{
@@ -89,7 +93,9 @@ func deploymentFor(csv *serviceVersion, spec *v1alpha1.StrategyDeploymentSpec, c
 
 const missingDeployment = "installing: missing deployment with name="
 
-// health is the state that a CSV's Deployments put it in. The phase and reason are for one that has to wait.
+// health is the state that a CSV's Deployments put it in. The given phase and reason are used if one is missing.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, updateInstallStatus.
 func (t *tenant) health(csv *serviceVersion, phase v1alpha1.ClusterServiceVersionPhase, reason v1alpha1.ConditionReason) state {
 	if checkConversionWebhooks(csv) != nil {
 		return state{phase, reason, "webhooks not installed"}

@@ -26,6 +26,8 @@ func (o *OLM) subscribedPackage(sub *v1alpha1.Subscription) *catalogs.Package {
 }
 
 // reportDeprecations leaves the conditions as they are unless the subscribed channel has the installed bundle.
+//
+// Upstream: pkg/controller/operators/catalog/subscription/reconciler.go, updateDeprecatedStatus.
 func (d *draft) reportDeprecations(pkg *catalogs.Package) {
 	if pkg == nil || (len(pkg.Deprecations) == 0 && !d.has(v1alpha1.SubscriptionDeprecated)) || !d.installedIsEntryOf(pkg) {
 		return

@@ -20,6 +20,8 @@ import (
 )
 
 // execute applies the steps that remain, in order, up to the first that fails. Nothing is rolled back.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, ExecutePlan.
 func (o *OLM) execute(plan *v1alpha1.InstallPlan) error {
 	plan.Status.Plan = slices.Clone(plan.Status.Plan)
 	for i, step := range o.work[plan.UID] {
@@ -92,6 +94,8 @@ func (o *OLM) apply(s step) (v1alpha1.StepStatus, error) {
 }
 
 // instantiate copies a step's template for the plan's namespace, and ties it to the CSV that now exists.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, getUpdatedOwnerReferences.
 func (o *OLM) instantiate(s step) (object.Object, error) {
 	csv := s.bundle.csv
 	obj := object.ShallowCopy(s.template)
@@ -123,6 +127,8 @@ func (o *OLM) instantiate(s step) (object.Object, error) {
 }
 
 // inheritAccount lets the old and the new CSV of an upgrade share a service account.
+//
+// Upstream: pkg/controller/operators/catalog/step_ensurer.go, EnsureServiceAccount.
 func inheritAccount(account *corev1.ServiceAccount, old object.Object) {
 	owners := slices.Clone(old.GetOwnerReferences())
 	for _, owner := range account.OwnerReferences {

@@ -14,6 +14,8 @@ import (
 const csvFinalizer = "operators.coreos.com/csv-cleanup"
 
 // enrol writes the finalizer and the OperatorGroup's annotations on a CSV, and returns it as it then is.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, operatorGroupForCSV.
 func (t *tenant) enrol(csv *serviceVersion) *serviceVersion {
 	finalized := slices.Contains(csv.Finalizers, csvFinalizer)
 	if finalized && (len(t.groups) != 1 || isMember(csv, t.groups[0])) {
@@ -52,6 +54,8 @@ func targetsOfCSV(csv *serviceVersion) []string {
 }
 
 // gate makes the checks that come first in every phase. A CSV that may not provide its APIs loses its Deployments.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, transitionCSVState.
 func (t *tenant) gate(csv *serviceVersion) (failure state, barred bool) {
 	if failure, barred := t.membershipGate(csv); barred {
 		return failure, true
@@ -75,6 +79,7 @@ func (t *tenant) gate(csv *serviceVersion) (failure state, barred bool) {
 	return failure, true
 }
 
+// Upstream: pkg/controller/operators/olm/operator.go, operatorGroupForCSV.
 func (t *tenant) membershipGate(csv *serviceVersion) (failure state, barred bool) {
 	switch {
 	case len(t.groups) == 0:

@@ -25,6 +25,8 @@ const (
 )
 
 // labelComponents marks each Subscription, its installed CSV and its latest plan as parts of one operator.
+//
+// Upstream: pkg/controller/operators/adoption_controller.go, ReconcileSubscription.
 func (o *OLM) labelComponents() error {
 	for _, sub := range store.List[*v1alpha1.Subscription](o.Store, "") {
 		if sub.Spec.Package == "" {
@@ -40,6 +42,7 @@ func (o *OLM) labelComponents() error {
 	return nil
 }
 
+// Upstream: pkg/controller/operators/adoption_controller.go, adoptInstallPlan.
 func (o *OLM) labelPlan(sub *v1alpha1.Subscription, key string) {
 	latest := o.planOf(sub)
 	if latest == nil || metav1.HasLabel(latest.ObjectMeta, key) {
@@ -82,6 +85,8 @@ func ownerLabels(csv *serviceVersion) labels.Set {
 }
 
 // ownerReference has the apiVersion and kind that the owner has in memory, as upstream's has.
+//
+// Upstream: pkg/lib/ownerutil/util.go, NonBlockingOwner.
 func ownerReference(owner object.Object) metav1.OwnerReference {
 	apiVersion, kind := owner.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
 	return metav1.OwnerReference{

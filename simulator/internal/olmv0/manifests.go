@@ -23,6 +23,7 @@ const (
 	asWritten
 )
 
+// Upstream: pkg/controller/operators/catalog/supportedresources.go, isSupported.
 func handlingOf(kind string) handling {
 	switch kind {
 	case "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "ServiceAccount":
@@ -37,6 +38,7 @@ func handlingOf(kind string) handling {
 	}
 }
 
+// Upstream: pkg/controller/operators/catalog/operator.go, apiresourceFromGVK.
 func (o *OLM) checkManifest(manifest *unstructured.Unstructured) error {
 	gvk := manifest.GroupVersionKind()
 	switch how := handlingOf(gvk.Kind); {
@@ -51,6 +53,8 @@ func (o *OLM) checkManifest(manifest *unstructured.Unstructured) error {
 }
 
 // fromManifest edits a manifest that checkManifest has passed into the object to write.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, ExecutePlan.
 func (o *OLM) fromManifest(manifest *unstructured.Unstructured, csv *serviceVersion) (object.Object, error) {
 	how := handlingOf(manifest.GetKind())
 	if how != asWritten {

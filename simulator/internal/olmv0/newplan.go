@@ -16,6 +16,8 @@ import (
 
 // createPlan makes one plan for all that a pass resolved. Every Subscription of the namespace owns it, and any
 // of them can make it wait for approval.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, createInstallPlan.
 func (o *OLM) createPlan(bundles []*unpackedBundle, subs []draft) *v1alpha1.InstallPlan {
 	o.plans++
 	plan := &v1alpha1.InstallPlan{
@@ -51,7 +53,8 @@ func (o *OLM) storePlan(plan *v1alpha1.InstallPlan, steps []step) {
 	o.work[plan.UID] = steps
 }
 
-// list names a bundle in a plan. Under the variant in which plans unpack, a faulty bundle fails it at once.
+// list adds a bundle to a plan's CSV names and lookups. A faulty bundle gets this far only under the variant
+// PlanFailsOnCSVAPIVersion, and fails the plan at once.
 func list(bundle *unpackedBundle, plan *v1alpha1.InstallPlan) {
 	plan.Spec.ClusterServiceVersionNames = append(plan.Spec.ClusterServiceVersionNames, bundle.csv.Name)
 	if !slices.Contains(plan.Status.CatalogSources, bundle.Catalog.Name) {
@@ -72,6 +75,8 @@ func list(bundle *unpackedBundle, plan *v1alpha1.InstallPlan) {
 }
 
 // orderSteps puts inline bundles and generated Subscriptions first, CSVs and CRDs leading, then each image bundle.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, unpackBundles.
 func (o *OLM) orderSteps(bundles []*unpackedBundle, planName string) []step {
 	var early []step
 	var late [][]step

@@ -1,5 +1,7 @@
-// Package olmv0 is the controllers of OLM v0. It aims at upstream's settled states: upstream's controllers race,
-// and these take turns in an order that leaves out the failures that upstream passes through on its way.
+// Package olmv0 simulates the controllers of OLM v0. They end in the same states as the real ones, but take turns
+// where those race, so failures that real OLM shows only in passing do not appear.
+//
+// Upstream files are those of operator-lifecycle-manager v0.46.0.
 package olmv0
 
 import (
@@ -8,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/world"
 )
@@ -36,7 +39,8 @@ type OLM struct {
 	waiting map[types.UID]*v1alpha1.InstallPlan
 	// prunedUnapproved counts the waiting plans that were pruned since the cluster last came to rest.
 	prunedUnapproved int
-	// madeUp has each object that a plan wrote, and marks those of bundles whose catalog had no manifests.
+	// madeUp has a key for each object that a plan wrote. It is true for a stand-in, which the simulator made
+	// because the catalog has no manifests for the bundle.
 	madeUp map[types.UID]bool
 	// deployed is what each CSV's Deployments were made from. Upstream keeps a hash of it in a label.
 	deployed map[types.UID]recipe
@@ -121,15 +125,5 @@ func (o *OLM) Nudge() error {
 	return o.advancePlans(outOfTime)
 }
 
-// byNamespace splits a list from the store, which is in order of namespace.
-func byNamespace[T object.Object](objects []T) [][]T {
-	var groups [][]T
-	start := 0
-	for i, obj := range objects {
-		if i+1 == len(objects) || objects[i+1].GetNamespace() != obj.GetNamespace() {
-			groups = append(groups, objects[start:i+1])
-			start = i + 1
-		}
-	}
-	return groups
-}
+// byNamespace splits a list from the store into one for each namespace.
+func byNamespace[T object.Object](objects []T) [][]T { return grouping.By(objects, T.GetNamespace) }

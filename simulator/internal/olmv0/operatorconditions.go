@@ -16,6 +16,8 @@ import (
 )
 
 // syncOperatorConditions keeps an OperatorCondition for each CSV, and mirrors its spec's conditions in its status.
+//
+// Upstream: pkg/controller/operators/operatorcondition_controller.go, syncOperatorConditionStatus.
 func (o *OLM) syncOperatorConditions() error {
 	for _, csv := range o.activeCSVs("") {
 		o.ensureOperatorCondition(csv)
@@ -37,6 +39,7 @@ func (o *OLM) syncOperatorConditions() error {
 	return nil
 }
 
+// Upstream: pkg/controller/operators/operatorconditiongenerator_controller.go, ensureOperatorCondition.
 func (o *OLM) ensureOperatorCondition(csv *serviceVersion) {
 	strategy := &csv.Spec.InstallStrategy.StrategySpec
 	var accounts []string
@@ -66,6 +69,8 @@ func (o *OLM) ensureOperatorCondition(csv *serviceVersion) {
 }
 
 // upgradeObjection says why the operator of a CSV, which may be nil, is not to be replaced now, or is empty.
+//
+// Upstream: pkg/controller/operators/olm/operatorconditions.go, isOperatorUpgradeable.
 func (o *OLM) upgradeObjection(csv *serviceVersion) string {
 	if csv == nil {
 		return ""

@@ -19,6 +19,8 @@ import (
 )
 
 // syncOperatorGroups gives each group the list of namespaces that it targets.
+//
+// Upstream: pkg/controller/operators/olm/operatorgroup.go, syncOperatorGroups.
 func (o *OLM) syncOperatorGroups() error {
 	for _, groups := range byNamespace(store.List[*operatorsv1.OperatorGroup](o.Store, "")) {
 		for _, group := range groups {
@@ -42,6 +44,8 @@ func (o *OLM) syncOperatorGroups() error {
 }
 
 // syncServiceAccount reports whether the group has the service account that it names, if it names one.
+//
+// Upstream: pkg/lib/scoped/syncer.go, SyncOperatorGroup.
 func (o *OLM) syncServiceAccount(group *operatorsv1.OperatorGroup, status *operatorsv1.OperatorGroupStatus) bool {
 	name := group.Spec.ServiceAccountName
 	status.ServiceAccountRef = nil
@@ -53,7 +57,7 @@ func (o *OLM) syncServiceAccount(group *operatorsv1.OperatorGroup, status *opera
 	return !absent
 }
 
-// flag keeps a condition that is True, or else absent.
+// flag sets a condition to True if raised, and otherwise removes it.
 func flag(status *operatorsv1.OperatorGroupStatus, raised bool, kind, reason, message string) {
 	if raised {
 		status.Conditions = kube.WithCondition(status.Conditions, metav1.Condition{Type: kind, Status: metav1.ConditionTrue, Reason: reason, Message: message})
@@ -63,6 +67,8 @@ func flag(status *operatorsv1.OperatorGroupStatus, raised bool, kind, reason, me
 }
 
 // targetsOf gives the empty name for all namespaces. Upstream only logs a spec that is not valid.
+//
+// Upstream: pkg/controller/operators/olm/operatorgroup.go, getOperatorGroupTargets.
 func (o *OLM) targetsOf(group *operatorsv1.OperatorGroup) (targets []string, valid bool) {
 	selector, err := metav1.LabelSelectorAsSelector(group.Spec.Selector)
 	switch {
@@ -89,7 +95,9 @@ func (o *OLM) soleGroup(namespace string) *operatorsv1.OperatorGroup {
 	return nil
 }
 
-// managingGroup is the check that a plan makes, to which a group without targets does not count.
+// managingGroup finds the OperatorGroup under which a plan installs. A group that targets no namespace is ignored.
+//
+// Upstream: pkg/lib/scoped/querier.go, queryServiceAccountFromNamespace.
 func (o *OLM) managingGroup(namespace string) (*operatorsv1.OperatorGroup, error) {
 	groups := slices.DeleteFunc(store.List[*operatorsv1.OperatorGroup](o.Store, namespace), func(group *operatorsv1.OperatorGroup) bool {
 		return len(group.Status.Namespaces) == 0

@@ -16,6 +16,8 @@ import (
 )
 
 // checkPermissions has one finding for each service account that the CSV gives permissions to.
+//
+// Upstream: pkg/controller/operators/olm/requirements.go, permissionStatus.
 func (o *OLM) checkPermissions(csv *serviceVersion) findings {
 	var found findings
 	check := func(account string, granted bool) {
@@ -59,6 +61,8 @@ func (o *OLM) grantsExactly(csv *serviceVersion, permission v1alpha1.StrategyDep
 }
 
 // grants reports whether all bindings together give the permission in a namespace, or else everywhere.
+//
+// Upstream: pkg/controller/install/rule_checker.go, RuleSatisfied.
 func (o *OLM) grants(csv *serviceVersion, permission v1alpha1.StrategyDeploymentPermissions, namespace string) bool {
 	var rules []rbacv1.PolicyRule
 	for _, binding := range store.List[*rbacv1.ClusterRoleBinding](o.Store, "") {

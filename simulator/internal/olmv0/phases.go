@@ -41,6 +41,8 @@ func moved(csv *serviceVersion, to state) *serviceVersion {
 }
 
 // transition is one sync of a CSV. It may write Deployments, but leaves it to the caller to write the CSV.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, transitionCSVState.
 func (t *tenant) transition(csv *serviceVersion) *serviceVersion {
 	if failure, barred := t.gate(csv); barred {
 		return moved(csv, failure)

@@ -47,6 +47,7 @@ func (o *OLM) advancePlans(retry retryTime) error {
 	return nil
 }
 
+// Upstream: pkg/controller/operators/catalog/operator.go, syncInstallPlans.
 func (o *OLM) advancePlan(plan *v1alpha1.InstallPlan, retry retryTime) error {
 	status := &plan.Status
 	status.Conditions = slices.Clone(status.Conditions)
@@ -73,6 +74,7 @@ func (o *OLM) advancePlan(plan *v1alpha1.InstallPlan, retry retryTime) error {
 	return nil
 }
 
+// Upstream: pkg/controller/operators/catalog/operator.go, transitionInstallPlanState.
 func (o *OLM) attempt(plan *v1alpha1.InstallPlan, retry retryTime) {
 	status := &plan.Status
 	switch err := o.execute(plan); {
@@ -96,6 +98,8 @@ func notInstalled(reason v1alpha1.InstallPlanConditionReason, message string) v1
 }
 
 // prunePlans deletes the oldest plans of a namespace, whether or not they are finished.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, gcInstallPlans.
 func (o *OLM) prunePlans() error {
 	for _, plans := range byNamespace(store.List[*v1alpha1.InstallPlan](o.Store, "")) {
 		if len(plans) <= keptPlans {

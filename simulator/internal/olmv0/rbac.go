@@ -17,6 +17,8 @@ const defaultAccount = "default"
 
 // rbacFor makes a role and a binding for each of a CSV's permissions, and each service account that is not among
 // the given ones. Upstream ends their names with a hash, where these have a number.
+//
+// Upstream: pkg/controller/registry/resolver/rbac.go, RBACForClusterServiceVersion.
 func rbacFor(csv *serviceVersion, accounts sets.Set[string]) []object.Object {
 	var objects []object.Object
 	owners, owned := []metav1.OwnerReference{ownerReference(csv)}, ownerLabels(csv)
@@ -54,6 +56,8 @@ func roleRef(kind object.Kind, name string) rbacv1.RoleRef {
 }
 
 // removeClusterRBAC does the work of a CSV's finalizer: a namespaced object cannot own cluster-scoped ones.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, processFinalizer.
 func (o *OLM) removeClusterRBAC() error {
 	for _, kind := range []object.Kind{object.ClusterRoleBinding, object.ClusterRole} {
 		for _, obj := range o.Store.List(kind, "") {

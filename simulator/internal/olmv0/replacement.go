@@ -13,7 +13,10 @@ func replacing(message string) state {
 	return state{v1alpha1.CSVPhaseReplacing, v1alpha1.CSVReasonBeingReplaced, message}
 }
 
-// fromReplacing lets the oldest CSV of a chain go once its successor works, or when failing forward the last.
+// fromReplacing deletes the oldest CSV of a chain once its successor has succeeded. When failing forward, it is
+// the last CSV of the chain that has to succeed.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, transitionCSVState.
 func (t *tenant) fromReplacing(csv *serviceVersion) *serviceVersion {
 	later := t.successorsOf(csv)
 	if len(later) == 0 || store.Get[*serviceVersion](t.Store, csv.Namespace, csv.Spec.Replaces) != nil {
@@ -30,7 +33,7 @@ func (t *tenant) fromReplacing(csv *serviceVersion) *serviceVersion {
 		"has been replaced by a newer ClusterServiceVersion that has successfully installed."})
 }
 
-// isStuck reports a predecessor that is not about to make way.
+// isStuck reports whether a predecessor will never become Replacing, which its successor waits for.
 func (t *tenant) isStuck(previous *serviceVersion) bool {
 	phase := previous.Status.Phase
 	return previous.IsCopied() || phase == v1alpha1.CSVPhasePending || phase == v1alpha1.CSVPhaseFailed && !problem.FailsForward(t.groups[0])
@@ -48,6 +51,8 @@ func (t *tenant) checkedTooEarly(csv *serviceVersion) bool {
 }
 
 // successor returns the CSV that replaces csv, in whatever phase, or nil.
+//
+// Upstream: pkg/lib/csv/replace_finder.go, IsBeingReplaced.
 func (t *tenant) successor(csv *serviceVersion) *serviceVersion {
 	if name, replaced := t.successors[csv.Name]; replaced {
 		return t.activeCSV(csv.Namespace, name)
@@ -75,6 +80,8 @@ func chain(csv *serviceVersion, next func(*serviceVersion) *serviceVersion) []st
 }
 
 // hasRivalOwner reports whether a CSV outside csv's chain of replacement, in any phase, owns one of its CRDs.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, crdOwnerConflicts.
 func (t *tenant) hasRivalOwner(csv *serviceVersion) bool {
 	related := t.relatives(csv)
 	for _, crd := range csv.Spec.CustomResourceDefinitions.Owned {

@@ -54,6 +54,7 @@ const (
 	unsatisfied = v1alpha1.RequirementStatusReasonPresentNotSatisfied
 )
 
+// Upstream: pkg/controller/operators/olm/requirements.go, requirementStatus.
 func (t *tenant) requirements(csv *serviceVersion) findings {
 	var found findings
 	if csv.Spec.MinKubeVersion != "" {
@@ -80,6 +81,7 @@ func (t *tenant) requirements(csv *serviceVersion) findings {
 	return append(found, t.checkPermissions(csv)...)
 }
 
+// Upstream: pkg/controller/operators/olm/requirements.go, minKubeVersionStatus.
 func checkKubeVersion(minimum string) (v1alpha1.StatusReason, string) {
 	version, err := semver.Parse(strings.TrimPrefix(minimum, "v"))
 	switch {

@@ -13,6 +13,8 @@ import (
 )
 
 // resolveNamespaces is the second half of upstream's pass over a namespace: from resolution to a plan.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, syncResolvingNamespace.
 func (o *OLM) resolveNamespaces() error {
 	for _, subs := range byNamespace(store.List[*v1alpha1.Subscription](o.Store, "")) {
 		group := o.soleGroup(subs[0].Namespace)
@@ -36,6 +38,7 @@ func (o *OLM) resolveNamespaces() error {
 	return nil
 }
 
+// Upstream: pkg/controller/operators/catalog/operator.go, nothingToUpdate.
 func wantsResolution(sub *v1alpha1.Subscription) bool {
 	return sub.Status.InstallPlanRef == nil || sub.Status.State != v1alpha1.SubscriptionStateUpgradePending
 }
@@ -94,7 +97,7 @@ func (o *OLM) act(decision resolver.Decision, drafts []draft) error {
 		d.remove(v1alpha1.SubscriptionResolutionFailed)
 		target, moved := targets[d.Name]
 		if !moved {
-			// Upstream forgets to do this for those that it moves, so they keep both until the next pass.
+			// Upstream clears these only on Subscriptions without a new target. The others keep them for one more pass.
 			d.remove(v1alpha1.SubscriptionBundleUnpacking, v1alpha1.SubscriptionBundleUnpackFailed)
 			continue
 		}
@@ -106,6 +109,8 @@ func (o *OLM) act(decision resolver.Decision, drafts []draft) error {
 }
 
 // newTargets gives the new currentCSV of each Subscription that gets one, by name.
+//
+// Upstream: pkg/controller/registry/resolver/step_resolver.go, ResolveSteps.
 func newTargets(decision resolver.Decision) map[string]string {
 	targets := map[string]string{}
 	for _, install := range decision.Installs {

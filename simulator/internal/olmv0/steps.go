@@ -18,6 +18,8 @@ type step struct {
 }
 
 // stepsOf lists a bundle's CSV, its other manifests, and the RBAC that the CSV asks for.
+//
+// Upstream: pkg/controller/registry/resolver/steps.go, NewStepResourceFromBundle.
 func stepsOf(bundle *unpackedBundle) []step {
 	steps := []step{{bundle, bundle.csv}}
 	for _, crd := range bundle.manifests.CRDs {

@@ -30,6 +30,8 @@ func (o *OLM) syncSubscriptionConditions() error {
 }
 
 // catalogHealth says nothing about connections: upstream only checks that the registry's objects exist.
+//
+// Upstream: pkg/controller/operators/catalog/subscription/reconciler.go, catalogHealth.
 func (o *OLM) catalogHealth(namespace string) []v1alpha1.SubscriptionCatalogHealth {
 	near := o.catalogsNear(namespace)
 	slices.SortFunc(near, func(a, b *v1alpha1.CatalogSource) int { return strings.Compare(a.Namespace+a.Name, b.Namespace+b.Name) })
@@ -40,6 +42,7 @@ func (o *OLM) catalogHealth(namespace string) []v1alpha1.SubscriptionCatalogHeal
 	return health
 }
 
+// Upstream: pkg/controller/operators/catalog/subscription/state.go, UpdateHealth.
 func (d *draft) reportHealth(health []v1alpha1.SubscriptionCatalogHealth) {
 	if !slices.EqualFunc(d.Status.CatalogHealth, health, v1alpha1.SubscriptionCatalogHealth.Equals) {
 		d.edit().CatalogHealth = health
@@ -70,13 +73,15 @@ func (d *draft) targetedCatalogIs(state string) string {
 }
 
 // reportPlan mirrors the plan that the Subscription refers to, which is nil if it is gone.
+//
+// Upstream: pkg/controller/operators/catalog/subscription/state.go, InstallPlanNotFound and CheckInstallPlanStatus.
 func (d *draft) reportPlan(plan *v1alpha1.InstallPlan) {
 	const pending, failed, gone = v1alpha1.SubscriptionInstallPlanPending, v1alpha1.SubscriptionInstallPlanFailed, v1alpha1.SubscriptionInstallPlanMissing
 	if plan == nil {
 		if d.Status.State != v1alpha1.SubscriptionStateUpgradePending {
 			d.raise(gone, v1alpha1.ReferencedInstallPlanNotFound, "")
 		} else if d.has(pending) || d.has(failed) {
-			// Upstream saves this fresh start only if it also changes a condition.
+			// Upstream resets the status, so that a new plan is made, but saves that only if a condition changes too.
 			status := d.edit()
 			status.InstallPlanRef, status.Install, status.CurrentCSV, status.State = nil, nil, "", v1alpha1.SubscriptionStateNone
 		}

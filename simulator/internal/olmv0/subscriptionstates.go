@@ -30,6 +30,7 @@ func (o *OLM) syncSubscriptionStates() error {
 	return nil
 }
 
+// Upstream: pkg/controller/operators/catalog/operator.go, ensureSubscriptionCSVState.
 func (o *OLM) syncState(sub *v1alpha1.Subscription, failForward bool) {
 	if sub.Status.CurrentCSV == "" {
 		return
@@ -56,6 +57,8 @@ func awaitsAdoption(sub *v1alpha1.Subscription) bool {
 
 // adopt ties a generated Subscription to its plan, and reports whether that still exists. Upstream saves the tie
 // only once the CSV exists.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, ensureSubscriptionInstallPlanState.
 func (o *OLM) adopt(sub *v1alpha1.Subscription) bool {
 	plan := store.Get[*v1alpha1.InstallPlan](o.Store, sub.Namespace, sub.Annotations[generatedByAnnotation])
 	if plan != nil && store.Get[*serviceVersion](o.Store, sub.Namespace, sub.Spec.StartingCSV) != nil {

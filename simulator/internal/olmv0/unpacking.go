@@ -60,6 +60,8 @@ func (o *OLM) unpack(namespace string, installs []resolver.Install) ([]*unpacked
 }
 
 // checkType refuses a CSV without an apiVersion or kind. Under some variants it fills them in instead.
+//
+// Upstream: pkg/controller/registry/resolver/steps.go, V1alpha1CSVFromBundle.
 func (o *OLM) checkType(csv *serviceVersion) error {
 	unchecked := o.Variants.Has(variant.UncheckedCSVAPIVersion)
 	if unchecked && csv.GroupVersionKind().Empty() {
@@ -81,6 +83,8 @@ func (o *OLM) checkType(csv *serviceVersion) error {
 }
 
 // reportUnpacking sets the conditions that unpacking leads to, and reports whether they end the pass.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, unpackBundles.
 func (o *OLM) reportUnpacking(bundles []*unpackedBundle, drafts []draft) (stopped bool) {
 	for _, bundle := range bundles {
 		if bundle.inline() && bundle.fault != nil {
@@ -89,7 +93,7 @@ func (o *OLM) reportUnpacking(bundles []*unpackedBundle, drafts []draft) (stoppe
 		}
 	}
 	if o.Variants.Has(variant.PlanFailsOnCSVAPIVersion) {
-		return false // The plan did the unpacking then.
+		return false // In those releases the plan unpacked, and reported the fault itself.
 	}
 	for _, bundle := range bundles {
 		if job := (bundleImage{bundle.Catalog, bundle.Bundle.Image}); !bundle.inline() && !o.unpacked.Has(job) {

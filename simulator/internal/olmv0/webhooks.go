@@ -10,6 +10,8 @@ import (
 )
 
 // webhookFault says why OLM refuses a CSV's webhooks outright, or is empty.
+//
+// Upstream: pkg/controller/install/webhook.go, ValidWebhookRules.
 func webhookFault(csv *serviceVersion) string {
 	names := sets.Set[string]{}
 	for _, webhook := range csv.Spec.WebhookDefinitions {
@@ -32,6 +34,8 @@ func webhookFault(csv *serviceVersion) string {
 }
 
 // checkConversionWebhooks gives the error with which installing them fails.
+//
+// Upstream: pkg/controller/install/webhook.go, createOrUpdateConversionWebhook.
 func checkConversionWebhooks(csv *serviceVersion) error {
 	for _, webhook := range csv.Spec.WebhookDefinitions {
 		if webhook.Type != v1alpha1.ConversionWebhook {

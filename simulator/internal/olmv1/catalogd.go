@@ -87,6 +87,7 @@ func (c *catalogd) publish(source cluster.Source) error {
 	return nil
 }
 
+// Upstream: internal/operator-controller/controllers/clusterextension_controller.go, SetupWithManager.
 func (c *catalogd) reconcile() {
 	if c.revision == c.world.Store.RevisionOf(object.ClusterCatalog) {
 		return
@@ -113,6 +114,8 @@ func (c *catalogd) reconcile() {
 }
 
 // serve pulls a catalog and writes its status. After a failed pull it goes on serving what it has.
+//
+// Upstream: internal/catalogd/controllers/core/clustercatalog_controller.go, reconcile.
 func (c *catalogd) serve(catalog *ocv1.ClusterCatalog, stored storedCatalog) storedCatalog {
 	catalog = object.ShallowCopy(catalog)
 	status := conditionsOf(catalog, catalog.Status.Conditions)
@@ -144,6 +147,7 @@ func (c *catalogd) serve(catalog *ocv1.ClusterCatalog, stored storedCatalog) sto
 	return stored
 }
 
+// Upstream: internal/catalogd/controllers/core/clustercatalog_controller.go, updateStatusServing.
 func servingStatus(name string, served image) ocv1.ClusterCatalogStatus {
 	return ocv1.ClusterCatalogStatus{
 		ResolvedSource: &ocv1.ResolvedCatalogSource{

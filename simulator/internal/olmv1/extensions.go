@@ -82,11 +82,13 @@ func (c *extensionController) memoryOf(ext *ocv1.ClusterExtension) *extension {
 }
 
 // isDue lists upstream's triggers. An extension's own status write is one, which is how it climbs edge after edge.
+//
+// Upstream: internal/operator-controller/controllers/clusterextension_controller.go, SetupWithManager.
 func (c *extensionController) isDue(ext *ocv1.ClusterExtension, memory *extension) bool {
 	return memory.retrying || ext != memory.seen || c.catalogd.events != memory.catalogEvents || memory.release.Drifted()
 }
 
-// turn is a pass's place among the others, which matters if two are about to claim the same object. A new
+// turn returns the index at which a pass goes among the others, which matters if two are about to claim the same object. A new
 // extension goes last. One that was waiting is retried on a timer, so chance decides.
 func (c *extensionController) turn(p *pass, others []*pass) int {
 	rival := slices.IndexFunc(others, p.competesWith)

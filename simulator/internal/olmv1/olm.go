@@ -1,4 +1,6 @@
 // Package olmv1 simulates catalogd and operator-controller with their standard features.
+//
+// Upstream files are those of operator-controller v1.11.0.
 package olmv1
 
 import (
@@ -63,6 +65,7 @@ func conditionsOf(obj object.Object, current []metav1.Condition) conditions {
 	return conditions{list: append(make([]metav1.Condition, 0, 6), current...), generation: obj.GetGeneration()}
 }
 
+// Upstream: internal/operator-controller/controllers/common_controller.go, truncateMessage.
 func (c *conditions) set(conditionType string, status metav1.ConditionStatus, reason, message string) {
 	const limit, cut = 32768, "\n\n... [message truncated]"
 	if len(message) > limit {

@@ -38,7 +38,11 @@ type choice = resolver.Offer
 
 var errInvalidReleaseName = errors.New("retrying to get installed bundle")
 
-// prepare goes as far as it can without touching the release. An error is the simulator's, not OLM's.
+// prepare resolves, unpacks and checks, and writes nothing. OLM's own failures go in p.failure; an error means
+// that the case cannot be simulated.
+//
+// Upstream: internal/operator-controller/controllers/clusterextension_reconcile_steps.go,
+// RetrieveRevisionStates and UnpackBundle.
 func (p *pass) prepare(offered []cluster.Source) error {
 	if p.ext.Spec.Source.Catalog == nil {
 		return fmt.Errorf("extension %q has no spec, on which operator-controller would panic", p.ext.Name)
@@ -71,6 +75,8 @@ func (p *pass) resolvedIsInstalled() bool {
 	return installed != nil && installed.Bundle.Name == p.resolved.Bundle.Name && installed.Bundle.Version == p.resolved.Bundle.Version
 }
 
+// Upstream: internal/operator-controller/controllers/clusterextension_reconcile_steps.go,
+// ResolveBundle and handleResolutionError.
 func (p *pass) resolve(offered []cluster.Source) error {
 	problem := problem.V1(*p.ext.Spec.Source.Catalog, nil, offered)
 	problem.Variants, problem.Chooser = p.world.Variants, p.world.Chooser
@@ -93,6 +99,8 @@ func (p *pass) resolve(offered []cluster.Source) error {
 }
 
 // check runs Helm's dry run, and then the preflight if there is something to apply.
+//
+// Upstream: internal/operator-controller/applier/helm.go, getReleaseState.
 func (p *pass) check(manifest *helm.Manifest) error {
 	release := p.memory.release
 	revision, err := release.DryRun(manifest)
@@ -112,6 +120,8 @@ func (p *pass) check(manifest *helm.Manifest) error {
 }
 
 // reworded gives Helm's errors as they reach the status. Only a first install's conflict is put in OLM's own words.
+//
+// Upstream: internal/operator-controller/action/error/errors.go, helmInstallConflictErr.
 func reworded(err error) error {
 	if conflict, ok := errors.AsType[*helm.ConflictError](err); ok && !conflict.Upgrading {
 		taken := conflict.Object
@@ -127,6 +137,7 @@ func enforcesCRDSafety(ext *ocv1.ClusterExtension) bool {
 	return ext.Spec.Install == nil || ext.Spec.Install.Preflight.CRDUpgradeSafety.Enforcement != ocv1.CRDUpgradeSafetyEnforcementNone
 }
 
+// Upstream: internal/operator-controller/rukpak/preflights/crdupgradesafety/crdupgradesafety.go, runPreflight.
 func (p *pass) checkCRDs(manifest *helm.Manifest) error {
 	var unsafe []error
 	for _, obj := range manifest.Objects {
@@ -145,6 +156,8 @@ func (p *pass) competesWith(other *pass) bool {
 
 // finish writes the release and the status. A new bundle that renders the same objects writes no release, so the
 // status moves on and the next resolution still starts from the old bundle.
+//
+// Upstream: internal/operator-controller/applier/helm.go, Apply.
 func (p *pass) finish() {
 	switch {
 	case p.failure != nil:

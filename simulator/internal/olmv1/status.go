@@ -15,6 +15,7 @@ import (
 	"github.com/olmspec/olmspec/internal/object"
 )
 
+// Upstream: internal/operator-controller/controllers/common_controller.go, setInstalledStatusFromRevisionStates.
 func (p *pass) writeStatus() {
 	ext := object.ShallowCopy(p.ext)
 	ext.Finalizers = withFinalizers(ext.Finalizers,
@@ -44,6 +45,7 @@ func (p *pass) writeStatus() {
 	p.world.Store.Put(ext)
 }
 
+// Upstream: internal/operator-controller/controllers/common_controller.go, setStatusProgressing.
 func (p *pass) setProgressing(status *conditions) {
 	if p.failure == nil {
 		status.set(ocv1.TypeProgressing, metav1.ConditionTrue, ocv1.ReasonSucceeded, "Desired state reached")
@@ -61,6 +63,8 @@ func (p *pass) setProgressing(status *conditions) {
 }
 
 // setDeprecations reports on the installed bundle, which may be nil, and not on one that is being attempted.
+//
+// Upstream: internal/operator-controller/controllers/clusterextension_controller.go, SetDeprecationStatus.
 func (p *pass) setDeprecations(status *conditions, installed *catalogs.Bundle) {
 	set := func(conditionType string, messages []string, otherwise string) {
 		switch {

@@ -28,6 +28,8 @@ type unpacked struct {
 type terminalError struct{ error }
 
 // unpack pulls and renders the resolved bundle. An error says that the catalog's copy of it cannot be read.
+//
+// Upstream: internal/operator-controller/controllers/clusterextension_reconcile_steps.go, UnpackBundle.
 func (p *pass) unpack() (unpacked, error) {
 	bundle := p.resolved.Bundle
 	if p.memory.unpacked.bundle == bundle {
@@ -59,6 +61,7 @@ func (p *pass) unpack() (unpacked, error) {
 	return result, nil
 }
 
+// Upstream: internal/shared/util/image/pull.go, Pull.
 func checkReference(ref string) error {
 	if _, err := reference.ParseNamed(ref); err != nil {
 		return terminalError{fmt.Errorf("error parsing image reference %q: %w", ref, err)}

@@ -16,6 +16,9 @@ import (
 )
 
 // access renders the service accounts and their rights. With all namespaces watched, every permission is cluster-wide.
+//
+// Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,
+// BundleCSVClusterPermissionsGenerator and BundleCSVServiceAccountGenerator.
 func access(csv *v1alpha1.ClusterServiceVersion, namespace string) []object.Object {
 	strategy := &csv.Spec.InstallStrategy.StrategySpec
 	permissions := slices.Clone(strategy.ClusterPermissions)
@@ -46,6 +49,8 @@ func access(csv *v1alpha1.ClusterServiceVersion, namespace string) []object.Obje
 }
 
 // fingerprint is the end of upstream's generated names: the SHA-224 of a line of JSON, in base 36.
+//
+// Upstream: internal/operator-controller/rukpak/render/render.go, DefaultUniqueNameGenerator.
 func fingerprint(permission v1alpha1.StrategyDeploymentPermissions) string {
 	line, _ := json.Marshal(permission) // It holds only strings.
 	sum := sha256.Sum224(append(line, '\n'))

@@ -18,6 +18,7 @@ type endpoint struct {
 	namespace, service, certificate string
 }
 
+// Upstream: internal/operator-controller/rukpak/render/certprovider.go, CertProvisionerFor.
 func endpointOf(deployment, namespace string) endpoint {
 	service := suffixed(strings.ReplaceAll(deployment, ".", "-"), "service")
 	return endpoint{namespace: namespace, service: service, certificate: suffixed(service, "cert")}
@@ -27,6 +28,7 @@ func (e endpoint) trustAnnotation() map[string]string {
 	return map[string]string{CertManagerGroup + "/inject-ca-from": e.namespace + "/" + e.certificate}
 }
 
+// Upstream: internal/operator-controller/rukpak/render/certproviders/certmanager.go, AdditionalObjects.
 func (e endpoint) certificateObjects() []object.Object {
 	build := func(kind, name string, spec map[string]any) object.Object {
 		return &unstructured.Unstructured{Object: map[string]any{
@@ -46,6 +48,9 @@ func (e endpoint) certificateObjects() []object.Object {
 }
 
 // mountCertificate puts the certificate at both paths where OLM v0 does, in place of any volume that is in the way.
+//
+// Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,
+// ensureCorrectDeploymentCertVolumes.
 func (e endpoint) mountCertificate(pod *corev1.PodSpec) {
 	mounts := []corev1.VolumeMount{
 		{Name: "webhook-cert", MountPath: "/tmp/k8s-webhook-server/serving-certs"},

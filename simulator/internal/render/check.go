@@ -15,6 +15,8 @@ import (
 )
 
 // Check returns operator-controller's refusal of a bundle, or nil.
+//
+// Upstream: internal/operator-controller/applier/provider.go, Get.
 func Check(bundle *catalogs.Manifests) error {
 	csv := bundle.CSV
 	if len(csv.Spec.APIServiceDefinitions.Owned) > 0 {
@@ -45,6 +47,8 @@ type faults []error
 
 func (f *faults) addf(format string, args ...any) { *f = append(*f, fmt.Errorf(format, args...)) }
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/validators/validator.go,
+// CheckDeploymentSpecUniqueness and CheckDeploymentNameIsDNS1123SubDomain.
 func (f *faults) inDeployments(csv *v1alpha1.ClusterServiceVersion) {
 	names := DeploymentNames(csv)
 	for _, name := range repeated(names) {
@@ -57,6 +61,8 @@ func (f *faults) inDeployments(csv *v1alpha1.ClusterServiceVersion) {
 	}
 }
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/validators/validator.go,
+// CheckCRDResourceUniqueness and CheckOwnedCRDExistence.
 func (f *faults) inCRDs(bundle *catalogs.Manifests) {
 	var names []string
 	for _, crd := range bundle.CRDs {

@@ -15,6 +15,8 @@ import (
 	"github.com/olmspec/olmspec/internal/object"
 )
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/validators/validator.go,
+// CheckConversionWebhookSupport and CheckWebhookDeploymentReferentialIntegrity.
 func (f *faults) inWebhooks(csv *v1alpha1.ClusterServiceVersion) {
 	webhooks := csv.Spec.WebhookDefinitions
 	conversions := slices.DeleteFunc(slices.Clone(webhooks), func(hook webhook) bool { return hook.Type != v1alpha1.ConversionWebhook })
@@ -43,6 +45,8 @@ func (f *faults) inWebhooks(csv *v1alpha1.ClusterServiceVersion) {
 	}
 }
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/validators/validator.go,
+// CheckWebhookNameUniqueness and CheckWebhookNameIsDNS1123SubDomain.
 func (f *faults) inWebhookNames(webhooks []webhook) {
 	names := map[v1alpha1.WebhookAdmissionType][]string{}
 	for _, hook := range webhooks {
@@ -63,6 +67,8 @@ func (f *faults) inWebhookNames(webhooks []webhook) {
 	}
 }
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/validators/validator.go,
+// CheckConversionWebhookCRDReferenceUniqueness and CheckConversionWebhooksReferenceOwnedCRDs.
 func (f *faults) inConversions(conversions []webhook, owned []string) {
 	slices.SortFunc(conversions, func(a, b webhook) int { return cmp.Compare(a.GenerateName, b.GenerateName) })
 	converters := map[string][]string{}
@@ -86,6 +92,8 @@ func (f *faults) inConversions(conversions []webhook, owned []string) {
 }
 
 // inRule refuses a rule by which a webhook could lock OLM out, or keep itself from being removed.
+//
+// Upstream: internal/operator-controller/rukpak/render/registryv1/validators/validator.go, CheckWebhookRules.
 func (f *faults) inRule(name string, rule admissionv1.Rule) {
 	const refusal = "webhook %q contains forbidden rule: admission webhook rules cannot reference "
 	for _, group := range rule.APIGroups {
@@ -103,6 +111,7 @@ func (f *faults) inRule(name string, rule admissionv1.Rule) {
 	}
 }
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go, BundleCRDGenerator.
 func checkConvertible(bundle *catalogs.Manifests) error {
 	for _, crd := range bundle.CRDs {
 		for _, hook := range bundle.CSV.Spec.WebhookDefinitions {

@@ -1,5 +1,5 @@
 // Package render turns a registry+v1 bundle into the objects that operator-controller installs for it, for an
-// operator that watches all namespaces.
+// operator that watches all namespaces. Upstream files are those of operator-controller v1.11.0.
 package render
 
 import (
@@ -14,6 +14,8 @@ import (
 
 // Objects renders a bundle, unchecked. The caller may set the objects' top-level fields and metadata; the maps
 // and slices in them are shared with the bundle.
+//
+// Upstream: internal/operator-controller/rukpak/render/render.go, Render.
 func Objects(bundle *catalogs.Manifests, namespace string) []object.Object {
 	csv := bundle.CSV
 	objects := access(csv, namespace)
@@ -35,6 +37,8 @@ func Objects(bundle *catalogs.Manifests, namespace string) []object.Object {
 	return objects
 }
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,
+// BundleCSVDeploymentGenerator.
 func deployment(csv *v1alpha1.ClusterServiceVersion, spec v1alpha1.StrategyDeploymentSpec, namespace string) *appsv1.Deployment {
 	annotations := labels.Merge(csv.Annotations, spec.Spec.Template.Annotations)
 	annotations["olm.targetNamespaces"] = ""
@@ -49,6 +53,9 @@ func deployment(csv *v1alpha1.ClusterServiceVersion, spec v1alpha1.StrategyDeplo
 
 // scopeOf says whether a bundle's manifest of some kind goes into the install namespace, and whether a bundle may
 // hold that kind at all.
+//
+// Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,
+// BundleAdditionalResourcesGenerator.
 func scopeOf(kind string) (namespaced, supported bool) {
 	switch kind {
 	case "ConfigMap", "NetworkPolicy", "PodDisruptionBudget", "PodMonitor", "PrometheusRule", "Role", "RoleBinding",
@@ -64,6 +71,8 @@ func scopeOf(kind string) (namespaced, supported bool) {
 
 // suffixed joins the two with a hyphen, and shortens base where they pass the length of a DNS label. Like
 // upstream, it does not count the hyphen in deciding that.
+//
+// Upstream: internal/operator-controller/rukpak/util/util.go, ObjectNameForBaseAndSuffix.
 func suffixed(base, suffix string) string {
 	const limit = 63
 	if len(base)+len(suffix) > limit {

@@ -23,6 +23,9 @@ import (
 type webhook = v1alpha1.WebhookDescription
 
 // serveWebhooks mounts a certificate in a Deployment that serves webhooks, and returns the objects that route to it.
+//
+// Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,
+// BundleDeploymentServiceResourceGenerator.
 func serveWebhooks(operator *appsv1.Deployment, webhooks []webhook) []object.Object {
 	if len(webhooks) == 0 {
 		return nil
@@ -55,6 +58,7 @@ func serveWebhooks(operator *appsv1.Deployment, webhooks []webhook) []object.Obj
 	return slices.Concat(objects, []object.Object{service}, at.certificateObjects())
 }
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go, getWebhookServicePort.
 func servicePort(hook webhook) corev1.ServicePort {
 	port := int32(443)
 	if hook.ContainerPort > 0 {
@@ -67,6 +71,8 @@ func servicePort(hook webhook) corev1.ServicePort {
 	return corev1.ServicePort{Name: strconv.Itoa(int(port)), Port: port, TargetPort: target}
 }
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,
+// BundleValidatingWebhookResourceGenerator and BundleMutatingWebhookResourceGenerator.
 func configuration(hook webhook, at endpoint) *unstructured.Unstructured {
 	name := strings.TrimSuffix(hook.GenerateName, "-")
 	// A validating webhook has all the fields of a mutating one but the reinvocation policy.
@@ -84,6 +90,7 @@ func configuration(hook webhook, at endpoint) *unstructured.Unstructured {
 	return config
 }
 
+// Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go, BundleCRDGenerator.
 func withConversion(crd *apiextensionsv1.CustomResourceDefinition, csv *v1alpha1.ClusterServiceVersion, namespace string) *apiextensionsv1.CustomResourceDefinition {
 	for _, hook := range csv.Spec.WebhookDefinitions {
 		if hook.Type != v1alpha1.ConversionWebhook || !slices.Contains(hook.ConversionCRDs, crd.Name) {

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"bytes"
 	"reflect"
-	"unsafe"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -31,11 +29,7 @@ func sameBesideSpec(a, b object.Object) bool {
 	return true
 }
 
-// sameField is reflect.DeepEqual with a short cut. Controllers edit shallow copies, so a field that they leave alone
-// is the same in memory, bit for bit.
+// sameField compares through pointers, which spares copying the fields.
 func sameField(x, y reflect.Value) bool {
-	memory := func(field reflect.Value) []byte {
-		return unsafe.Slice((*byte)(field.Addr().UnsafePointer()), field.Type().Size())
-	}
-	return bytes.Equal(memory(x), memory(y)) || reflect.DeepEqual(x.Addr().Interface(), y.Addr().Interface())
+	return reflect.DeepEqual(x.Addr().Interface(), y.Addr().Interface())
 }

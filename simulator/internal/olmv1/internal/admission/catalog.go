@@ -26,12 +26,16 @@ var (
 )
 
 // DefaultCatalog fills in the availability mode, and forces the label by which a selector names the catalog.
+//
+// Upstream: internal/catalogd/webhook/cluster_catalog_webhook.go, Default.
 func DefaultCatalog(catalog *ocv1.ClusterCatalog) {
 	catalog.Spec.AvailabilityMode = cmp.Or(catalog.Spec.AvailabilityMode, ocv1.AvailabilityModeAvailable)
 	catalog.Labels = labels.Merge(catalog.Labels, labels.Set{ocv1.MetadataNameLabel: catalog.Name})
 }
 
 // Catalog checks and defaults a catalog. None of its fields is immutable.
+//
+// Upstream: api/v1/clustercatalog_types.go, ClusterCatalogSpec.
 func Catalog(catalog *ocv1.ClusterCatalog, sent kube.Fields) error {
 	r := review{sent: sent}
 	spec := &catalog.Spec

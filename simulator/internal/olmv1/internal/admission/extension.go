@@ -32,6 +32,8 @@ var (
 )
 
 // Extension checks and defaults ext, which replaces old unless that is nil.
+//
+// Upstream: api/v1/clusterextension_types.go, ClusterExtensionSpec.
 func Extension(old, ext *ocv1.ClusterExtension, sent kube.Fields) (warnings []string, err error) {
 	r := review{sent: sent}
 	if err := r.refuseExperimental(&ext.Spec); err != nil {

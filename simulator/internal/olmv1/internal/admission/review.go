@@ -37,7 +37,7 @@ func (r *review) value(path string) any {
 // has tells an optional field that was sent empty from one that was left out.
 func (r *review) has(path string) bool { return r.value(path) != nil }
 
-// require reports whether a field is there. One that Go always writes is, in an object that was built in Go.
+// require reports whether a field was sent, and adds a fault if not. An object that was built in Go has them all.
 func (r *review) require(path string) bool {
 	if r.sent == nil || r.has(path) {
 		return true

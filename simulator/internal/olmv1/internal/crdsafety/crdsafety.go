@@ -29,6 +29,8 @@ var crdify = sync.OnceValues(func() (*runner.Runner, error) {
 })
 
 // Check returns what makes it unsafe to replace the live CRD with the next, or nil.
+//
+// Upstream: internal/operator-controller/rukpak/preflights/crdupgradesafety/crdupgradesafety.go, runPreflight.
 func Check(live, next *apiextensionsv1.CustomResourceDefinition) error {
 	if reflect.DeepEqual(&live.Spec, &next.Spec) {
 		return nil
@@ -73,6 +75,9 @@ func fieldFindings(versions []version.VersionedPropertyComparisonResult) []strin
 }
 
 // summary boils crdify's diff of two Go values down to "Field before -> after" for each field that differs.
+//
+// Upstream: internal/operator-controller/rukpak/preflights/crdupgradesafety/crdupgradesafety.go,
+// conciseUnhandledMessage.
 func summary(diff string) string {
 	var names []string
 	sides := map[string]map[string]string{"-": {}, "+": {}}
