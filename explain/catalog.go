@@ -6,6 +6,7 @@ import (
 	"github.com/blang/semver/v4"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
 // channelNames lists a package's channels. The package may be nil.
@@ -27,21 +28,11 @@ func versionsOf(p *catalogs.Package, channel string) []string {
 	}
 	var versions []string
 	for _, bundle := range p.Bundles {
-		if channel == "" || slices.Contains(channelsWith(p, bundle.Name), channel) {
+		if channel == "" || slices.Contains(whatif.ChannelsWith(p, bundle.Name), channel) {
 			versions = append(versions, bundle.Version)
 		}
 	}
 	return inOrder(versions)
-}
-
-func channelsWith(p *catalogs.Package, bundle string) []string {
-	var names []string
-	for _, channel := range p.Channels {
-		if slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool { return e.Name == bundle }) {
-			names = append(names, channel.Name)
-		}
-	}
-	return names
 }
 
 // inRange reads the range as OLM v0 does. One that does not parse holds nothing.

@@ -69,7 +69,7 @@ func (r resolutionV0) explainFirstOutcome(q Question) Explanation {
 		e.Stuck, e.Causes = true, append(e.Causes, noVersion(q, versionsIn(verdicts)))
 	default:
 		if newest := best(verdicts, nil); versions.Compare(newest.Version, chosen.Version) > 0 {
-			e.Causes = append(e.Causes, r.causesOf(newest, verdicts)...)
+			e.Causes = append(e.Causes, r.causesOf(newest)...)
 		}
 	}
 	if len(e.Causes) == 0 {
@@ -107,15 +107,11 @@ func (r resolutionV0) goal(q Question, chosen olmv0.Verdict, verdicts []olmv0.Ve
 // best picks the wanted verdict with the highest version. A version has one for each place that offers it, and the
 // one that came closest to being chosen wins.
 func best(verdicts []olmv0.Verdict, wanted func(olmv0.Verdict) bool) olmv0.Verdict {
-	closeness := func(v olmv0.Verdict) int {
-		if at := slices.Index([]olmv0.Reason{olmv0.NotWanted, olmv0.OtherCatalog, olmv0.OtherChannel, olmv0.Unsuitable}, v.Reason); at >= 0 {
-			return at
-		}
-		return 4
-	}
+	// The reasons for never being a candidate, from the nearest miss. Any other reason is nearer still.
+	misses := []olmv0.Reason{olmv0.Unsuitable, olmv0.OtherChannel, olmv0.OtherCatalog, olmv0.NotWanted}
 	var picked olmv0.Verdict
 	for _, v := range verdicts {
-		if (wanted == nil || wanted(v)) && (picked.Name == "" || cmp.Or(versions.Compare(v.Version, picked.Version), closeness(v)-closeness(picked)) > 0) {
+		if (wanted == nil || wanted(v)) && (picked.Name == "" || cmp.Or(versions.Compare(v.Version, picked.Version), slices.Index(misses, picked.Reason)-slices.Index(misses, v.Reason)) > 0) {
 			picked = v
 		}
 	}
@@ -153,7 +149,7 @@ func (r resolutionV0) whyNot(goal, chosen olmv0.Verdict, verdicts []olmv0.Verdic
 	}
 	ahead := versions.Compare(goal.Version, chosen.Version) > 0 || r.isHead(r.bundle(goal.Ref))
 	if !ahead || goal.Reason != olmv0.NoEdge && goal.Reason != olmv0.NotStartingCSV && (!chosen.Installed() || len(goal.Constraints) == 0) {
-		return r.causesOf(goal, verdicts)
+		return r.causesOf(goal)
 	}
 	if !chosen.Installed() {
 		return nil // OLM is on its way.
@@ -161,7 +157,7 @@ func (r resolutionV0) whyNot(goal, chosen olmv0.Verdict, verdicts []olmv0.Verdic
 	var blocked []Cause
 	for _, hop := range slices.Backward(slices.SortedStableFunc(slices.Values(verdicts), func(a, b olmv0.Verdict) int { return versions.Compare(a.Version, b.Version) })) {
 		if (hop.HasEdge || hop.Ref == goal.Ref) && len(hop.Constraints) > 0 {
-			blocked = append(blocked, r.causesOf(hop, verdicts)...)
+			blocked = append(blocked, r.causesOf(hop)...)
 		}
 	}
 	if blocked != nil {
@@ -171,9 +167,9 @@ func (r resolutionV0) whyNot(goal, chosen olmv0.Verdict, verdicts []olmv0.Verdic
 		return v.HasEdge && (v.Reason == olmv0.Skipped || v.Reason == olmv0.OffChain)
 	}
 	if hop := best(verdicts, ignored); hop.Name != "" {
-		return r.causesOf(hop, verdicts)
+		return r.causesOf(hop)
 	}
-	return r.causesOf(goal, verdicts)
+	return r.causesOf(goal)
 }
 
 // whyAbsent is for a package of which nothing is chosen.
@@ -183,14 +179,13 @@ func (r resolutionV0) whyAbsent(q Question, verdicts []olmv0.Verdict) []Cause {
 	}
 	wanted := func(v olmv0.Verdict) bool { return v.Reason != olmv0.NotWanted && q.admits(r.bundle(v.Ref)) }
 	if v := best(verdicts, wanted); v.Name != "" {
-		return r.causesOf(v, verdicts)
+		return r.causesOf(v)
 	}
 	// Another provider may have taken its place, and be installed by now.
 	for _, sub := range r.Subscriptions {
 		if origin, ok := r.asDependency(cluster.RequestedPackage(sub)); ok {
-			verdicts := origin.decision.Verdicts(q.Package)
-			if v := best(verdicts, wanted); v.Name != "" {
-				return origin.causesOf(v, verdicts)
+			if v := best(origin.decision.Verdicts(q.Package), wanted); v.Name != "" {
+				return origin.causesOf(v)
 			}
 		}
 	}

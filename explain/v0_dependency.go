@@ -70,7 +70,7 @@ func (d dependency) whyNot(goal olmv0.Ref) []Cause {
 		return nil
 	}
 	if v, ok := find(verdicts, func(v olmv0.Verdict) bool { return v.Ref == goal }); ok && v.Reason != olmv0.Chosen {
-		return d.causesOf(v, verdicts)
+		return d.causesOf(v)
 	}
 	return nil
 }

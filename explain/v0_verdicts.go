@@ -2,15 +2,15 @@ package explain
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/olmspec/olmspec/internal/variant"
+	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// causesOf turns the verdict on a bundle that was not chosen into causes. all has every verdict on its package.
-func (r resolutionV0) causesOf(v olmv0.Verdict, all []olmv0.Verdict) []Cause {
+// causesOf turns the verdict on a bundle that was not chosen into causes.
+func (r resolutionV0) causesOf(v olmv0.Verdict) []Cause {
 	if len(v.Constraints) > 0 {
 		return r.conflicts(v.Constraints, v.Ref)
 	}
@@ -24,10 +24,10 @@ func (r resolutionV0) causesOf(v olmv0.Verdict, all []olmv0.Verdict) []Cause {
 		c.Kind = NotRequested
 	case v.Reason == olmv0.OtherCatalog:
 		c.Kind, c.Detail = OutsideCatalog, "follows catalog "+quote(sub.Spec.CatalogSource)
-	case v.Reason == olmv0.OtherChannel && sub != nil:
-		c.Kind, c.Detail, c.Others = OutsideChannel, sub.Spec.Channel, channelsOf(v.Ref, all)
 	case v.Reason == olmv0.OtherChannel:
-		c.Kind, c.Others = OutsideChannel, channelsOf(v.Ref, all)
+		if c.Kind, c.Others = OutsideChannel, whatif.ChannelsWith(r.packageIn(v.Catalog.Name, v.Package), v.Name); sub != nil {
+			c.Detail = sub.Spec.Channel
+		}
 	case v.Reason == olmv0.NotStartingCSV:
 		c.Kind, c.Detail = OutsideRange, "its startingCSV "+sub.Spec.StartingCSV
 	case v.Reason == olmv0.Overlooked:
@@ -53,41 +53,23 @@ func (r resolutionV0) preference(reason olmv0.Reason) (Kind, string) {
 		r.Variants.Has(variant.RequirerCatalogThenArbitrary) && byCatalog {
 		return LostByChance, ""
 	}
-	switch reason {
-	case olmv0.LostOnPriority:
-		return LostOnPriority, ""
-	case olmv0.LostOnCatalogName:
-		return LostOnName, "catalog"
-	case olmv0.LostOnPackageName:
-		return LostOnName, "package"
-	case olmv0.LostOnChannelName:
-		return LostOnName, "channel"
-	case olmv0.LostToInstalled:
-		return LostOnOrder, "is installed already"
-	case olmv0.LostToUpgrade:
-		return LostOnOrder, "is an upgrade"
-	case olmv0.LostToRequirerCatalog:
-		return LostOnOrder, "is in the catalog of the bundle that needs it"
-	case olmv0.LostToLocalCatalog:
-		return LostOnOrder, "is in a catalog of the namespace itself"
-	case olmv0.LostToDefaultChannel:
-		return LostOnOrder, "is in a default channel"
-	case olmv0.LostOnChannelOrder:
-		return LostOnOrder, "is nearer the head of the channel"
-	default:
-		return LostOnOrder, "was picked first, for another requirement or by chance"
+	if rule, known := preferences[reason]; known {
+		return rule.Kind, rule.Detail
 	}
+	return LostOnOrder, "was picked first, for another requirement or by chance"
 }
 
-func channelsOf(ref olmv0.Ref, all []olmv0.Verdict) []string {
-	var channels []string
-	for _, v := range all {
-		if v.Name == ref.Name && v.Catalog == ref.Catalog {
-			channels = append(channels, v.Channel)
-		}
-	}
-	slices.Sort(channels)
-	return channels
+var preferences = map[olmv0.Reason]Cause{
+	olmv0.LostOnPriority:        {Kind: LostOnPriority},
+	olmv0.LostOnCatalogName:     {Kind: LostOnName, Detail: "catalog"},
+	olmv0.LostOnPackageName:     {Kind: LostOnName, Detail: "package"},
+	olmv0.LostOnChannelName:     {Kind: LostOnName, Detail: "channel"},
+	olmv0.LostToInstalled:       {Kind: LostOnOrder, Detail: "is installed already"},
+	olmv0.LostToUpgrade:         {Kind: LostOnOrder, Detail: "is an upgrade"},
+	olmv0.LostToRequirerCatalog: {Kind: LostOnOrder, Detail: "is in the catalog of the bundle that needs it"},
+	olmv0.LostToLocalCatalog:    {Kind: LostOnOrder, Detail: "is in a catalog of the namespace itself"},
+	olmv0.LostToDefaultChannel:  {Kind: LostOnOrder, Detail: "is in a default channel"},
+	olmv0.LostOnChannelOrder:    {Kind: LostOnOrder, Detail: "is nearer the head of the channel"},
 }
 
 // need words a requirement briefly.

@@ -8,6 +8,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/versions"
+	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/resolver/olmv1"
 )
 
@@ -112,7 +113,7 @@ func (r resolutionV1) causeOf(v olmv1.Verdict) Cause {
 	case olmv1.CatalogUnavailable:
 		c.Kind, c.Object, c.Detail = OutsideCatalog, object.ClusterCatalog.Ref("", v.Catalog), "is set to Unavailable"
 	case olmv1.OutsideChannels:
-		c.Kind, c.Detail, c.Others = OutsideChannel, r.channels(), channelsWith(r.packageIn(v.Catalog), v.Bundle.Name)
+		c.Kind, c.Detail, c.Others = OutsideChannel, r.channels(), whatif.ChannelsWith(r.packageIn(v.Catalog), v.Bundle.Name)
 	case olmv1.OutsideRange:
 		c.Kind, c.Detail = OutsideRange, r.Request.Version
 	case olmv1.NoEdge:

@@ -3,6 +3,7 @@
 package problem
 
 import (
+	"cmp"
 	"errors"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
@@ -37,11 +38,11 @@ func ExcludesGlobalCatalogs(group *operatorsv1.OperatorGroup) bool {
 	return group.Annotations[olmv0.ExcludeGlobalAnnotation] == "true"
 }
 
-// CatalogsV0 gives sources the form that V0 takes.
-func CatalogsV0(sources []cluster.Source) []olmv0.Catalog {
+// CatalogsV0 gives sources the form that V0 takes. One that has no namespace is global.
+func CatalogsV0(sources []cluster.Source, global string) []olmv0.Catalog {
 	catalogs := make([]olmv0.Catalog, len(sources))
 	for i, source := range sources {
-		catalogs[i] = olmv0.Catalog{Name: source.Name, Namespace: source.Namespace, Priority: source.Priority, Content: source.Content}
+		catalogs[i] = olmv0.Catalog{Name: source.Name, Namespace: cmp.Or(source.Namespace, global), Priority: source.Priority, Content: source.Content}
 		if source.Reach != cluster.Reachable {
 			catalogs[i].Err = errors.New("the catalog cannot be reached")
 		}

@@ -96,11 +96,19 @@ func (s Setup) channelsOf(r *Request) []string {
 
 // ChannelWith picks a channel that lists a bundle: the default one if that does, or if none does.
 func ChannelWith(p *catalogs.Package, bundle string) string {
-	picked := ""
-	for _, channel := range p.Channels {
-		if picked != p.DefaultChannel && slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool { return e.Name == bundle }) {
-			picked = channel.Name
+	if listing := ChannelsWith(p, bundle); len(listing) > 0 && !slices.Contains(listing, p.DefaultChannel) {
+		return listing[len(listing)-1]
+	}
+	return p.DefaultChannel
+}
+
+// ChannelsWith names the channels that list a bundle. The package may be nil.
+func ChannelsWith(p *catalogs.Package, bundle string) []string {
+	var names []string
+	for _, channel := range cmp.Or(p, &catalogs.Package{}).Channels {
+		if slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool { return e.Name == bundle }) {
+			names = append(names, channel.Name)
 		}
 	}
-	return cmp.Or(picked, p.DefaultChannel)
+	return names
 }

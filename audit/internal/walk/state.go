@@ -3,32 +3,22 @@
 package walk
 
 import (
-	"github.com/blang/semver/v4"
+	"errors"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/versions"
+	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// Catalog is one of the visible catalogs. All have the same priority.
-type Catalog struct {
-	Name    string
-	Content *catalogs.Catalog
-}
+// Catalog is one of the visible catalogs. All are global, so none needs a namespace.
+type Catalog = cluster.Source
 
 // OLM is the resolver of one API, with the catalogs that it sees.
 type OLM struct {
 	API      cluster.API
 	Catalogs []Catalog
-}
-
-func (o OLM) sources() []cluster.Source {
-	sources := make([]cluster.Source, len(o.Catalogs))
-	for i, catalog := range o.Catalogs {
-		sources[i] = cluster.Source{Name: catalog.Name, Namespace: catalogNamespace, Content: catalog.Content}
-	}
-	return sources
 }
 
 // Operator is an automatic Subscription or an extension, with what it has installed.
@@ -69,7 +59,7 @@ func (o OLM) Hops(from State) ([]Hop, error) {
 	var hops []Hop
 	err := chance.Each(func(chooser *chance.Chooser) error {
 		to, err := resolve(from, chooser)
-		if isLimit(err) {
+		if _, pastLimit := errors.AsType[*olmv0.LimitError](err); pastLimit {
 			return err
 		}
 		hops = append(hops, Hop{To: to, Err: err, Chance: chooser.Answers()})
@@ -101,9 +91,3 @@ func (o OLM) Channel(operator Operator) *catalogs.Channel {
 
 // Compare orders bundles by version.
 func Compare(a, b *catalogs.Bundle) int { return versions.Compare(a.Version, b.Version) }
-
-// versionOf is zero for a version that does not parse, which only an invalid package has.
-func versionOf(bundle *catalogs.Bundle) semver.Version {
-	version, _ := semver.ParseTolerant(bundle.Version)
-	return version
-}

@@ -2,9 +2,9 @@ package walk
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
+	"github.com/blang/semver/v4"
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,7 +30,7 @@ func (o OLM) ProblemV0(state State) olmv0.Problem {
 		}
 	}
 	group := &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}}
-	return problem.V0(group, subs, csvs, problem.CatalogsV0(o.sources()), catalogNamespace)
+	return problem.V0(group, subs, csvs, problem.CatalogsV0(o.Catalogs, catalogNamespace), catalogNamespace)
 }
 
 func (o OLM) resolveV0(from State, chooser *chance.Chooser) (State, error) {
@@ -77,12 +77,7 @@ func (o Operator) csv() *v1alpha1.ClusterServiceVersion {
 	csv := new(v1alpha1.ClusterServiceVersion)
 	csv.Namespace, csv.Name = namespace, o.Bundle.Name
 	csv.Annotations = map[string]string{olmv0.PropertiesAnnotation: o.properties}
-	csv.Spec.Version.Version = versionOf(o.Bundle)
+	csv.Spec.Version.Version, _ = semver.ParseTolerant(o.Bundle.Version) // Only an invalid package has one that does not parse.
 	csv.Status.Phase = v1alpha1.CSVPhaseSucceeded
 	return csv
-}
-
-func isLimit(err error) bool {
-	_, pastLimit := errors.AsType[*olmv0.LimitError](err)
-	return pastLimit
 }

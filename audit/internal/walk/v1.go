@@ -13,7 +13,7 @@ import (
 // ProblemV1 is what OLM v1's resolver sees in a state. The extension names its channel and selects no catalog.
 func (o OLM) ProblemV1(state State) olmv1.Problem {
 	extension := state.Followed()
-	p := problem.V1(ocv1.CatalogFilter{PackageName: extension.Package, Channels: []string{extension.Channel}}, nil, o.sources())
+	p := problem.V1(ocv1.CatalogFilter{PackageName: extension.Package, Channels: []string{extension.Channel}}, nil, o.Catalogs)
 	if extension.Start != nil {
 		p.Request.Version = extension.Start.Version
 	}
