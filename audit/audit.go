@@ -14,6 +14,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/reports"
 )
 
 // Options say what to audit.
@@ -22,7 +23,7 @@ type Options struct {
 	Catalogs []Catalog
 	// Packages are the only ones to audit, if there are any. The others can still be dependencies.
 	Packages []string
-	// OLM is "v0", the default, or "v1".
+	// OLM is "v0", the default, "v1", or both as "v0,v1".
 	OLM string
 	// Switches are the changes of channel that are supported, as [PACKAGE/]FROM:TO. Each part may have wildcards.
 	Switches []string
@@ -40,7 +41,10 @@ type Catalog struct {
 
 // Report is what an audit found.
 type Report struct {
-	scope
+	// Asked heads what Write writes, if it is set.
+	Asked *reports.Asked
+
+	*scope
 	findings []*finding
 	notes    []string
 	// audited names the packages that had a start.
@@ -67,12 +71,14 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		r.audited = append(r.audited, s.packageIn)
 	}
 	r.audited = slices.Compact(r.audited)
-	if err := r.conduct(ctx, surveys, options.Progress); err != nil {
+	if err := r.runSurveys(ctx, surveys, options.Progress); err != nil {
 		return nil, err
 	}
 	passedOver := 0
 	for _, s := range surveys {
-		r.findings = append(r.findings, s.findings...)
+		for _, f := range s.findings {
+			f.scope, r.findings = s.scope, append(r.findings, f)
+		}
 		passedOver += s.passedOver
 	}
 	if passedOver > 0 {
@@ -83,7 +89,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	return r, nil
 }
 
-func (r *Report) conduct(ctx context.Context, surveys []*survey, progress func(done, total int)) error {
+func (r *Report) runSurveys(ctx context.Context, surveys []*survey, progress func(done, total int)) error {
 	var mutex sync.Mutex
 	done := 0
 	tick := func() {
@@ -97,7 +103,7 @@ func (r *Report) conduct(ctx context.Context, surveys []*survey, progress func(d
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, s := range surveys {
 		group.Go(func() error {
-			if err := s.conduct(ctx, tick); err != nil {
+			if err := s.run(ctx, tick); err != nil {
 				return fmt.Errorf("auditing channel %q of %q: %w", s.channel, s.pkg, err)
 			}
 			return nil

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/atomicfile"
+	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
@@ -17,7 +19,8 @@ import (
 const (
 	baselineKind = "olmspec-baseline"
 	// baselineVersion rises whenever an older reader would misread a file, or lose a part of it in rewriting it.
-	baselineVersion = 1
+	// Version 2 added the "olm" of entries. A file that needs nothing of it is still written as version 1.
+	baselineVersion = 2
 	largestBaseline = 256 << 20
 )
 
@@ -29,8 +32,11 @@ type baselineHeader struct {
 // baseline is a file of the findings that are accepted.
 type baseline struct {
 	baselineHeader
-	OLM      cluster.API  `json:"olm"`
+	OLM      string       `json:"olm"`
 	Accepted []acceptance `json:"accepted"`
+
+	// apis are those that OLM lists.
+	apis []cluster.API
 }
 
 type acceptance struct {
@@ -60,7 +66,7 @@ func (r *Report) Accept(path string) error {
 	}
 	for _, entry := range b.Accepted {
 		if !used[entry.identity] && r.covers(entry) {
-			r.notef("%s: no longer found, so it can be removed: %s", path, entry.identity)
+			r.notef("%s: no longer found, so it can be removed: %s", path, entry.among(b.apis))
 		}
 	}
 	return nil
@@ -86,12 +92,15 @@ func (r *Report) WriteBaseline(path string) error {
 			found[name] = true
 		}
 		if !slices.ContainsFunc(names, func(name identity) bool { return listed[name] }) {
-			b.Accepted = append(b.Accepted, acceptance{identity: r.published(f), Previous: f.start.previous})
+			entry := acceptance{identity: r.published(f), Previous: f.start.previous}
+			entry.OLM = f.OLM
+			b.Accepted = append(b.Accepted, entry)
 		}
 	}
 	b.Accepted = slices.DeleteFunc(b.Accepted, func(entry acceptance) bool { return !found[entry.identity] && r.covers(entry) })
 	slices.SortStableFunc(b.Accepted, func(a, b acceptance) int { return a.compare(b.identity) })
-	text, err := formatBaseline(r.now.API, b.Accepted)
+	b.apis = slices.Compact(slices.Sorted(slices.Values(slices.Concat(b.apis, r.apis))))
+	text, err := b.format()
 	if err == nil {
 		err = atomicfile.Write(path, text)
 	}
@@ -108,13 +117,18 @@ func (f *finding) names() []identity {
 	return []identity{f.identity, anywhere}
 }
 
-// formatBaseline gives each entry a line, so that a diff shows what was accepted.
-func formatBaseline(api cluster.API, entries []acceptance) ([]byte, error) {
+// format gives each entry a line, so that a diff shows what was accepted.
+func (b *baseline) format() ([]byte, error) {
+	version := 1
+	if len(b.apis) > 1 {
+		version = baselineVersion
+	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(&text, "{\n  \"kind\": %q,\n  \"version\": %d,\n  \"olm\": %q,\n  \"accepted\": [", baselineKind, baselineVersion, api)
-	for i, entry := range entries {
+	fmt.Fprintf(&text, "{\n  \"kind\": %q,\n  \"version\": %d,\n  \"olm\": %q,\n  \"accepted\": [", baselineKind, version, joined(b.apis, ","))
+	for i, entry := range b.Accepted {
+		entry.identity = entry.among(b.apis)
 		if i > 0 {
 			text.WriteString(",")
 		}
@@ -134,8 +148,8 @@ func (r *Report) readBaseline(path string) (*baseline, error) {
 		return nil, err
 	}
 	b, err := parseBaseline(text)
-	if err == nil && b.OLM != r.now.API {
-		err = fmt.Errorf("this baseline is for OLM %q, and the audit is of %s; keep one file for each", b.OLM, r.now.API)
+	if err == nil && !slices.ContainsFunc(r.apis, func(api cluster.API) bool { return slices.Contains(b.apis, api) }) {
+		err = fmt.Errorf("this baseline is for OLM %q, and the audit is of %s; keep one file for each, or audit both with --olm v0,v1", b.OLM, r.apis[0])
 	}
 	if err != nil {
 		return nil, &usertext.Error{File: path, Line: usertext.LineOfJSON(err, text), Err: err}
@@ -164,9 +178,17 @@ func parseBaseline(text []byte) (*baseline, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if b.apis, err = report.ParseAPIs(strings.Split(b.OLM, ",")); err != nil {
+		return nil, fmt.Errorf(`"olm" is %q, and must be "v0", "v1" or "v0,v1"`, b.OLM)
+	}
 	for i, entry := range b.Accepted {
 		if _, err := suggest.Pick("kind", string(entry.Kind), kinds()); err != nil {
 			return nil, fmt.Errorf("entry %d: %w", i+1, err)
+		}
+		if entry.OLM == "" && entry.Kind != invalid && len(b.apis) == 1 {
+			b.Accepted[i].OLM = b.apis[0]
+		} else if entry.Kind != invalid && !slices.Contains(b.apis, entry.OLM) {
+			return nil, fmt.Errorf(`entry %d: its "olm" must be %s`, i+1, joined(b.apis, " or "))
 		}
 	}
 	return &b, nil

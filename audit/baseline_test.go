@@ -73,7 +73,7 @@ func TestRewritingDropsOnlyWhatTheAuditLookedFor(t *testing.T) {
 func TestAnUnusableBaselineIsRefusedAndKept(t *testing.T) {
 	whole := contentOf(t, sample)
 	for text, want := range map[string]string{
-		`{"kind": "olmspec-baseline", "version": 2, "accepted": 7}`: "reads up to version 1; use a newer olmspec",
+		`{"kind": "olmspec-baseline", "version": 3, "accepted": 7}`: "reads up to version 2; use a newer olmspec",
 		`{"findings": []}`: "not a baseline",
 		whole[:120]:        "baseline.json:6: not a whole baseline",
 		strings.Replace(whole, `"v0"`, `"v1"`, 1):          `is for OLM "v1"`,
@@ -88,6 +88,29 @@ func TestAnUnusableBaselineIsRefusedAndKept(t *testing.T) {
 		}
 		if contentOf(t, path) != text {
 			t.Errorf("the file was changed: %s", want)
+		}
+	}
+}
+
+func TestOneBaselineServesBothAPIs(t *testing.T) {
+	under := func(olm string) *Report {
+		return run(t, Options{OLM: olm, Catalogs: only(catalogOf(t, "potter 1.0.0 requires=clay"), nil)})
+	}
+	path, both := fileWith(t, contentOf(t, sample)), under("v0,v1")
+	expectScenarios(t, both)
+	expectText(t, written(t, both, "text"), "  OLM v1\n", "4 findings with 2 causes", "in 1 package on OLM v0 and v1")
+	if err := both.Accept(path); err != nil || len(both.unaccepted()) != 2 || both.unaccepted()[0].OLM != "v1" {
+		t.Fatalf("error %v, and a baseline for v0 leaves:\n%s", err, written(t, both, "text"))
+	}
+	for _, report := range []*Report{both, under("v0")} {
+		if err := report.WriteBaseline(path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	expectText(t, contentOf(t, path), `"version": 2`, `"olm": "v0,v1"`, `"dropped","olm":"v0"`, "Retired")
+	for _, olm := range []string{"v0", "v1", "v1,v0"} {
+		if report := under(olm); report.Accept(path) != nil || report.Failed() || report.Notes() != nil {
+			t.Errorf("under %s it leaves:\n%s%v", olm, written(t, report, "text"), report.Notes())
 		}
 	}
 }

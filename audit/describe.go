@@ -13,7 +13,7 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// describe words a trip's trouble.
+// describe makes the finding for a path that went wrong, with its headline and explanation.
 func (s *survey) describe(id identity, start start, trip walk.Trip) *finding {
 	f := &finding{identity: id, start: start, trip: trip, head: s.head}
 	state := trip.States[trip.At]
@@ -27,7 +27,7 @@ func (s *survey) describe(id identity, start start, trip walk.Trip) *finding {
 		if f.explanation = why.Lines(); why.Culprit().Kind == explain.HasDependency {
 			f.headline, f.cause = "OLM v1 refuses a bundle that has a dependency", ""
 		} else if why.Culprit().Kind == explain.Unresolvable {
-			f.cause = trip.Err.Error() // Its versions need not be the entry's.
+			f.cause = trip.Err.Error() // The message may name other versions than the start's, so none is taken out.
 		}
 	case installsBelowHead:
 		if len(f.path()) == 1 {

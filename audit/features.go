@@ -60,7 +60,7 @@ func (r *Report) provenFeature(ctx context.Context, f *finding, name string) (st
 	if f.Kind == unpredictable {
 		return "", errors.New("the outcome depends on chance")
 	}
-	text, err := r.featureOf(f)
+	text, err := f.scope.featureOf(f)
 	if err != nil {
 		return "", err
 	}
@@ -83,7 +83,7 @@ func (r *Report) provenFeature(ctx context.Context, f *finding, name string) (st
 // fileNameOf uses only characters that mean nothing to any file system or shell, and gives no name out twice.
 func fileNameOf(id identity, taken map[string]bool) string {
 	bundle := strings.TrimPrefix(id.Bundle, id.Package)
-	text := strings.ToLower(strings.Join([]string{string(id.Kind), id.Catalog, id.Package, id.From, id.Channel, bundle}, " "))
+	text := strings.ToLower(strings.Join([]string{string(id.Kind), string(id.OLM), id.Catalog, id.Package, id.From, id.Channel, bundle}, " "))
 	words := strings.FieldsFunc(text, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	base := fmt.Sprintf("%.*s", longestFileName, strings.Join(words, "-"))
 	name := base

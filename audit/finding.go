@@ -7,6 +7,7 @@ import (
 
 	"github.com/olmspec/olmspec/audit/internal/walk"
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
 )
 
 // kind is what is wrong. docs/audit.md defines each.
@@ -30,10 +31,12 @@ func kinds() []kind {
 
 // identity tells findings apart, and stays the same while the catalog changes around them.
 type identity struct {
-	Kind    kind   `json:"kind"`
-	Catalog string `json:"catalog,omitempty"`
-	Package string `json:"package"`
-	Channel string `json:"channel"`
+	Kind kind `json:"kind"`
+	// OLM is empty for an invalid package, which is so under any.
+	OLM     cluster.API `json:"olm,omitempty"`
+	Catalog string      `json:"catalog,omitempty"`
+	Package string      `json:"package"`
+	Channel string      `json:"channel"`
 	// From is the channel that was left by a switch.
 	From string `json:"fromChannel,omitempty"`
 	// Bundle is the one that is installed first.
@@ -44,6 +47,7 @@ func (id identity) compare(other identity) int {
 	return cmp.Or(
 		cmp.Compare(id.Package, other.Package),
 		cmp.Compare(id.Catalog, other.Catalog),
+		cmp.Compare(id.OLM, other.OLM),
 		cmp.Compare(id.Channel, other.Channel),
 		cmp.Compare(slices.Index(kinds(), id.Kind), slices.Index(kinds(), other.Kind)),
 		cmp.Compare(id.From, other.From),
@@ -54,7 +58,7 @@ func (id identity) compare(other identity) int {
 func (id identity) String() string {
 	text := string(id.Kind)
 	for _, part := range []struct{ label, name string }{
-		{"catalog", id.Catalog}, {"package", id.Package}, {"channel", id.Channel}, {"switched from", id.From}, {"bundle", id.Bundle},
+		{"OLM", string(id.OLM)}, {"catalog", id.Catalog}, {"package", id.Package}, {"channel", id.Channel}, {"switched from", id.From}, {"bundle", id.Bundle},
 	} {
 		if part.name != "" {
 			text += fmt.Sprintf(", %s %q", part.label, part.name)
@@ -63,9 +67,10 @@ func (id identity) String() string {
 	return text
 }
 
-// finding is one fault, as seen from one start.
+// finding is one thing that is wrong, as seen from one start.
 type finding struct {
 	identity
+	scope *scope
 	start start
 	// trip has no states for a finding that was read from the catalog.
 	trip walk.Trip
@@ -92,11 +97,19 @@ func pathOf(states []walk.State, pkg string) []*catalogs.Bundle {
 	return slices.Compact(path)
 }
 
-// published leaves out the catalog of an audit that has only one, since its name comes from a path that may change.
+// published leaves out the API or the catalog of an audit that has only one. A catalog's name comes from a path, which
+// may change.
 func (s *scope) published(f *finding) identity {
 	id := f.identity
 	if len(s.catalogs) == 1 {
 		id.Catalog = ""
+	}
+	return id.among(s.apis)
+}
+
+func (id identity) among(apis []cluster.API) identity {
+	if len(apis) == 1 {
+		id.OLM = ""
 	}
 	return id
 }

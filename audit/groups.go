@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/grouping"
+	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -15,34 +17,34 @@ func byCause(findings []*finding) [][]*finding {
 	type key struct {
 		packageIn
 		kind            kind
+		api             cluster.API
 		headline, cause string
 	}
-	return grouping.By(findings, func(f *finding) key { return key{f.packageIn(), f.Kind, f.headline, f.cause} })
+	return grouping.By(findings, func(f *finding) key { return key{f.packageIn(), f.Kind, f.OLM, f.headline, f.cause} })
 }
 
-// resultOf says where a group's findings start, and shows the first one's path and explanation.
-func (r *Report) resultOf(group []*finding) reports.Scenario {
-	first := group[0]
-	var lines []string
+// shown says where a group's findings start, and shows the first one's path and explanation.
+func (r *Report) shown(group []*finding) report.Finding {
+	first, id := group[0], r.published(group[0])
+	shown := report.Finding{
+		Kind: string(id.Kind), Subject: r.label(first.packageIn()), API: string(id.OLM), Headline: first.headline, Why: first.explanation,
+		ID: identity{Kind: id.Kind, Channel: id.Channel, From: id.From, Bundle: id.Bundle}.String(), Graphs: first.graphs,
+		Start: &report.Start{
+			OLM: string(id.OLM), Catalog: id.Catalog, Package: id.Package, Channel: id.Channel, From: id.From, Bundle: id.Bundle, Path: namesOf(first.path()),
+		},
+	}
 	for _, sameWay := range grouping.By(group, (*finding).way) {
 		if first.Kind != invalid {
-			lines = append(lines, sameWay[0].way()+": "+listed(startsOf(sameWay)))
+			shown.Where = append(shown.Where, sameWay[0].way()+": "+listed(startsOf(sameWay)))
 		}
 	}
 	if path := first.path(); len(path) > 1 {
-		lines = append(lines, "path: "+strings.Join(abridged(versionsOf(path)), " -> "))
-	}
-	failure := &reports.Failure{Cause: reports.Cause(first.Kind), Message: strings.Join(lines, "\n"), Explanation: first.explanation}
-	if first.Kind == invalid {
-		failure.Message, failure.Explanation = first.explanation[0], nil
+		shown.Where = append(shown.Where, "path: "+strings.Join(abridged(versionsOf(path)), " -> "))
 	}
 	for _, answer := range first.trip.Chance {
-		failure.Alternative = append(failure.Alternative, answer.String())
+		shown.Chance = append(shown.Chance, "when chance decides "+answer.String())
 	}
-	return reports.Scenario{
-		File: r.label(first.packageIn()), Name: string(first.Kind) + ": " + first.headline,
-		Status: reports.Failed, Failure: failure,
-	}
+	return shown
 }
 
 // way says how a finding's start comes to follow the channel.
@@ -70,7 +72,7 @@ func startsOf(findings []*finding) []string {
 	return append(fresh, versionsOf(byVersion(bundles))...)
 }
 
-func (r *Report) graphsOf(f *finding) []reports.Graph {
+func (f *finding) graphs() []reports.Graph {
 	path := f.path()
 	if f.head == nil || f.Kind == ambiguousProvider {
 		return nil
@@ -82,7 +84,7 @@ func (r *Report) graphsOf(f *finding) []reports.Graph {
 	if f.Kind != loop && f.Kind != downgrade {
 		blocked = f.head.Name
 	}
-	pkg := r.now.Package(f.trip.States[0].Followed()).WithPruned(path...)
+	pkg := f.scope.now.Package(f.trip.States[0].Followed()).WithPruned(path...)
 	return []reports.Graph{reports.NewGraph(pkg, f.Channel, namesOf(path), installed, blocked)}
 }
 
@@ -101,5 +103,5 @@ func (r *Report) summary() string {
 	if accepted := len(r.findings) - len(findings); accepted > 0 {
 		summary += fmt.Sprintf(" besides %d in the baseline", accepted)
 	}
-	return fmt.Sprintf("%s; %s in %s on OLM %s", summary, english.Count(r.starts, "start"), english.Count(len(r.audited), "package"), r.now.API)
+	return fmt.Sprintf("%s; %s in %s on OLM %s", summary, english.Count(r.starts, "start"), english.Count(len(r.audited), "package"), joined(r.apis, " and "))
 }

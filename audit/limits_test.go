@@ -28,7 +28,7 @@ func FuzzBaseline(f *testing.F) {
 		if err != nil {
 			return
 		}
-		rewritten, err := formatBaseline("v0", read.Accepted)
+		rewritten, err := read.format()
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,17 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/olmspec/olmspec/audit/internal/walk"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 // scope is the options, checked.
 type scope struct {
 	catalogs []Catalog
-	// before is OLM ahead of the swap. A catalog that has no previous content is the same in both.
+	apis     []cluster.API
+	// before is OLM with the previous catalogs, and now with the audited ones. Their API is set by under.
 	before, now walk.OLM
 	packages    []string
 	switches    []channelSwitch
@@ -26,18 +29,17 @@ type scope struct {
 // packageIn is a package of one catalog.
 type packageIn struct{ catalog, pkg string }
 
-func newScope(options Options) (scope, error) {
-	api, err := suggest.Pick("OLM API for an audit", cmp.Or(options.OLM, string(cluster.V0)), []cluster.API{cluster.V0, cluster.V1})
+func newScope(options Options) (*scope, error) {
+	apis, err := report.ParseAPIs(strings.Split(cmp.Or(options.OLM, string(cluster.V0)), ","))
 	if err != nil {
-		return scope{}, err
+		return nil, err
 	}
-	s := scope{catalogs: options.Catalogs, packages: options.Packages, invalid: map[packageIn]bool{}}
-	s.before.API, s.now.API = api, api
+	s := &scope{catalogs: options.Catalogs, apis: apis, packages: options.Packages, invalid: map[packageIn]bool{}}
 	s.providers = sync.OnceValue(func() providers { return indexProviders(options.Catalogs) })
 	var known []string
 	for _, catalog := range options.Catalogs {
 		if slices.ContainsFunc(s.now.Catalogs, func(other walk.Catalog) bool { return other.Name == catalog.Name }) {
-			return scope{}, fmt.Errorf("two catalogs are named %q", catalog.Name)
+			return nil, fmt.Errorf("two catalogs are named %q", catalog.Name)
 		}
 		s.now.Catalogs = append(s.now.Catalogs, walk.Catalog{Name: catalog.Name, Content: catalog.Content})
 		s.before.Catalogs = append(s.before.Catalogs, walk.Catalog{Name: catalog.Name, Content: cmp.Or(catalog.Previous, catalog.Content)})
@@ -47,15 +49,21 @@ func newScope(options Options) (scope, error) {
 		}
 	}
 	if len(known)+len(s.invalid) == 0 {
-		return scope{}, errNoPackage
+		return nil, errNoPackage
 	}
 	for _, pkg := range options.Packages {
 		if _, err := suggest.Pick("package", pkg, known); err != nil {
-			return scope{}, err
+			return nil, err
 		}
 	}
 	s.switches, err = parseSwitches(options.Switches)
 	return s, err
+}
+
+// under is the scope of one of its APIs.
+func (s scope) under(api cluster.API) *scope {
+	s.before.API, s.now.API = api, api
+	return &s
 }
 
 var errNoPackage = errors.New("there is nothing to audit: no olm.package was found")
@@ -81,6 +89,7 @@ func (s *scope) covers(entry acceptance) bool {
 		return (entry.Catalog == "" || entry.Catalog == c.Name) && (!entry.Previous || c.Previous != nil)
 	}
 	unaudited := func(c Catalog) bool { return looked(c) && s.invalid[packageIn{c.Name, entry.Package}] }
-	return s.selects(entry.Package) && (entry.From == "" || slices.ContainsFunc(s.switches, declared)) &&
+	return s.selects(entry.Package) && (entry.OLM == "" || slices.Contains(s.apis, entry.OLM)) &&
+		(entry.From == "" || slices.ContainsFunc(s.switches, declared)) &&
 		slices.ContainsFunc(s.catalogs, looked) && !slices.ContainsFunc(s.catalogs, unaudited)
 }

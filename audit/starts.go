@@ -33,11 +33,13 @@ func (s *scope) surveys() ([]*survey, error) {
 				if !s.selects(name) || s.invalid[in] {
 					continue
 				}
-				next := &survey{scope: s, packageIn: in, channel: channel, starts: versions.starts(channel, "")}
+				starts := versions.starts(channel, "")
 				for _, from := range sources {
-					next.starts = append(next.starts, versions.starts(from, from)...)
+					starts = append(starts, versions.starts(from, from)...)
 				}
-				surveys = append(surveys, next)
+				for _, api := range s.apis {
+					surveys = append(surveys, &survey{scope: s.under(api), packageIn: in, channel: channel, starts: starts})
+				}
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// survey is the audit of one channel. Its starts share the ends of their paths, so they share a walker.
+// survey is the audit of one channel under one API. Its starts share a walker, since their paths merge.
 type survey struct {
 	*scope
 	packageIn
@@ -28,7 +28,7 @@ type survey struct {
 	passedOver int
 }
 
-func (s *survey) conduct(ctx context.Context, tick func()) error {
+func (s *survey) run(ctx context.Context, tick func()) error {
 	if channel := s.now.Channel(s.request()); channel != nil {
 		s.head = s.now.Package(s.request()).Bundle(channel.Heads()[0])
 	}
@@ -87,7 +87,7 @@ func (s *survey) request() walk.Operator {
 	return walk.Operator{Catalog: s.catalog, Package: s.pkg, Channel: s.channel}
 }
 
-// statesOf returns the namespaces from which a start sets out. Ahead of a swap or a switch, one plan is carried out.
+// statesOf returns the namespaces in which a start begins. For a swap or a switch, its bundle is installed first.
 func (s *survey) statesOf(start start) ([]walk.State, error) {
 	request := s.request()
 	request.Start, request.Channel = start.bundle, cmp.Or(start.from, s.channel)
@@ -113,7 +113,7 @@ func (s *scope) origin(start start) walk.OLM {
 	return s.now
 }
 
-// arrived takes a version above the head's for arrival on OLM v1, which goes by version and knows no head.
+// arrived says whether the head is installed. OLM v1 knows only versions, so there a higher one counts too.
 func (s *survey) arrived(state walk.State) bool {
 	installed := state.Followed().Bundle
 	if installed == nil || s.head == nil {
@@ -156,7 +156,7 @@ func (s *scope) whatIsGone(start start, state walk.State) string {
 }
 
 func (s *survey) identify(kind kind, start start) identity {
-	id := identity{Kind: kind, Catalog: s.catalog, Package: s.pkg, Channel: s.channel, From: start.from}
+	id := identity{Kind: kind, OLM: s.now.API, Catalog: s.catalog, Package: s.pkg, Channel: s.channel, From: start.from}
 	if start.bundle != nil {
 		id.Bundle = start.bundle.Name
 	}

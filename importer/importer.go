@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/dump"
 	"github.com/olmspec/olmspec/importer/internal/scene"
+	"github.com/olmspec/olmspec/reports"
 )
 
 // Options say what to import.
@@ -36,6 +37,8 @@ type Options struct {
 
 // Report is what came of an import.
 type Report struct {
+	// Asked is shown by Write, if it is set.
+	Asked     *reports.Asked
 	Diagnoses []Diagnosis
 	// Warnings are about the dump as a whole.
 	Warnings []string

@@ -2,27 +2,34 @@ package importer
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/reports"
 )
 
 // String is the report for a terminal.
 func (r *Report) String() string {
-	var p page
-	for _, warning := range r.Warnings {
-		p.add(0, "Warning: "+warning+".")
-	}
+	var text strings.Builder
+	_ = r.Write(&text, "text", reports.Style{}) // A Builder takes any text.
+	return text.String()
+}
+
+// Write writes the report as "text", "json", "junit", "html", "markdown" or "github".
+func (r *Report) Write(w io.Writer, format string, style reports.Style) error {
+	outcomes := &report.Outcomes{Title: "olmspec import", Asked: r.Asked, Warnings: r.Warnings, Nested: true}
+	problems := 0
 	for _, d := range r.Diagnoses {
-		if p.Len() > 0 {
-			p.add(0, "")
-		}
-		p.diagnosis(d)
+		outcomes.Each, problems = append(outcomes.Each, d.outcome()), problems+len(d.Problems)
 	}
-	return p.String()
+	outcomes.Summary = english.Count(problems, "problem") + " found"
+	return outcomes.Write(w, format, style)
 }
 
 func (d *Diagnosis) subject() string {
@@ -40,60 +47,66 @@ func (p Problem) headline() string {
 	return fmt.Sprintf("%s is stuck (%s)", p.Package, kind)
 }
 
-type page struct{ strings.Builder }
-
-// add indents each line of a text. No text from a dump gets to control the terminal.
-func (p *page) add(depth int, text string) {
-	for line := range strings.SplitSeq(text, "\n") {
-		line = strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return ' '
-			}
-			return r
-		}, line)
-		p.WriteString(strings.TrimRight(strings.Repeat("  ", depth)+line, " ") + "\n")
-	}
-}
-
-func (p *page) diagnosis(d Diagnosis) {
+func (d *Diagnosis) outcome() report.Outcome {
 	subject, model := d.subject(), d.model
 	if d.API == cluster.V0 {
 		model += ", with global catalogs in " + d.catalogNamespace
 	}
-	p.add(0, fmt.Sprintf("%s: %s (simulating %s)", strings.ToUpper(subject[:1])+subject[1:], d.Verdict, model))
-	for _, ground := range d.Grounds {
-		p.add(1, ground)
+	o := report.Outcome{
+		Heading: fmt.Sprintf("%s: %s (simulating %s)", strings.ToUpper(subject[:1])+subject[1:], d.Verdict, model),
+		Status:  render.Failed, Record: d.record(),
 	}
+	lines := slices.Clone(d.Grounds)
 	for _, warning := range d.Warnings {
-		p.add(1, "Warning: "+warning)
+		lines = append(lines, "Warning: "+warning)
 	}
 	if len(d.Problems) == 0 && d.Verdict == Reproduced {
-		p.add(1, "Nothing is stuck.")
+		o.Status, lines = render.Passed, append(lines, "Nothing is stuck.")
 	} else if len(d.Problems) == 0 {
-		p.add(1, "No cause was found, which does not show that the cluster is healthy.")
+		o.Status, lines = render.Skipped, append(lines, "No cause was found, which does not show that the cluster is healthy.")
 	}
+	o.Sections = []render.Section{{Lines: lines}}
 	for _, problem := range d.Problems {
-		p.problem(problem)
+		o.Sections = append(o.Sections, render.Section{Heading: problem.headline() + ":", Lines: problem.Lines()}, problem.repairs())
 	}
 	for _, path := range d.Files {
-		p.add(1, "Wrote "+path)
+		o.Sections = append(o.Sections, render.Section{Lines: []string{"Wrote " + path}})
 	}
+	return o
 }
 
-func (p *page) problem(problem Problem) {
-	p.add(1, problem.headline()+":")
-	for _, line := range problem.Lines() {
-		p.add(2, line)
+func (p Problem) repairs() render.Section {
+	if len(p.Repairs) == 0 {
+		return render.Section{Lines: []string{"The simulator found no repair."}}
 	}
-	if len(problem.Repairs) == 0 {
-		p.add(1, "The simulator found no repair.")
-		return
-	}
-	p.add(1, "Repairs that worked in the simulator, safest first. None has been run on the cluster.")
-	for i, repair := range problem.Repairs {
-		p.add(2, fmt.Sprintf("%d. [%s] %s", i+1, repair.Risk, repair))
+	s := render.Section{Heading: "Repairs that worked in the simulator, safest first. None has been run on the cluster.", Fixed: true}
+	for i, repair := range p.Repairs {
+		s.Lines = append(s.Lines, fmt.Sprintf("%d. [%s] %s", i+1, repair.Risk, repair))
 		for _, action := range slices.CompactFunc(slices.Clone(repair.Actions), func(a, b explain.Action) bool { return a.Command == b.Command }) {
-			p.add(4, action.Command)
+			s.Lines = append(s.Lines, "    "+strings.ReplaceAll(action.Command, "\n", "\n    "))
 		}
 	}
+	return s
+}
+
+// record is a diagnosis in JSON, under the names that resolve's has.
+func (d *Diagnosis) record() any {
+	type problem struct {
+		explain.Explanation
+		Text     []string         `json:"text"`
+		Remedies []explain.Remedy `json:"remedies,omitempty"`
+	}
+	problems := []problem{}
+	for _, p := range d.Problems {
+		problems = append(problems, problem{p.Explanation, p.Lines(), p.Repairs})
+	}
+	return struct {
+		OLM       cluster.API `json:"olm"`
+		Namespace string      `json:"namespace,omitempty"`
+		Verdict   Verdict     `json:"verdict"`
+		Grounds   []string    `json:"grounds,omitempty"`
+		Warnings  []string    `json:"warnings,omitempty"`
+		Problems  []problem   `json:"problems"`
+		Files     []string    `json:"files,omitempty"`
+	}{d.API, d.Namespace, d.Verdict, d.Grounds, d.Warnings, problems, d.Files}
 }

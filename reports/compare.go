@@ -1,6 +1,6 @@
 package reports
 
-import "github.com/google/go-cmp/cmp"
+import "github.com/olmspec/olmspec/internal/usertext"
 
 // comparedRow is a row of expected beside found. A side is nil where it has no line.
 type comparedRow struct {
@@ -22,15 +22,13 @@ func (f *Failure) comparison() []comparedRow {
 
 // compareLines aligns two texts, with the lines that they share on the same row.
 func compareLines(expected, found []string) []comparedRow {
-	left, right := numberRepeats(splitLines(expected...)), numberRepeats(splitLines(found...))
-	// Sets are compared, since go-cmp aligns slices differently from one run to the next, on purpose.
-	unmatched := unmatchedLines{lines: map[occurrence]bool{}}
-	cmp.Equal(setOf(left), setOf(right), cmp.Reporter(&unmatched))
+	left, right := numberRepeats(usertext.Lines(expected...)), numberRepeats(usertext.Lines(found...))
+	inLeft, inRight := setOf(left), setOf(right)
 
 	var rows []comparedRow
 	for len(left) > 0 || len(right) > 0 {
-		takeLeft := len(left) > 0 && unmatched.lines[left[0]]
-		takeRight := len(right) > 0 && unmatched.lines[right[0]]
+		takeLeft := len(left) > 0 && !inRight[left[0]]
+		takeRight := len(right) > 0 && !inLeft[right[0]]
 		if !takeLeft && !takeRight {
 			takeLeft, takeRight = len(left) > 0, len(right) > 0
 		}
@@ -69,20 +67,4 @@ func setOf(lines []occurrence) map[occurrence]bool {
 		set[line] = true
 	}
 	return set
-}
-
-// unmatchedLines is a go-cmp reporter that collects the keys that only one set has.
-type unmatchedLines struct {
-	step  cmp.PathStep
-	lines map[occurrence]bool
-}
-
-func (u *unmatchedLines) PushStep(step cmp.PathStep) { u.step = step }
-
-func (u *unmatchedLines) PopStep() {}
-
-func (u *unmatchedLines) Report(result cmp.Result) {
-	if index, ok := u.step.(cmp.MapIndex); ok && !result.Equal() {
-		u.lines[index.Key().Interface().(occurrence)] = true
-	}
 }

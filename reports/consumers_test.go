@@ -14,6 +14,7 @@ import (
 	junit "github.com/joshdk/go-junit"
 
 	"github.com/olmspec/olmspec/internal/testenv"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 var sampleVerdicts = []string{
@@ -59,13 +60,17 @@ func TestJUnitIsReadByGoJUnit(t *testing.T) {
 func TestJUnitKeepsAwkwardText(t *testing.T) {
 	results := awkwardResults()
 	tests, _ := readJUnit(t, results)
-	if len(tests) != 3 || !strings.HasPrefix(tests[0].Name, printable(awkward)) || tests[0].Error.Error() != failureText(results, &results.Scenarios[0]) {
+	if len(tests) != 3 || !strings.HasPrefix(tests[0].Name, usertext.Printable(awkward)) || tests[0].Error.Error() != failureText(results, &results.Scenarios[0]) {
 		t.Errorf("got %q", tests)
 	}
 }
 
 func TestRepeatedNamesAreNumbered(t *testing.T) {
-	got := uniqueNames([]*Scenario{{Name: "a"}, {Name: "a #2"}, {Name: "a"}, {Name: "a"}, {Name: "a #3"}})
+	tests, _ := readJUnit(t, &Results{Scenarios: []Scenario{{Name: "a"}, {Name: "a #2"}, {Name: "a"}, {Name: "a"}, {Name: "a #3"}}})
+	var got []string
+	for _, test := range tests {
+		got = append(got, test.Name)
+	}
 	if diff := cmp.Diff([]string{"a", "a #2", "a #3", "a #4", "a #3 #2"}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -100,7 +105,7 @@ func TestCucumberJSONIsReadByCucumbersConverter(t *testing.T) {
 	if diff := cmp.Diff(want, messages); diff != "" {
 		t.Error(diff)
 	}
-	if verdicts, _ = readCucumber(t, awkwardResults()); len(verdicts) != 3 || !strings.HasPrefix(verdicts[0], "failed: "+printable(awkward)) {
+	if verdicts, _ = readCucumber(t, awkwardResults()); len(verdicts) != 3 || !strings.HasPrefix(verdicts[0], "failed: "+usertext.Printable(awkward)) {
 		t.Errorf("got %q", verdicts)
 	}
 }
@@ -112,7 +117,7 @@ func writeForGitHub(t *testing.T, results *Results) (log []string, summary strin
 		t.Fatal(err)
 	}
 	t.Setenv("GITHUB_STEP_SUMMARY", path)
-	log = splitLines(written(t, "github", results, Style{}))
+	log = usertext.Lines(written(t, "github", results, Style{}))
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -147,7 +152,7 @@ func TestGitHubKeepsAwkwardText(t *testing.T) {
 	}
 	decode := strings.NewReplacer("%0A", "\n", "%3A", ":", "%2C", ",", "%25", "%").Replace
 	failure := failureText(results, &results.Scenarios[0])
-	if !strings.HasPrefix(decode(command[1]), printable(awkward)) || decode(command[2]) != failure {
+	if !strings.HasPrefix(decode(command[1]), usertext.Printable(awkward)) || decode(command[2]) != failure {
 		t.Errorf("got %q", command)
 	}
 	ownTags := regexp.MustCompile(`</?(h3|p|b|pre|details|summary)>`)
@@ -166,7 +171,7 @@ func TestJobSummaryStaysUnderGitHubsLimit(t *testing.T) {
 	for range 3000 {
 		results.Scenarios = append(results.Scenarios, results.Scenarios[1])
 	}
-	if summary := jobSummary(results); len(summary) > 1<<20 || !strings.Contains(summary, "more did not fit") {
+	if _, summary := writeForGitHub(t, results); len(summary) > 1<<20 || !strings.Contains(summary, "more did not fit") {
 		t.Errorf("the summary has %d bytes, and ends with %q", len(summary), summary[len(summary)-100:])
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/olmspec/olmspec/internal/report/render"
 )
 
 // The format has a dialect for each Cucumber. This is Cucumber-JVM's, which CI plug-ins read.
@@ -60,15 +62,17 @@ type cucumberResult struct {
 	Error    string        `json:"error_message,omitempty"`
 }
 
-func writeCucumber(w io.Writer, results *Results, _ Style) error {
+func writeCucumber(w io.Writer, results *Results) error {
 	features := []cucumberFeature{}
 	for _, scenarios := range results.byFile() {
-		uri := place(scenarios[0].File, 0)
+		names := render.UniqueNames{}
+		uri := render.Place(scenarios[0].File, 0)
 		feature := cucumberFeature{URI: uri, cucumberHeading: cucumberHeading{
 			ID: uri, Keyword: "Feature", Name: cmp.Or(scenarios[0].Feature, uri), Line: 1,
+			Description: strings.Join(results.Asked.Lines(), "\n"),
 		}}
-		for i, name := range uniqueNames(scenarios) {
-			s := scenarios[i]
+		for _, s := range scenarios {
+			name := names.Next(s.titleWithAPI())
 			element := cucumberScenario{
 				cucumberHeading: cucumberHeading{
 					ID: uri + ";" + name, Keyword: "Scenario", Name: name, Description: s.SkipReason, Line: s.Line,
@@ -104,7 +108,7 @@ func cucumberSteps(results *Results, s *Scenario) []cucumberStep {
 		}
 		steps = append(steps, converted)
 	}
-	// Readers judge a scenario by its steps, so a verdict that no step bears gets a step of its own.
+	// Readers judge a scenario by its steps, so a result that no step has gets a step of its own.
 	deciding := slices.IndexFunc(steps, func(step cucumberStep) bool { return step.Result.Status == s.Status })
 	if deciding < 0 {
 		deciding = len(steps)

@@ -3,6 +3,9 @@ package reports
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // widestComparison is how many columns expected and found may take side by side. Wider ones are interleaved.
@@ -10,9 +13,7 @@ const widestComparison = 110
 
 // failureText is a failure as the text format shows it, for the formats that carry one as a string.
 func failureText(results *Results, s *Scenario) string {
-	var text strings.Builder
-	printer{w: &text}.failure(results, s)
-	return strings.TrimRight(text.String(), "\n")
+	return render.Capture(func(p render.Printer) { printer{p}.failure(results, s) })
 }
 
 // headline is the first line of a failure's message.
@@ -20,37 +21,37 @@ func (s *Scenario) headline() string {
 	if s.Failure == nil {
 		return ""
 	}
-	return printable(splitLines(s.Failure.Message)[0])
+	return usertext.Printable(usertext.Lines(s.Failure.Message)[0])
 }
 
 func (p printer) failure(results *Results, s *Scenario) {
-	p.line(0, span{red, "FAIL "}, span{bold, place(s.File, s.faultLine()) + ": " + s.title()})
+	p.Line(0, render.Red.On("FAIL "), render.Bold.On(render.Place(s.File, s.faultLine())+": "+s.title()))
 	if setting := s.setting(); setting != "" {
-		p.line(2, span{faint, setting})
+		p.Line(2, render.Faint.On(setting))
 	}
 	if failure := s.Failure; failure != nil {
 		for _, answer := range failure.Alternative {
-			p.line(2, span{faint, "when chance decides " + answer})
+			p.Line(2, render.Faint.On("when chance decides "+answer))
 		}
-		p.line(0)
+		p.Line(0)
 		if failure.Step != "" {
-			p.line(2, span{bold, failure.Step})
+			p.Line(2, render.Bold.On(failure.Step))
 		}
-		p.block(2, red, failure.Message)
+		p.Block(2, render.Red, failure.Message)
 		if len(failure.Expected)+len(failure.Found) > 0 {
-			p.line(0)
+			p.Line(0)
 			p.comparison(s)
 		}
-		p.section(2, "Why:", failure.Explanation)
-		p.section(2, "Last transitions:", failure.Trace)
+		p.Section(2, render.Section{Heading: "Why:", Lines: failure.Explanation})
+		p.Section(2, render.Section{Heading: "Last transitions:", Lines: failure.Trace})
 		if failure.Artifacts != "" {
-			p.line(0)
-			p.line(2, span{faint, "Objects, events and logs: "}, span{plain, failure.Artifacts})
+			p.Line(0)
+			p.Line(2, render.Faint.On("Objects, events and logs: "), render.Plain.On(failure.Artifacts))
 		}
 	}
 	if command := results.rerun(s); command != "" {
-		p.line(0)
-		p.line(2, span{faint, "Run it again: "}, span{plain, command})
+		p.Line(0)
+		p.Line(2, render.Faint.On("Run it again: "), render.Plain.On(command))
 	}
 }
 
@@ -65,42 +66,42 @@ func (p printer) comparison(s *Scenario) {
 		p.interleaved(expected, found, rows)
 		return
 	}
-	gap := func(text *string) span { return span{plain, strings.Repeat(" ", left-width(text)+4)} }
-	p.line(4, span{faint, "  " + expected}, gap(&expected), span{faint, "  " + found})
+	gap := func(text *string) render.Span { return render.Plain.On(strings.Repeat(" ", left-width(text)+4)) }
+	p.Line(4, render.Faint.On("  "+expected), gap(&expected), render.Faint.On("  "+found))
 	for _, row := range rows {
-		p.line(4, row.expectedSpan(), gap(row.Expected), row.foundSpan())
+		p.Line(4, row.expectedSpan(), gap(row.Expected), row.foundSpan())
 	}
 }
 
 func (p printer) interleaved(expected, found string, rows []comparedRow) {
-	p.line(4, span{faint, "- " + expected + ", + " + found})
+	p.Line(4, render.Faint.On("- "+expected+", + "+found))
 	for _, row := range rows {
 		if row.Expected != nil {
-			p.line(4, row.expectedSpan())
+			p.Line(4, row.expectedSpan())
 		}
 		if row.Found != nil && row.Differs {
-			p.line(4, row.foundSpan())
+			p.Line(4, row.foundSpan())
 		}
 	}
 }
 
-func (r comparedRow) expectedSpan() span { return r.marked(r.Expected, "- ", green) }
+func (r comparedRow) expectedSpan() render.Span { return r.marked(r.Expected, "- ", render.Green) }
 
-func (r comparedRow) foundSpan() span { return r.marked(r.Found, "+ ", red) }
+func (r comparedRow) foundSpan() render.Span { return r.marked(r.Found, "+ ", render.Red) }
 
-func (r comparedRow) marked(text *string, mark string, color color) span {
+func (r comparedRow) marked(text *string, mark string, color render.Color) render.Span {
 	switch {
 	case text == nil:
-		return span{plain, "  "}
+		return render.Plain.On("  ")
 	case r.Differs:
-		return span{color, mark + *text}
+		return color.On(mark + *text)
 	}
-	return span{plain, "  " + *text}
+	return render.Plain.On("  " + *text)
 }
 
 func width(text *string) int {
 	if text == nil {
 		return 0
 	}
-	return utf8.RuneCountInString(printable(*text))
+	return utf8.RuneCountInString(usertext.Printable(*text))
 }

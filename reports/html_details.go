@@ -1,11 +1,20 @@
 package reports
 
 import (
+	_ "embed"
+	"html/template"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/report/render"
 )
+
+//go:embed details.html
+var detailsMarkup string
+
+var detailsTemplate = sync.OnceValue(func() *template.Template { return render.Template(detailsMarkup) })
 
 // details is what a row of the page opens to.
 type details struct {
@@ -14,19 +23,11 @@ type details struct {
 	ExpectedSide, FoundSide string
 	Comparison              []comparedRow
 	Outcomes                []apiOutcome
-	Figures                 []figure
 	// ShowTrace is set where no step has a timeline, so that the last transitions would repeat nothing.
 	ShowTrace bool
 }
 
 type apiOutcome struct{ API, Outcome string }
-
-type figure struct {
-	Graph
-	Abridged drawing
-	// Whole is set where the abridged drawing leaves something out.
-	Whole *drawing
-}
 
 func detailsOf(results *Results, s *Scenario, underEachAPI []*Scenario) details {
 	d := details{Scenario: s, Setting: s.setting(), Rerun: results.rerun(s)}
@@ -43,14 +44,6 @@ func detailsOf(results *Results, s *Scenario, underEachAPI []*Scenario) details 
 	}
 	for _, run := range underEachAPI {
 		d.Outcomes = append(d.Outcomes, apiOutcome{run.API, run.outcome()})
-	}
-	for _, graph := range s.Graphs {
-		abridged := graph.Abridged()
-		figure := figure{Graph: graph, Abridged: draw(abridged)}
-		if len(abridged.Entries) < len(graph.Entries) {
-			figure.Whole = new(draw(graph))
-		}
-		d.Figures = append(d.Figures, figure)
 	}
 	return d
 }

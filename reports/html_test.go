@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/olmspec/olmspec/internal/testenv"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 func TestPageNeedsNoScriptToShowAFailure(t *testing.T) {
@@ -50,14 +51,14 @@ func TestPageInChromium(t *testing.T) {
 		"marks":               "1.1.0 2.0.0 blocked",
 		"requests":            "0",
 		"awkward elements":    "0",
-		"awkward message":     printableLines(awkward),
+		"awkward message":     usertext.PrintableLines(awkward),
 		"large rows":          "300 of 10000",
 		"large after more":    "600",
 		"long channel":        "12 nodes, 200 in all",
 		"installed in view":   "true",
 		"page overflows":      "false",
 		"packed feature":      "Topic of 09998: A fresh install",
-		"packed doc string":   printableLines(awkward),
+		"packed doc string":   usertext.PrintableLines(awkward),
 		"packed elements":     "0",
 		"labels that overlap": "0",
 	}
@@ -125,13 +126,13 @@ func browse(t *testing.T, reports map[string]*Results) map[string]string {
 }
 
 func BenchmarkWrite(b *testing.B) {
-	for _, format := range formats {
+	for _, format := range Formats() {
 		for _, count := range []int{1000, 10_000} {
 			results := largeResults(b, count)
-			b.Run(fmt.Sprint(format.name, "/", count), func(b *testing.B) {
+			b.Run(fmt.Sprint(format, "/", count), func(b *testing.B) {
 				size := 0
 				for b.Loop() {
-					size = len(written(b, format.name, results, Style{}))
+					size = len(written(b, format, results, Style{}))
 				}
 				b.ReportMetric(float64(size)/1e6, "MB")
 			})

@@ -22,7 +22,7 @@ type fileHeader struct {
 	Version int    `json:"version"`
 }
 
-func writeJSON(w io.Writer, results *Results, _ Style) error {
+func writeJSON(w io.Writer, results *Results) error {
 	listed := *results
 	if listed.Scenarios == nil {
 		listed.Scenarios = []Scenario{}

@@ -1,11 +1,11 @@
 package reports
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -16,11 +16,10 @@ type Output struct{ Format, File string }
 // given names, or with none one that Write knows.
 func ParseOutput(spec string, names ...string) (Output, error) {
 	name, file, hasFile := strings.Cut(spec, ":")
-	_, err := findFormat(name)
-	if len(names) > 0 {
-		_, err = suggest.Pick("format", name, names)
+	if len(names) == 0 {
+		names = Formats()
 	}
-	if err != nil {
+	if _, err := suggest.Pick("format", name, names); err != nil {
 		return Output{}, err
 	}
 	if hasFile && file == "" {
@@ -30,48 +29,29 @@ func ParseOutput(spec string, names ...string) (Output, error) {
 }
 
 // NeedsTimelines says whether the report shows the timelines and graphs of scenarios that passed.
-func (o Output) NeedsTimelines() bool {
-	format, err := findFormat(o.Format)
-	return err == nil && format.timelines
-}
+func (o Output) NeedsTimelines() bool { return o.Format == "html" || o.Format == "json" }
 
 // Write writes the results in the named format. Only "text" has a style. The format "github" also appends to the
 // file that GITHUB_STEP_SUMMARY names.
 func Write(w io.Writer, format string, results *Results, style Style) error {
-	found, err := findFormat(format)
-	if err != nil {
-		return err
-	}
-	// A bufio.Writer keeps its first error, so a format need not check each write.
-	buffered := bufio.NewWriter(w)
-	if err := found.write(buffered, results, style); err != nil {
-		return err
-	}
-	return buffered.Flush()
-}
-
-type format struct {
-	name      string
-	write     func(io.Writer, *Results, Style) error
-	timelines bool
-}
-
-var formats = []format{
-	{name: "text", write: writeText},
-	{name: "junit", write: writeJUnit},
-	{name: "cucumber", write: writeCucumber},
-	{name: "github", write: writeGitHub},
-	{name: "html", write: writeHTML, timelines: true},
-	{name: "json", write: writeJSON, timelines: true},
-}
-
-func findFormat(name string) (format, error) {
-	var names []string
-	for _, format := range formats {
-		if format.name == name {
-			return format, nil
+	return render.Buffered(w, func(w io.Writer) error {
+		switch format {
+		case "text":
+			writeText(w, results, style)
+			return nil
+		case "json":
+			return writeJSON(w, results)
+		case "cucumber":
+			return writeCucumber(w, results)
 		}
-		names = append(names, format.name)
-	}
-	return format{}, suggest.Unknown("format", name, names)
+		if _, err := suggest.Pick("format", format, Formats()); err != nil {
+			return err
+		}
+		return results.report().Write(w, format)
+	})
+}
+
+// Formats names those that Write knows.
+func Formats() []string {
+	return []string{"text", "junit", "cucumber", "github", "html", "json", "markdown"}
 }

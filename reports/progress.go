@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 const (
@@ -36,7 +38,7 @@ func NewProgress(w io.Writer, noun string) *Progress {
 }
 
 func newProgress(w io.Writer, noun string, terminal bool) *Progress {
-	p := &Progress{w: w, noun: printable(noun), terminal: terminal, started: time.Now()}
+	p := &Progress{w: w, noun: usertext.Printable(noun), terminal: terminal, started: time.Now()}
 	wait := logLineEvery
 	if terminal {
 		wait = quietStart

@@ -15,6 +15,8 @@ type Results struct {
 	Flags []string `json:"flags,omitempty"`
 	// Error is what kept the run from ending well, such as an interrupt or a back end that broke.
 	Error string `json:"error,omitempty"`
+	// Asked is the command, versions and catalogs of the run.
+	Asked *Asked `json:"asked,omitempty"`
 	// Shard is set when these are only a part of a run's results.
 	Shard *Shard `json:"shard,omitempty"`
 
@@ -40,7 +42,7 @@ type Scenario struct {
 	Rule    string `json:"rule,omitempty"`
 	Name    string `json:"name"`
 	// Line is the scenario's, or its Examples row's. With File it selects this scenario in "olmspec run".
-	// It is 0 for a result that comes from no feature file, such as an audit's finding.
+	// It is 0 for a result that comes from no feature file.
 	Line int `json:"line"`
 	// Example is the Examples row, as "priority=10, winner=community".
 	Example string   `json:"example,omitempty"`

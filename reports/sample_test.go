@@ -45,35 +45,17 @@ func awkwardResults() *Results {
 	return &Results{Title: awkward, Noun: awkward, Flags: texts, Scenarios: []Scenario{failed, passed, skipped}}
 }
 
-// chain is the package "ant", whose channel "stable" has the versions 1.0.0, 1.1.0 and so on, each replacing the last.
-func chain(length int) *catalogs.Package {
-	channel := &catalogs.Channel{Name: "stable"}
-	for i := range length {
-		channel.Entries = append(channel.Entries, catalogs.Entry{Name: ant(i), Replaces: ant(i - 1)})
-	}
-	return &catalogs.Package{Name: "ant", Channels: []*catalogs.Channel{channel}}
-}
-
-func ant(minor int) string { return fmt.Sprintf("ant.v1.%d.0", minor) }
-
-func ants(first, last int) []string {
-	var names []string
-	for minor := first; minor <= last; minor++ {
-		names = append(names, ant(minor))
-	}
-	return names
-}
-
 // largeResults has count scenarios. The last fails, in a channel of 200 entries that each have a skipRange.
 func largeResults(tb testing.TB, count int) *Results {
 	tb.Helper()
 	results := sample(tb)
 	passed, failed := withStatus(results.all(), Passed)[0], *withStatus(results.all(), Failed)[0]
-	long := chain(200)
-	for i := range long.Channels[0].Entries {
-		long.Channels[0].Entries[i].SkipRange = fmt.Sprintf(">=1.%d.0 <1.%d.0", i/10*10, i)
+	long, names := &catalogs.Channel{Name: "stable"}, []string{""}
+	for i := range 200 {
+		names = append(names, fmt.Sprintf("ant.v1.%d.0", i))
+		long.Entries = append(long.Entries, catalogs.Entry{Name: names[i+1], Replaces: names[i], SkipRange: fmt.Sprintf(">=1.%d.0 <1.%d.0", i/10*10, i)})
 	}
-	failed.Graphs = []Graph{NewGraph(long, "stable", ants(40, 120), ant(120), ant(199))}
+	failed.Graphs = []Graph{NewGraph(&catalogs.Package{Name: "ant", Channels: []*catalogs.Channel{long}}, "stable", names[41:122], "ant.v1.120.0", "ant.v1.199.0")}
 	scenarios := make([]Scenario, count)
 	for i := range scenarios {
 		scenarios[i] = *passed

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/olmspec/olmspec/internal/report/render"
 )
 
 // mostShards is far above any CI matrix, and bounds the search for missing shards.
@@ -112,9 +114,10 @@ func checkShards(paths []string, parts []*Results) error {
 // join takes the shards to have run side by side, so the whole lasts as long as the slowest.
 func join(parts []*Results) *Results {
 	whole := *parts[0]
-	whole.Shard, whole.Scenarios, whole.Error = nil, nil, ""
+	whole.Shard, whole.Scenarios, whole.Error, whole.Asked = nil, nil, "", nil
 	for _, part := range parts {
 		whole.Scenarios = append(whole.Scenarios, part.Scenarios...)
+		whole.Asked = render.Join(whole.Asked, part.Asked)
 		whole.Duration = max(whole.Duration, part.Duration)
 		if part.Error != "" && whole.Error == "" {
 			whole.Error = fmt.Sprintf("shard %s: %s", part.Shard, part.Error)

@@ -4,11 +4,16 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/olmspec/olmspec/internal/report/render"
 )
 
+// printer adds the parts of a run's text to the plain printer.
+type printer struct{ render.Printer }
+
 // writeText puts what needs action last, where a terminal leaves it in view.
-func writeText(w io.Writer, results *Results, style Style) error {
-	p := printer{w: w, color: style.Color}
+func writeText(w io.Writer, results *Results, style Style) {
+	p := printer{render.Printer{W: w, Color: style.Color}}
 	if style.Trace {
 		for _, scenario := range results.all() {
 			p.trace(scenario)
@@ -18,24 +23,24 @@ func writeText(w io.Writer, results *Results, style Style) error {
 		p.file(file)
 	}
 	for _, skipped := range results.skipsByReason() {
-		p.line(0)
-		p.block(0, yellow, "Skipped: "+skipped[0].SkipReason)
+		p.Line(0)
+		p.Block(0, render.Yellow, "Skipped: "+skipped[0].SkipReason)
 		p.names(2, skipped)
 	}
 	if differences := results.apiDifferences(); len(differences) > 0 {
-		p.line(0)
-		p.line(0, span{bold, "Where the APIs differ:"})
+		p.Line(0)
+		p.Line(0, render.Bold.On("Where the APIs differ:"))
 		p.apiDifferences(differences)
 	}
 	for _, failed := range withStatus(results.all(), Failed) {
-		p.line(0)
+		p.Line(0)
 		p.failure(results, failed)
 	}
 	if len(results.Scenarios) > 0 {
-		p.line(0)
+		p.Line(0)
 	}
-	p.line(0, span{results.status().color(), results.summary()})
-	return nil
+	p.Asked(results.Asked)
+	p.Line(0, render.Status(results.status()).Color().On(results.summary()))
 }
 
 func (p printer) file(scenarios []*Scenario) {
@@ -51,30 +56,31 @@ func (p printer) file(scenarios []*Scenario) {
 			status = s.Status
 		}
 	}
-	p.line(0, status.label(), span{plain, place(scenarios[0].File, 0)}, span{faint, "  " + strings.Join(counts, ", ")})
+	p.Line(0, status.label(), render.Plain.On(render.Place(scenarios[0].File, 0)), render.Faint.On("  "+strings.Join(counts, ", ")))
 }
 
 func (p printer) names(indent int, scenarios []*Scenario) {
 	for _, s := range scenarios {
-		p.line(indent, span{plain, place(s.File, s.Line) + ": " + s.titleWithAPI()})
+		p.Line(indent, render.Plain.On(render.Place(s.File, s.Line)+": "+s.titleWithAPI()))
 	}
 }
 
-func (s Status) label() span {
+func (s Status) label() render.Span {
+	color := render.Status(s).Color()
 	switch s {
 	case Passed:
-		return span{s.color(), "ok   "}
+		return color.On("ok   ")
 	case Failed:
-		return span{s.color(), "FAIL "}
+		return color.On("FAIL ")
 	}
-	return span{s.color(), "skip "}
+	return color.On("skip ")
 }
 
 func (p printer) apiDifferences(differences [][]*Scenario) {
 	for _, runs := range differences {
-		p.line(2, span{plain, place(runs[0].File, runs[0].Line) + ": " + runs[0].title()})
+		p.Line(2, render.Plain.On(render.Place(runs[0].File, runs[0].Line)+": "+runs[0].title()))
 		for _, run := range runs {
-			p.line(4, span{faint, run.API + ": "}, span{plain, run.outcome()})
+			p.Line(4, render.Faint.On(run.API+": "), render.Plain.On(run.outcome()))
 		}
 	}
 }
@@ -83,15 +89,15 @@ func (p printer) trace(s *Scenario) {
 	if s.Status == Skipped {
 		return
 	}
-	p.line(0, span{bold, place(s.File, s.Line) + ": " + s.titleWithAPI()})
+	p.Line(0, render.Bold.On(render.Place(s.File, s.Line)+": "+s.titleWithAPI()))
 	for _, step := range s.Steps {
-		p.line(2, step.Status.label(), span{plain, strings.TrimSpace(step.Keyword) + " " + step.Text})
+		p.Line(2, step.Status.label(), render.Plain.On(strings.TrimSpace(step.Keyword)+" "+step.Text))
 		for _, timeline := range step.Timelines {
 			if len(step.Timelines) > 1 && len(timeline.Transitions) > 0 {
-				p.line(7, span{faint, "on " + timeline.Backend + ":"})
+				p.Line(7, render.Faint.On("on "+timeline.Backend+":"))
 			}
-			p.block(9, faint, timeline.Transitions...)
+			p.Block(9, render.Faint, timeline.Transitions...)
 		}
 	}
-	p.line(0)
+	p.Line(0)
 }

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/report.txt")
@@ -57,7 +60,7 @@ func TestColorIsOnlyForTerminals(t *testing.T) {
 
 func TestTextCannotDriveATerminalOrALog(t *testing.T) {
 	got := written(t, "text", awkwardResults(), Style{Trace: true})
-	for _, line := range splitLines(got) {
+	for _, line := range usertext.Lines(got) {
 		if !utf8.ValidString(line) || strings.ContainsAny(line, "\r\x1b\x00\u202e") ||
 			strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
 			t.Errorf("raw text in %q", line)
@@ -115,9 +118,9 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("disk full") }
 
 func TestEveryFormatReportsAFailedWrite(t *testing.T) {
-	for _, format := range formats {
-		wantError(t, Write(fullDisk{}, format.name, sample(t), Style{}), "disk full")
-		wantError(t, Write(fullDisk{}, format.name, &Results{}, Style{}), "disk full")
+	for _, format := range Formats() {
+		wantError(t, Write(fullDisk{}, format, sample(t), Style{}), "disk full")
+		wantError(t, Write(fullDisk{}, format, &Results{}, Style{}), "disk full")
 	}
 }
 
@@ -146,5 +149,16 @@ func TestProgress(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+func TestMarkdownKeepsAwkwardText(t *testing.T) {
+	results := awkwardResults()
+	results.Scenarios[0].Failure.Message += "\n```\n# out"
+	got := written(t, "markdown", results, Style{})
+	blocks := regexp.MustCompile("(?s)\n``````text\n.*?\n``````\n|\n```text\n.*?\n```\n")
+	outside := regexp.MustCompile(`\\.|(?m)^#+ |^\*\*|\*\*$`).ReplaceAllString(blocks.ReplaceAllString(got, "\n"), "")
+	if strings.ContainsAny(outside, "<>`*#[\r\x1b") || !strings.Contains(got, "``````text\n"+failureText(results, &results.Scenarios[0])) {
+		t.Errorf("got:\n%s", got)
 	}
 }

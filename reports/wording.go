@@ -3,14 +3,14 @@ package reports
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // What "olmspec run" assumes without flags.
@@ -25,9 +25,9 @@ func (r *Results) noun() string { return cmp.Or(r.Noun, "scenario") }
 
 // summary is the line that ends a report.
 func (r *Results) summary() string {
-	summary := cmp.Or(r.Summary, r.counts()) + " (" + rounded(r.Duration) + ")"
+	summary := cmp.Or(r.Summary, r.counts()) + " (" + render.Rounded(r.Duration) + ")"
 	if r.Error != "" {
-		summary += "; ended with an error: " + splitLines(r.Error)[0]
+		summary += "; ended with an error: " + usertext.Lines(r.Error)[0]
 	}
 	return summary
 }
@@ -56,7 +56,7 @@ func (r *Results) counts() string {
 	return summary
 }
 
-// status is the verdict on the whole. A run in which all was skipped is not a pass; an audit with no finding is.
+// status is that of the whole run. One in which all was skipped is not a pass.
 func (r *Results) status() Status {
 	switch {
 	case r.Count(Failed) > 0 || r.Error != "":
@@ -72,7 +72,7 @@ func (r *Results) rerun(s *Scenario) string {
 	if s.Line == 0 {
 		return ""
 	}
-	target := place(s.File, s.Line)
+	target := render.Place(s.File, s.Line)
 	if strings.HasPrefix(target, "-") {
 		target = "./" + target
 	}
@@ -145,23 +145,4 @@ func (s *Scenario) sides() (expected, found string) {
 		return "simulator", "cluster"
 	}
 	return "expected", "found"
-}
-
-func place(file string, line int) string {
-	if line == 0 {
-		return filepath.ToSlash(file)
-	}
-	return fmt.Sprintf("%s:%d", filepath.ToSlash(file), line)
-}
-
-func rounded(d time.Duration) string {
-	switch {
-	case d >= time.Minute:
-		return d.Round(time.Second).String()
-	case d >= time.Second:
-		return d.Round(100 * time.Millisecond).String()
-	case d >= 10*time.Millisecond:
-		return d.Round(time.Millisecond).String()
-	}
-	return fmt.Sprintf("%.1fms", d.Seconds()*1000)
 }

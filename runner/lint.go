@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
@@ -19,6 +20,8 @@ type Checked struct {
 	// Scenarios is how many were read.
 	Scenarios        int
 	Faults, Warnings []*Fault
+	// Asked has the versions and the catalogs.
+	Asked *reports.Asked
 }
 
 // Lint is Check, with each fault as "file:line: cause".
@@ -36,7 +39,7 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	p := &plan{Options: options, vocabulary: vocabulary, library: &catalogs.Library{}}
+	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: &catalogs.Library{}}
 	p.cases, err = selectCases(options, p.vocabulary)
 	var found []*Fault
 	for _, err := range flatten(err) {
@@ -58,7 +61,7 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: errors.New(failure.Message)})
 		}
 	}
-	return Checked{Scenarios: len(p.cases), Faults: inOrder(append(found, duplicateNames(p.cases)...))}, nil
+	return Checked{Asked: p.asked(ctx, new(Simulator())), Scenarios: len(p.cases), Faults: inOrder(append(found, duplicateNames(p.cases)...))}, nil
 }
 
 // inOrder sorts faults by their places, and drops the repeats that a Background or an outline gives.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/blang/semver/v4"
 
@@ -22,6 +23,8 @@ type plan struct {
 	vocabulary *steps.Vocabulary
 	library    *catalogs.Library
 	cases      []*testCase
+	// opened is a set of openedCatalog.
+	opened *sync.Map
 	// tables, if set, takes the failures of table assertions, so that they can be rewritten.
 	tables *foundTables
 }
@@ -39,7 +42,7 @@ func (p *plan) settingOf(c *testCase) steps.Setting {
 	for i, step := range c.Steps {
 		script[i] = step.Input
 	}
-	return steps.Setting{API: c.api, Dir: filepath.Dir(c.File), Library: p.library, Overlay: p.Overlay, Script: script}
+	return steps.Setting{API: c.api, Dir: filepath.Dir(c.File), Library: p.library, Overlay: p.Overlay, Script: script, Opened: p.noteOpened}
 }
 
 // testCase is one scenario or Examples row under one API. It gives one result.
@@ -65,7 +68,7 @@ func newPlan(options Options) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Options: options, vocabulary: vocabulary, library: &catalogs.Library{}}
+	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: &catalogs.Library{}}
 	if p.backends, err = sortBackends(options.Backends); err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func Run(ctx context.Context, options Options) (*reports.Results, error) {
 		return nil, err
 	}
 	results.Scenarios, err = newSchedule(p).run(ctx)
-	results.Duration = time.Since(results.Started)
+	results.Asked, results.Duration = p.asked(ctx, p.sim, p.real), time.Since(results.Started)
 	if err != nil {
 		results.Error = err.Error()
 	}

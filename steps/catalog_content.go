@@ -70,7 +70,8 @@ Then "wiki" is installed at "1.0.0" from catalog "main"`,
 			if err != nil {
 				return nil, err
 			}
-			return source.Overlay(c.ctx, c.Library, old, place)
+			content, err := source.Overlay(c.ctx, c.Library, old, place)
+			return c.opened(place, content, err)
 		}),
 	}, {
 		Phrase: string(phrase.ReplacedWithBundles),
@@ -164,7 +165,15 @@ func fromPlace(c *call) (*catalogs.Catalog, error) {
 		return nil, err
 	}
 	opened, err := source.Open(c.ctx, c.Library, source.Source{Place: place, Mode: catalogs.Mode(c.arg("MODE"))})
-	return opened.Content, err
+	return c.opened(place, opened.Content, err)
+}
+
+// opened passes on what was read from a place, and tells the run's report of it.
+func (c *call) opened(place string, content *catalogs.Catalog, err error) (*catalogs.Catalog, error) {
+	if err == nil && c.Opened != nil {
+		c.Opened(c.arg("C"), place, content)
+	}
+	return content, err
 }
 
 func fromContent(c *call) (*catalogs.Catalog, error) { return catalogs.FromContent([]byte(c.doc)) }

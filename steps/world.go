@@ -23,6 +23,8 @@ type Setting struct {
 	Library *catalogs.Library
 	// Overlay stands in for files of manifests.
 	Overlay usertext.Overlay
+	// Opened, if set, is told of each catalog that a step reads from a place. It may be called concurrently.
+	Opened func(name, place string, content *catalogs.Catalog)
 	// Script is all the steps of the scenario, if they are known. A name that several use is not taken for a slip.
 	Script []Input
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/olmspec/olmspec/reports"
 )
 
 func inAuditFixtures(t *testing.T) {
@@ -40,7 +42,7 @@ func TestTheAuditWalkThroughs(t *testing.T) {
 			} else {
 				last = olmspec(t, strings.Fields(command)[1:]...)
 			}
-			if diff := cmp.Diff(timeless(want), strings.TrimSpace(timeless(last.output))); diff != "" {
+			if diff := cmp.Diff(timeless(want), strings.TrimSpace(timeless(last.withoutAsked()))); diff != "" {
 				t.Errorf("%s (-manual +printed):\n%s", command, diff)
 			}
 		}
@@ -56,7 +58,10 @@ func TestAuditJSONFromStandardInput(t *testing.T) {
 		Kind, Package, Channel, Bundle, Explanation string
 		Path                                        []string
 	}
-	var document struct{ Findings []finding }
+	var document struct {
+		Asked    reports.Asked
+		Findings []finding
+	}
 	decoder := json.NewDecoder(strings.NewReader(stdout.String()))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&document); err != nil || code != 1 || len(document.Findings) != 1 {
@@ -67,7 +72,7 @@ func TestAuditJSONFromStandardInput(t *testing.T) {
 	if diff := cmp.Diff(want, found); diff != "" || !strings.Contains(found.Explanation, "no edge") {
 		t.Errorf("%s\n%s", diff, found.Explanation)
 	}
-	olmspec(t, "audit", "published/kiln", "--output", "json").expect(t, 0, "{\n  \"findings\": []\n}\n")
+	olmspec(t, "audit", "published/kiln", "--output", "json").expect(t, 0, "\n  \"findings\": []\n}\n")
 }
 
 func TestAuditReportsToFiles(t *testing.T) {

@@ -21,13 +21,13 @@ func (f *backendFlags) addTo(flags *pflag.FlagSet) {
 }
 
 // open makes the back ends. None starts anything before a scenario needs it.
-func (f *backendFlags) open(cmd *cobra.Command, jobs int) ([]runner.Backend, error) {
+func (f *backendFlags) open(cmd *cobra.Command) ([]runner.Backend, error) {
 	if err := f.clusters.refuseUnused(cmd.Flags(), f.names); err != nil {
 		return nil, err
 	}
 	var backends []runner.Backend
 	for _, name := range f.names {
-		backend, err := f.named(cmd, name, max(jobs, 1))
+		backend, err := f.named(cmd, name)
 		if err != nil {
 			return nil, err
 		}
@@ -36,7 +36,7 @@ func (f *backendFlags) open(cmd *cobra.Command, jobs int) ([]runner.Backend, err
 	return backends, nil
 }
 
-func (f *backendFlags) named(cmd *cobra.Command, name string, _ int) (runner.Backend, error) {
+func (f *backendFlags) named(cmd *cobra.Command, name string) (runner.Backend, error) {
 	switch name {
 	case "sim":
 		return runner.Simulator(), nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/catalogs/images"
+	"github.com/olmspec/olmspec/internal/command"
 )
 
 func catalogCommand() *cobra.Command {
@@ -44,7 +45,7 @@ func catalogRenderCommand() *cobra.Command {
 			}
 			if err := opened[0].Content.Validate(); err != nil {
 				cmd.PrintErrln(err)
-				return errFailed
+				return command.ErrFailed
 			}
 			return nil
 		},

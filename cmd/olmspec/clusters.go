@@ -55,7 +55,7 @@ func variableFor(flag string) string {
 	return "OLMSPEC_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
-// refuseUnused keeps a run on the simulator from passing for one on the cluster that the user had in mind.
+// refuseUnused refuses a cluster's flag without its back end, since the run would quietly use the simulator.
 func (f *clusterFlags) refuseUnused(flags *pflag.FlagSet, chosen []string) (err error) {
 	flags.Visit(func(flag *pflag.Flag) {
 		if users := f.users[flag.Name]; users != nil && !slices.ContainsFunc(users, func(name string) bool { return slices.Contains(chosen, name) }) {
@@ -65,7 +65,7 @@ func (f *clusterFlags) refuseUnused(flags *pflag.FlagSet, chosen []string) (err 
 	return err
 }
 
-// given lists those on the command line, which a scenario needs to run again.
+// given lists the cluster flags of the command line, which are needed to run a scenario again.
 func (f *clusterFlags) given(flags *pflag.FlagSet) []string {
 	var arguments []string
 	flags.Visit(func(flag *pflag.Flag) {

@@ -14,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/kind"
 	"github.com/olmspec/olmspec/cluster/local"
+	"github.com/olmspec/olmspec/internal/command"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -46,7 +47,7 @@ Exit 1: a back end that was named as an argument cannot run.`,
 				found := diagnose(cmd.Context(), name, &clusters)
 				found.print(cmd.OutOrStdout(), name)
 				if len(named) > 0 && len(found.serves) == 0 {
-					err = errFailed
+					err = command.ErrFailed
 				}
 			}
 			return err
@@ -113,11 +114,11 @@ func eachAPI(version func(cluster.API) (string, error)) (found diagnosis) {
 }
 
 func (d diagnosis) print(w io.Writer, name string) {
-	verdict := "cannot run"
+	state := "cannot run"
 	if len(d.serves) > 0 {
-		verdict = "ready for " + strings.Join(d.serves, ", ")
+		state = "ready for " + strings.Join(d.serves, ", ")
 	}
-	fmt.Fprintf(w, "%-12s%s\n", name, verdict)
+	fmt.Fprintf(w, "%-12s%s\n", name, state)
 	for _, note := range d.notes {
 		fmt.Fprintf(w, "%-14s%s\n", "", note)
 	}

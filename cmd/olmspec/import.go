@@ -1,13 +1,13 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/importer"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/command"
+	"github.com/olmspec/olmspec/internal/report"
 )
 
 func importCommand() *cobra.Command {
@@ -22,24 +22,17 @@ whether the simulator reproduces it, what is at fault, and which repairs worked 
 
 A dump names its catalogs but lacks their content. Run without --catalog to learn which are needed, and how to get them.
 
-Exit 0: the dump was diagnosed, whatever the verdicts. Exit 2: a catalog is missing, the input is unusable, or a file exists.`,
+Exit 0: the dump was diagnosed, whatever was found. Exit 2: a catalog is missing, the input is unusable, or a file exists.`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, dumps []string) error {
-			sources, err := source.Parse(supplied, input.mode)
-			if err != nil {
-				return err
-			}
-			options.Dumps, options.Catalogs, options.Mode, options.Library = dumps, map[string]string{}, catalogs.Mode(input.mode), input.library(cmd)
-			for _, s := range sources {
-				options.Catalogs[s.Name] = s.Place
-			}
-			report, err := importer.Import(cmd.Context(), options)
-			if report != nil {
-				fmt.Fprint(cmd.OutOrStdout(), report)
-			}
-			return err
-		},
 	}
+	withReports(cmd, report.Formats(), func(cmd *cobra.Command, dumps []string, _ *command.Outputs) (command.Report, error) {
+		sources, err := source.Parse(supplied, input.mode)
+		if err != nil {
+			return nil, err
+		}
+		options.Dumps, options.Library, options.Mode = dumps, input.library(cmd), catalogs.Mode(input.mode)
+		return command.Import(cmd.Context(), options, sources)
+	})
 	input.addTo(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&supplied, "catalog", nil, "a CATALOG, whose NAME or NAMESPACE/NAME is the one on the cluster; repeatable")

@@ -13,11 +13,12 @@ import (
 	"github.com/olmspec/olmspec/internal/atomicfile"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/command/starter"
+	"github.com/olmspec/olmspec/internal/report"
 )
 
 func initCommand() *cobra.Command {
 	var input catalogInput
-	var packages []string
+	var packages, olms []string
 	cmd := &cobra.Command{
 		Use:   "init [CATALOG]",
 		Short: "Write a first features folder and a CI workflow",
@@ -25,13 +26,13 @@ func initCommand() *cobra.Command {
 about its packages. One from standard input is saved beside them. Files that exist are left alone.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && (len(packages) > 0 || input.mode != "") {
-				return errors.New("--package or --mode needs a CATALOG")
+			if len(args) == 0 && (len(packages) > 0 || input.mode != "" || cmd.Flags().Changed("olm")) {
+				return errors.New("--olm, --package or --mode needs a CATALOG")
 			}
 			feature := starter.Example()
 			opened, err := input.open(cmd, args)
 			if len(opened) == 1 {
-				feature, err = featureFor(cmd, opened[0], packages)
+				feature, err = featureFor(cmd, opened[0], packages, olms)
 			}
 			if err != nil {
 				return err
@@ -47,11 +48,16 @@ about its packages. One from standard input is saved beside them. Files that exi
 	}
 	input.addTo(cmd)
 	cmd.Flags().StringSliceVar(&packages, "package", nil, "packages of the catalog to write about (default: the first ten)")
+	cmd.Flags().StringSliceVar(&olms, "olm", []string{"v0", "v1"}, "v0, v1, or both: then a scenario that passes on v0 is also tried on v1")
 	return cmd
 }
 
 // featureFor first saves a catalog from standard input, which the scenarios could not read again.
-func featureFor(cmd *cobra.Command, catalog source.Opened, packages []string) (starter.File, error) {
+func featureFor(cmd *cobra.Command, catalog source.Opened, packages, olms []string) (starter.File, error) {
+	apis, err := report.ParseAPIs(olms)
+	if err != nil {
+		return starter.File{}, err
+	}
 	if catalog.Place == source.Stdin {
 		var text strings.Builder
 		catalog.Place, catalog.Mode = "features/catalog.json", ""
@@ -61,7 +67,7 @@ func featureFor(cmd *cobra.Command, catalog source.Opened, packages []string) (s
 			return starter.File{}, err
 		}
 	}
-	return starter.ForCatalog(cmd.Context(), catalog, packages)
+	return starter.ForCatalog(cmd.Context(), catalog, packages, apis)
 }
 
 func createFile(log io.Writer, file starter.File) error {

@@ -55,3 +55,15 @@ func TestInitNamesTheFaultOfAnInvalidCatalog(t *testing.T) {
 	inFolderWith(t, "c.yaml", "{schema: olm.package, name: app, defaultChannel: stable}")
 	olmspec(t, "init", "c.yaml").expect(t, 2, "olmspec: c.yaml:1: ")
 }
+
+func TestInitForOneAPI(t *testing.T) {
+	catalog := contentOf(t, "../../fixtures/audit/catalog/kiln/catalog.yaml")
+	for olm, other := range map[string]string{"v0": "v1", "v1": "v0"} {
+		inFolderWith(t, "c.yaml", strings.ReplaceAll(catalog, "olm.package.required", "example.unused"))
+		olmspec(t, "init", "c.yaml", "--olm", olm).expect(t, 0)
+		result := olmspec(t, "run")
+		if result.expect(t, 0, "OLM "+olm+" at"); strings.Contains(result.output, "OLM "+other) {
+			t.Errorf("--olm %s gives scenarios for %s:\n%s", olm, other, result.output)
+		}
+	}
+}

@@ -34,7 +34,7 @@ Scenario: other
 		`a.feature:14: unknown Kind "Subscripton"`, "a.feature:15: the scenario has no assertion", "a.feature:15: duplicate name",
 		"a.feature:17: @olm:v9", "b.feature:3: misspelt keyword",
 	}
-	lines := strings.Split(strings.TrimSpace(result.output), "\n")
+	lines := strings.Split(strings.TrimSpace(result.withoutAsked()), "\n")
 	if result.expect(t, 1); len(lines) != len(want) {
 		t.Fatalf("%d faults, want %d:\n%s", len(lines), len(want), result.output)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/olmspec/olmspec/internal/command"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -20,9 +21,6 @@ const (
 	exitFailed   = 1
 	exitUnusable = 2
 )
-
-// errFailed ends a command whose report has already said what failed.
-var errFailed = errors.New("failed")
 
 func main() {
 	collectLessOften()
@@ -56,10 +54,10 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	switch err := root.ExecuteContext(ctx); {
+	switch err := root.ExecuteContext(command.WithLine(ctx, args)); {
 	case err == nil:
 		return 0
-	case errors.Is(err, errFailed):
+	case errors.Is(err, command.ErrFailed):
 		return exitFailed
 	default:
 		reports.WriteMessage(stderr, "olmspec: "+err.Error())

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -61,4 +62,9 @@ func TestVersionNamesWhatIsModelled(t *testing.T) {
 
 func TestCompletion(t *testing.T) {
 	olmspec(t, "completion", "bash").expect(t, 0, "__start_olmspec")
+}
+
+// withoutAsked leaves out what was asked, as the manual's examples do.
+func (i invocation) withoutAsked() string {
+	return regexp.MustCompile(`(?m)^\n(# )?Asked:\n(#?  .*\n)+\z|^Asked:\n(  .*\n)+`).ReplaceAllString(i.output, "")
 }

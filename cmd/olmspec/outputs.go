@@ -1,107 +1,40 @@
 package main
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
+	"github.com/olmspec/olmspec/internal/command"
 	"github.com/olmspec/olmspec/reports"
 )
 
-// outputFlags say which reports to write, and where.
-type outputFlags struct {
-	specs   []string
-	trace   bool
-	outputs []reports.Output
-}
+// work is what a command does. It may return both a report and an error.
+type work func(cmd *cobra.Command, args []string, outputs *command.Outputs) (command.Report, error)
 
-func (f *outputFlags) addTo(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.specs, "format", nil, "a report, as NAME or NAME:FILE; repeatable: text, junit, cucumber, github, html, json")
-	flags.BoolVar(&f.trace, "trace", false, "print every transition of every scenario")
-}
-
-// parse checks the formats, which are those of a run unless others are named. The terminal gets text unless another
-// format takes it.
-func (f *outputFlags) parse(formats ...string) error {
-	for _, spec := range f.specs {
-		output, err := reports.ParseOutput(spec, formats...)
-		if err != nil {
+// withReports gives a command the flags for reports, and has it write what its work returns.
+func withReports(cmd *cobra.Command, formats []string, do work) *command.Outputs {
+	var specs []string
+	outputs, flags := new(command.Outputs), cmd.Flags()
+	flags.StringArrayVar(&specs, "format", nil, "a report, as NAME or NAME:FILE; repeatable: "+strings.Join(formats, ", "))
+	flags.VarP(flags.Lookup("format").Value, "output", "o", "the same as --format")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := outputs.Parse(specs, formats); err != nil {
 			return err
 		}
-		if output.File != "" && slices.ContainsFunc(f.outputs, func(o reports.Output) bool { return o.File == output.File }) {
-			return fmt.Errorf("two reports would be written to %s", output.File)
+		report, err := do(cmd, args, outputs)
+		if report == nil {
+			return err
 		}
-		f.outputs = append(f.outputs, output)
-	}
-	onStdout := slices.DeleteFunc(slices.Clone(f.outputs), func(o reports.Output) bool { return o.File != "" })
-	if i := slices.IndexFunc(onStdout, isDocumentOnStdout); i >= 0 && len(onStdout) > 1 {
-		return fmt.Errorf("the %s report cannot share standard output with another; write %[1]s:FILE", onStdout[i].Format)
-	}
-	if len(onStdout) == 0 {
-		f.outputs = append(f.outputs, reports.Output{Format: "text"})
-	}
-	return nil
-}
-
-// isDocumentOnStdout is true of a report that any other text there would spoil.
-func isDocumentOnStdout(o reports.Output) bool {
-	return o.File == "" && o.Format != "text" && o.Format != "github"
-}
-
-// logOf is where a command writes what is not a report.
-func (f *outputFlags) logOf(cmd *cobra.Command) io.Writer {
-	if slices.ContainsFunc(f.outputs, isDocumentOnStdout) {
-		return cmd.ErrOrStderr()
-	}
-	return cmd.OutOrStdout()
-}
-
-func (f *outputFlags) needTimelines() bool {
-	return f.trace || slices.ContainsFunc(f.outputs, reports.Output.NeedsTimelines)
-}
-
-func (f *outputFlags) write(stdout io.Writer, results *reports.Results) error {
-	return f.writeEach(stdout, func(w io.Writer, format string, style reports.Style) error {
-		return reports.Write(w, format, results, style)
-	})
-}
-
-// reportWriter writes one format.
-type reportWriter func(w io.Writer, format string, style reports.Style) error
-
-func (f *outputFlags) writeEach(stdout io.Writer, write reportWriter) error {
-	var faults []error
-	for _, output := range f.outputs {
-		if output.File == "" {
-			faults = append(faults, f.writeTo(stdout, output, write))
-		} else {
-			faults = append(faults, f.writeFile(output, write))
+		if writeErr := outputs.Write(cmd.OutOrStdout(), report); writeErr != nil {
+			return writeErr
 		}
-	}
-	return errors.Join(faults...)
-}
-
-func (f *outputFlags) writeFile(output reports.Output, write reportWriter) error {
-	if err := os.MkdirAll(filepath.Dir(output.File), 0o777); err != nil {
 		return err
 	}
-	file, err := os.Create(output.File)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.writeTo(file, output, write), file.Close())
+	return outputs
 }
 
-func (f *outputFlags) writeTo(w io.Writer, output reports.Output, write reportWriter) error {
-	style := reports.StyleFor(w)
-	style.Trace = f.trace
-	buffered := bufio.NewWriter(w)
-	return errors.Join(write(buffered, output.Format, style), buffered.Flush())
+// withResults is withReports for the results of scenarios.
+func withResults(cmd *cobra.Command, do work) {
+	cmd.Flags().BoolVar(&withReports(cmd, reports.Formats(), do).Trace, "trace", false, "print every transition of every scenario")
 }

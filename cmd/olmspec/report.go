@@ -1,15 +1,13 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
+	"github.com/olmspec/olmspec/internal/command"
 	"github.com/olmspec/olmspec/reports"
 )
 
 func reportCommand() *cobra.Command {
-	var outputs outputFlags
 	cmd := &cobra.Command{
 		Use:   "report FILE...",
 		Short: "Merge the results of a run's shards, and write them in any format",
@@ -19,23 +17,13 @@ The exit code is the one that the run would have had in one piece. It is also 2 
 repeated or from another run.`,
 		Example: "  olmspec report results/*.json --format html:report.html --format junit:junit.xml",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			if err := outputs.parse(); err != nil {
-				return err
-			}
-			results, err := reports.Merge(paths...)
-			if err != nil {
-				return err
-			}
-			if err := outputs.write(cmd.OutOrStdout(), results); err != nil {
-				return err
-			}
-			if results.Error != "" {
-				return errors.New("the run ended with an error")
-			}
-			return outcomeOf(results)
-		},
 	}
-	outputs.addTo(cmd.Flags())
+	withResults(cmd, func(_ *cobra.Command, paths []string, _ *command.Outputs) (command.Report, error) {
+		results, err := reports.Merge(paths...)
+		if err != nil {
+			return nil, err
+		}
+		return command.Results(results)
+	})
 	return cmd
 }

@@ -59,7 +59,7 @@ func TestMergedShardsReadAsTheWholeRun(t *testing.T) {
 		code   int
 		counts string
 	}{{exitFailed, "3 scenarios"}, {exitFailed, "3 scenarios"}, {0, "2 scenarios"}} {
-		got := exitsWith(t.Context(), t, shard.code, "run", ".", "--shard", fmt.Sprint(i+1, "/3"), "--format", fmt.Sprint("json:", i+1, ".json"))
+		got := exitsWith(t.Context(), t, shard.code, "run", ".", "--trace", "--shard", fmt.Sprint(i+1, "/3"), "--format", fmt.Sprint("json:", i+1, ".json"))
 		if !strings.Contains(got, shard.counts) {
 			t.Errorf("shard %d has not %s:\n%s", i+1, shard.counts, got)
 		}

@@ -2,23 +2,18 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/command"
+	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/whatif/dryrun"
-	"github.com/olmspec/olmspec/reports"
 )
 
 func resolveCommand() *cobra.Command {
 	var given dryrun.Arguments
 	var catalogs catalogInput
 	var places, olms []string
-	var outputs outputFlags
 	cmd := &cobra.Command{
 		Use:   "resolve",
 		Short: "Say what OLM would install or upgrade, and why, with no scenario and no cluster",
@@ -30,39 +25,19 @@ starts on v0, and the extension's version range on v1.
 The exit code is 0 if all that was asked for resolves, 1 if something fails or is held back, and 2 for unusable input.`,
 		Example: `  olmspec resolve --catalog catalog/ --install app
   olmspec resolve --catalog catalog/ --installed app@4.0.1 --install app:lts --olm v0,v1
-  opm render IMAGE | olmspec resolve --catalog - --file subscriptions.yaml --output feature`,
+  opm render IMAGE | olmspec resolve --catalog - --file subscriptions.yaml --format feature`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := outputs.parse(dryrun.Formats()...); err != nil {
-				return err
-			}
-			if len(places) == 0 {
-				return errors.New("there is no catalog to resolve against; give one with --catalog PATH")
-			}
-			opened, err := catalogs.open(cmd, places)
-			if err != nil {
-				return err
-			}
-			input, err := given.Read(opened)
-			if err != nil {
-				return err
-			}
-			apis, err := resolvedAPIs(olms, input.API)
-			if err != nil {
-				return err
-			}
-			report, err := input.Run(cmd.Context(), apis)
-			if err == nil {
-				err = outputs.writeEach(cmd.OutOrStdout(), func(w io.Writer, format string, _ reports.Style) error {
-					return report.Write(cmd.Context(), w, format)
-				})
-			}
-			if err == nil && !report.Resolved() {
-				return errFailed
-			}
-			return err
-		},
 	}
+	withReports(cmd, append(report.Formats(), "feature"), func(cmd *cobra.Command, _ []string, _ *command.Outputs) (command.Report, error) {
+		if len(places) == 0 {
+			return nil, errors.New("there is no catalog to resolve against; give one with --catalog PATH")
+		}
+		opened, err := catalogs.open(cmd, places)
+		if err != nil {
+			return nil, err
+		}
+		return command.Resolve(cmd.Context(), given, opened, olms)
+	})
 	catalogs.addTo(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&places, "catalog", nil, "a CATALOG; repeatable")
@@ -73,23 +48,5 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
 	flags.StringArrayVar(&given.WhyNot, "why-not", nil, "also say why this is not the outcome, as [NAME/]PACKAGE[@VERSION]; repeatable")
 	flags.BoolVar(&given.Manual, "manual", false, "give every Subscription manual approval, and count the approvals")
 	flags.StringSliceVar(&olms, "olm", nil, "v0, v1, or both as v0,v1 (default v0, or v1 for ClusterExtensions)")
-	flags.StringArrayVarP(&outputs.specs, "output", "o", nil, "a report, as NAME or NAME:FILE; repeatable: text, json, html, or feature for a scenario that passes")
 	return cmd
-}
-
-func resolvedAPIs(names []string, otherwise cluster.API) ([]cluster.API, error) {
-	if len(names) == 0 {
-		return []cluster.API{otherwise}, nil
-	}
-	var apis []cluster.API
-	for _, name := range names {
-		api, err := suggest.Pick("OLM API", name, []cluster.API{cluster.V0, cluster.V1})
-		if err != nil {
-			return nil, fmt.Errorf("--olm: %w", err)
-		}
-		if !slices.Contains(apis, api) {
-			apis = append(apis, api)
-		}
-	}
-	return apis, nil
 }

@@ -29,7 +29,7 @@ func TestTheManualShowsWhatResolvePrints(t *testing.T) {
 		t.Fatal("the page has no command")
 	}
 	for _, session := range sessions {
-		if got := olmspec(t, strings.Fields(session[1])...).output; got != session[2] {
+		if got := olmspec(t, strings.Fields(session[1])...).withoutAsked(); got != session[2] {
 			t.Errorf("olmspec %s prints:\n%s", session[1], got)
 		}
 	}

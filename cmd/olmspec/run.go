@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/olmspec/olmspec/internal/command"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
@@ -15,7 +17,6 @@ import (
 func runCommand() *cobra.Command {
 	var options runner.Options
 	var backends backendFlags
-	var outputs outputFlags
 	var update bool
 	cmd := &cobra.Command{
 		Use:   "run [PATH[:LINE]...]",
@@ -24,27 +25,24 @@ func runCommand() *cobra.Command {
 
 Exit 0: at least one scenario passed and none failed. Exit 1: a scenario failed.
 Exit 2: the command line, a feature file or the back end is unusable, or no scenario ran.`,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			if err := outputs.parse(); err != nil {
-				return err
-			}
-			options.Paths, options.Timelines = paths, outputs.needTimelines()
-			options.RunID = os.Getenv("OLMSPEC_RUN_ID")
-			var updateLog io.Writer
-			if update {
-				updateLog = outputs.logOf(cmd)
-			}
-			results, err := runOn(cmd, &backends, options, updateLog)
-			if results != nil {
-				results.Flags = append(results.Flags, backends.clusters.given(cmd.Flags())...)
-				err = errors.Join(err, outputs.write(cmd.OutOrStdout(), results))
-			}
-			if err != nil {
-				return err
-			}
-			return outcomeOf(results)
-		},
 	}
+	withResults(cmd, func(cmd *cobra.Command, paths []string, outputs *command.Outputs) (command.Report, error) {
+		options.Paths, options.Timelines, options.RunID = paths, outputs.NeedTimelines(), os.Getenv("OLMSPEC_RUN_ID")
+		var updateLog io.Writer
+		if update && outputs.TakeStdout() {
+			updateLog = cmd.ErrOrStderr()
+		} else if update {
+			updateLog = cmd.OutOrStdout()
+		}
+		results, err := runOn(cmd, &backends, options, updateLog)
+		if results == nil {
+			return nil, err
+		}
+		results.Flags = append(results.Flags, backends.clusters.given(cmd.Flags())...)
+		results.Asked.Command = command.Line(cmd.Context())
+		report, ending := command.Results(results)
+		return report, cmp.Or(err, ending)
+	})
 	flags := cmd.Flags()
 	addLanguageFlags(cmd, &options)
 	flags.BoolVar(&update, "update", false, "first rewrite the tables of failing assertions with what was found")
@@ -57,7 +55,6 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 	flags.BoolVar(&options.FailFast, "fail-fast", false, "stop at the first failure")
 	flags.StringVar(&options.Artifacts, "artifacts", "artifacts", "folder for a real cluster's objects, events and logs after a failure")
 	backends.addTo(flags)
-	outputs.addTo(flags)
 	return cmd
 }
 
@@ -70,9 +67,9 @@ func addDialectFlag(cmd *cobra.Command, dialect *string) {
 	cmd.Flags().StringVar(dialect, "dialect", "", "use another project's steps in place of olmspec's own: operator-controller")
 }
 
-// runOn has the back ends up for no longer than the run. With an updateLog, it first updates the tables.
+// runOn opens the back ends, runs, and closes them. With an updateLog, it first updates the tables.
 func runOn(cmd *cobra.Command, backends *backendFlags, options runner.Options, updateLog io.Writer) (results *reports.Results, err error) {
-	if options.Backends, err = backends.open(cmd, options.Jobs); err != nil {
+	if options.Backends, err = backends.open(cmd); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -89,18 +86,4 @@ func runOn(cmd *cobra.Command, backends *backendFlags, options runner.Options, u
 	defer progress.Finish()
 	options.Progress = progress.Update
 	return runner.Run(cmd.Context(), options)
-}
-
-// outcomeOf gives the exit code that results deserve.
-func outcomeOf(results *reports.Results) error {
-	switch {
-	case results.Count(reports.Failed) > 0:
-		return errFailed
-	case results.Shard != nil && len(results.Scenarios) == 0:
-		return errors.New("no scenario ran: there are more shards than scenarios")
-	case results.Count(reports.Passed) == 0:
-		return errors.New("no scenario ran: all were skipped")
-	default:
-		return nil
-	}
 }

@@ -3,11 +3,11 @@ package main
 import (
 	"fmt"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/simulator"
 )
 
@@ -18,7 +18,7 @@ func versionCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			out := cmd.OutOrStdout()
-			fmt.Fprintf(out, "olmspec %s (%s, %s/%s)\nThe simulator models:\n", ownVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			fmt.Fprintf(out, "olmspec %s (%s, %s/%s)\nThe simulator models:\n", report.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 			for _, api := range cluster.APIs() {
 				version, err := simulator.Backend{}.OLMVersion(cmd.Context(), api)
 				if err != nil {
@@ -34,12 +34,4 @@ func versionCommand() *cobra.Command {
 			return nil
 		},
 	}
-}
-
-// ownVersion is the module's, which Go takes from the tag or commit that was built.
-func ownVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
-	}
-	return "(unknown)"
 }

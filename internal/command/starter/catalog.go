@@ -23,8 +23,9 @@ const packagesByDefault = 10
 
 var catalogFeature = filepath.Join(featuresDir, "catalog.feature")
 
-// ForCatalog is a feature about the named packages of a catalog, or its first few. Each of its scenarios has passed.
-func ForCatalog(ctx context.Context, from source.Opened, packages []string) (File, error) {
+// ForCatalog is a feature about the named packages of a catalog, or its first few. Each of its scenarios has passed
+// under the APIs of its tags.
+func ForCatalog(ctx context.Context, from source.Opened, packages []string, apis []cluster.API) (File, error) {
 	catalog, path := from.Content, from.Place
 	if err := catalog.Validate(); err != nil {
 		return File{}, err
@@ -37,11 +38,14 @@ func ForCatalog(ctx context.Context, from source.Opened, packages []string) (Fil
 	if err != nil {
 		return File{}, err
 	}
+	first := slices.Min(apis)
 	var topics [][]draft
 	for _, pkg := range chosen {
-		topics = append(topics, draftsFor(pkg)...)
+		for _, drafts := range draftsFor(pkg) {
+			topics = append(topics, slices.DeleteFunc(drafts, func(d draft) bool { return first == cluster.V1 && !d.portable }))
+		}
 	}
-	passed, err := try(ctx, cluster.V0, featureText(from.Source, relative, slices.Concat(topics...)))
+	passed, err := try(ctx, first, featureText(from.Source, relative, slices.Concat(topics...)))
 	if err != nil {
 		return File{}, err
 	}
@@ -59,7 +63,7 @@ func ForCatalog(ctx context.Context, from source.Opened, packages []string) (Fil
 		return File{}, err
 	}
 	for i := range kept {
-		kept[i].onV1 = kept[i].portable && passed[i]
+		kept[i].onV0, kept[i].onV1 = first == cluster.V0, kept[i].portable && passed[i] && slices.Contains(apis, cluster.V1)
 	}
 	return File{catalogFeature, featureText(from.Source, relative, kept)}, nil
 }

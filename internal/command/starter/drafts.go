@@ -14,8 +14,8 @@ type draft struct {
 	name, when, then string
 	// ownNamespace is for operators that cannot watch all namespaces.
 	ownNamespace bool
-	// portable says that its name and steps have a meaning on OLM v1, and onV1 that it passed there.
-	portable, onV1 bool
+	// portable says that its name and steps have a meaning on OLM v1, and the others where it passed.
+	portable, onV0, onV1 bool
 }
 
 // draftsFor lists topics about a package. Each has its drafts from the most hopeful down; the first that holds is kept.
@@ -44,8 +44,10 @@ func inEitherGroup(name, when, then string) []draft {
 
 func (d draft) scenario() *scenariotext.Scenario {
 	s := &scenariotext.Scenario{Name: d.name}
-	if d.onV1 {
+	if d.onV0 && d.onV1 {
 		s.Tags = []string{"@olm:v0", "@olm:v1"}
+	} else if d.onV1 {
+		s.Tags = []string{"@olm:v1"}
 	}
 	if d.ownNamespace {
 		s.Given(phrase.TargetOwnNamespace)

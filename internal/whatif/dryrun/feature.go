@@ -14,7 +14,8 @@ import (
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
-func (r *Report) writeFeature(ctx context.Context, w io.Writer) error {
+// WriteFeature writes a scenario for each outcome.
+func (r *Report) WriteFeature(ctx context.Context, w io.Writer) error {
 	var scenarios []*scenariotext.Scenario
 	for _, o := range r.Outcomes {
 		scenario, err := o.scenario(ctx)
@@ -54,9 +55,9 @@ func (o *Outcome) scenario(ctx context.Context) (*scenariotext.Scenario, error) 
 		return nil, err
 	}
 	story.Name, story.Tags = fmt.Sprintf("It %s on OLM %s", strings.Replace(string(again.Ending), string(HeldBack), "is held back", 1), o.OLM), []string{"@olm:" + string(o.OLM)}
-	if !slices.Equal(again.packageLines(), o.packageLines()) {
+	if !slices.Equal(again.PackageLines(), o.PackageLines()) {
 		story.Comment("The true bundles end otherwise, because of manifests that this scenario leaves out:")
-		story.Comment(o.why()...)
+		story.Comment(o.Why()...)
 	}
 	again.assert(story)
 	return story, nil

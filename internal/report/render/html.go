@@ -1,4 +1,4 @@
-package reports
+package render
 
 import (
 	"bytes"
@@ -13,43 +13,50 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/olmspec/olmspec/internal/report/diagram"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
-// A page lists every scenario, but holds the details of only the first ones as markup, which needs no script. The
+// A page lists every entry, but holds the details of only the first ones as markup, which needs no script. The
 // others' details are compressed in packs, which the script opens on demand. So a large page stays small and quick.
 const (
 	inlineBudget = 1 << 20
 	packSize     = 200
-	openFailures = 10
+	openRows     = 10
 	firstRows    = 300
 )
 
 var (
 	//go:embed page/page.html
 	pageMarkup string
-	//go:embed page/details.html
-	detailsMarkup string
+	//go:embed page/parts.html
+	partsMarkup string
 	//go:embed page/page.css
 	pageStyle string
 	//go:embed page/page.js
 	pageScript string
 )
 
-var pageTemplate = sync.OnceValue(func() *template.Template {
+// Template parses a part of the page, which can use the functions below and the template "figures" for graphs.
+func Template(markup string) *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"text":     func(text string) string { return printableLines(text) },
-		"lines":    func(lines []string) string { return printableLines(lines...) },
-		"duration": rounded,
+		"text":     func(text string) string { return usertext.PrintableLines(text) },
+		"lines":    func(lines []string) string { return usertext.PrintableLines(lines...) },
+		"heading":  func(text string) string { return usertext.Printable(strings.TrimSuffix(text, ":")) },
+		"place":    Place,
+		"duration": Rounded,
+		"draw":     diagram.Draw,
 		"noteY":    func(i int) int { return 40 + 13*i },
-	}).Parse(pageMarkup + detailsMarkup))
-})
+	}).Parse(markup + partsMarkup))
+}
+
+var pageTemplate = sync.OnceValue(func() *template.Template { return Template(pageMarkup) })
 
 type page struct {
-	*Results
-	Heading, Summary, Plural string
-	Verdict                  Status
-	Differing, Step          int
-	Rows                     []pageRow
+	*Report
+	Differing, Step int
+	Rows            []pageRow
 	// Packs are JSON arrays of details, compressed, in base64.
 	Packs      []string
 	Style      template.CSS
@@ -58,23 +65,19 @@ type page struct {
 }
 
 type pageRow struct {
-	*Scenario
-	Title, Place, Note string
-	// Keywords is what the filter searches, besides the row's own text.
-	Keywords             string
-	Differs, Open, Later bool
-	// Details is empty where they are at Slot in Pack.
-	Details    template.HTML
+	Entry
+	Open, Later bool
+	// Markup is empty where the details are at Slot in Pack.
+	Markup     template.HTML
 	Pack, Slot int
 }
 
-func writeHTML(w io.Writer, results *Results, _ Style) error {
+func writeHTML(w io.Writer, r *Report) error {
 	// Browsers hash a script with its line ends normalized, and a Windows checkout may have changed them.
 	script := strings.ReplaceAll(pageScript, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(script))
 	p := page{
-		Results: results, Heading: results.title(), Summary: results.summary(), Plural: results.noun() + "s",
-		Verdict: results.status(), Step: firstRows,
+		Report: r, Step: firstRows,
 		Style: template.CSS(pageStyle), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	if err := p.addRows(); err != nil {
@@ -84,30 +87,21 @@ func writeHTML(w io.Writer, results *Results, _ Style) error {
 }
 
 func (p *page) addRows() error {
-	otherAPIs := map[*Scenario][]*Scenario{}
-	for _, runs := range p.apiDifferences() {
-		for _, run := range runs {
-			otherAPIs[run] = runs
-		}
-	}
-	p.Differing = len(otherAPIs)
-	all := p.all()
-	inlined := 0
+	all, inlined := slices.Concat(p.with(Failed), p.with(Skipped), p.with(Passed)), 0
 	var pack []string
-	for i, s := range slices.Concat(withStatus(all, Failed), withStatus(all, Skipped), withStatus(all, Passed)) {
+	for i, e := range all {
 		var markup strings.Builder
-		if err := pageTemplate().ExecuteTemplate(&markup, "details", detailsOf(p.Results, s, otherAPIs[s])); err != nil {
+		if err := e.writeDetails(&markup); err != nil {
 			return err
 		}
-		row := pageRow{
-			Scenario: s, Title: s.title(), Place: place(s.File, s.faultLine()), Note: s.headline() + s.SkipReason,
-			Keywords: strings.Join(slices.Concat([]string{s.Feature, s.Rule}, s.Tags, s.Variants), " "),
-			Differs:  otherAPIs[s] != nil, Later: i >= firstRows,
+		if e.Differs {
+			p.Differing++
 		}
+		row := pageRow{Entry: e, Later: i >= firstRows}
 		if inlined < inlineBudget {
 			inlined += markup.Len()
-			row.Details = template.HTML(markup.String())
-			row.Open = s.Status == Failed && i < openFailures || len(all) == 1
+			row.Markup = template.HTML(markup.String())
+			row.Open = (e.Status == Failed || !p.Tests) && i < openRows || len(all) == 1
 		} else {
 			row.Pack, row.Slot = len(p.Packs), len(pack)
 			pack = append(pack, markup.String())
@@ -121,6 +115,13 @@ func (p *page) addRows() error {
 		}
 	}
 	return nil
+}
+
+func (e Entry) writeDetails(w io.Writer) error {
+	if e.Details != nil {
+		return e.Details(w)
+	}
+	return pageTemplate().ExecuteTemplate(w, "sections", e)
 }
 
 func (p *page) addPack(details []string) error {

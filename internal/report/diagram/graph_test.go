@@ -1,6 +1,7 @@
-package reports
+package diagram
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,7 @@ import (
 )
 
 // sketch is a drawing in words: its nodes, and then the tips of the edges of one class.
-func sketch(d drawing, class string) []string {
+func sketch(d Drawing, class string) []string {
 	var words []string
 	for _, node := range d.Nodes {
 		words = append(words, strings.TrimSpace(node.Label+" "+node.Class))
@@ -37,7 +38,7 @@ func TestGraphHasEachKindOfEdge(t *testing.T) {
 	if got := graph.edges(); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if diff := cmp.Diff([]string{"1.1.0 visited installed outside", "1.2.0", "1.9.0", "1.10.0 head"}, sketch(draw(graph), "blocked")); diff != "" {
+	if diff := cmp.Diff([]string{"1.1.0 visited installed outside", "1.2.0", "1.9.0", "1.10.0 head"}, sketch(Draw(graph), "blocked")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -49,17 +50,17 @@ func TestTheBlockedEdgeIsTheFirstOnTheWay(t *testing.T) {
 		"ant.v1.1.0 was not upgraded to ant.v1.2.0":   NewGraph(chain(4), "stable", ants(0, 1), ant(1), ant(3)),
 		"No edges lead from ant.v1.1.0 to ant.v1.3.0": NewGraph(broken, "stable", ants(0, 1), ant(1), ant(3)),
 	} {
-		if got := sketch(draw(graph), "blocked")[4:]; !slices.Equal(got, []string{want}) {
+		if got := sketch(Draw(graph), "blocked")[4:]; !slices.Equal(got, []string{want}) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if overshot := draw(NewGraph(chain(4), "stable", ants(0, 3), ant(3), ant(1))); overshot.Cross != nil {
+	if overshot := Draw(NewGraph(chain(4), "stable", ants(0, 3), ant(3), ant(1))); overshot.Cross != nil {
 		t.Error("a bundle that the path went through is drawn as blocked")
 	}
 }
 
 func TestALongChannelIsAbridged(t *testing.T) {
-	got := sketch(draw(NewGraph(chain(200), "stable", ants(40, 120), ant(120), ant(199)).Abridged()), "")
+	got := sketch(Draw(NewGraph(chain(200), "stable", ants(40, 120), ant(120), ant(199)).Abridged()), "")
 	want := []string{
 		"1.0.0", "39 more folded", "1.40.0 visited", "78 more visited folded", "1.119.0 visited", "1.120.0 visited installed",
 		"1.121.0", "76 more folded", "1.198.0", "1.199.0 unreached head",
@@ -93,4 +94,23 @@ func TestAbridgingCountsEveryEntryAndKeepsThePathInView(t *testing.T) {
 			}
 		}
 	})
+}
+
+// chain is the package "ant", whose channel "stable" has the versions 1.0.0, 1.1.0 and so on, each replacing the last.
+func chain(length int) *catalogs.Package {
+	channel := &catalogs.Channel{Name: "stable"}
+	for i := range length {
+		channel.Entries = append(channel.Entries, catalogs.Entry{Name: ant(i), Replaces: ant(i - 1)})
+	}
+	return &catalogs.Package{Name: "ant", Channels: []*catalogs.Channel{channel}}
+}
+
+func ant(minor int) string { return fmt.Sprintf("ant.v1.%d.0", minor) }
+
+func ants(first, last int) []string {
+	var names []string
+	for minor := first; minor <= last; minor++ {
+		names = append(names, ant(minor))
+	}
+	return names
 }

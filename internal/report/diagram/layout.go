@@ -1,4 +1,4 @@
-package reports
+package diagram
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/olmspec/olmspec/internal/catalog/edge"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // A drawing has the entries on one line, oldest first. An edge to the next entry is straight, and any other is an
@@ -24,7 +25,8 @@ const (
 	mostRangeEdges = 24
 )
 
-type drawing struct {
+// Drawing is a graph with a position for each of its parts.
+type Drawing struct {
 	Width, Top, Height int
 	Nodes              []drawnNode
 	Edges              []drawnEdge
@@ -51,8 +53,9 @@ type drawnCross struct {
 	Label string
 }
 
-func draw(g Graph) drawing {
-	d := drawing{column: narrowestColumn, Top: -30}
+// Draw lays a graph out.
+func Draw(g Graph) Drawing {
+	d := Drawing{column: narrowestColumn, Top: -30}
 	for _, entry := range g.Entries {
 		node := g.node(entry)
 		d.column = max(d.column, (utf8.RuneCountInString(node.Label)+2)*letterWidth)
@@ -70,9 +73,9 @@ func draw(g Graph) drawing {
 	return d
 }
 
-func (d *drawing) x(position int) int { return d.column*position + d.column/2 }
+func (d *Drawing) x(position int) int { return d.column*position + d.column/2 }
 
-func (d *drawing) addDeclared(g *Graph) {
+func (d *Drawing) addDeclared(g *Graph) {
 	edges := g.edges()
 	ranges := 0
 	for _, e := range edges {
@@ -96,7 +99,7 @@ func (d *drawing) addDeclared(g *Graph) {
 	}
 }
 
-func (d *drawing) addBlocked(g *Graph) {
+func (d *Drawing) addBlocked(g *Graph) {
 	from, to := g.index(g.Installed), g.index(cmp.Or(g.Next, g.Blocked))
 	if from < 0 || to < 0 || from == to || slices.Contains(g.Path, g.Blocked) {
 		return
@@ -110,7 +113,7 @@ func (d *drawing) addBlocked(g *Graph) {
 	d.Top = min(d.Top, d.Cross.Y-30)
 }
 
-func (d *drawing) addEdge(from, to int, class, tip string) {
+func (d *Drawing) addEdge(from, to int, class, tip string) {
 	if from < 0 || to < 0 {
 		return
 	}
@@ -159,7 +162,7 @@ func (g *Graph) node(entry GraphEntry) drawnNode {
 	if entry.Folded > 0 {
 		node.Label, node.Tip = fmt.Sprintf("%d more", entry.Folded), fmt.Sprintf("%d entries, up to %s", entry.Folded, entry.Name)
 	}
-	if letters := []rune(printable(node.Label)); len(letters) > longestLabel {
+	if letters := []rune(usertext.Printable(node.Label)); len(letters) > longestLabel {
 		node.Label = string(letters[:longestLabel-1]) + "…"
 	}
 	return node

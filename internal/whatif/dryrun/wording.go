@@ -1,17 +1,12 @@
 package dryrun
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/olmspec/olmspec/explain"
-	"github.com/olmspec/olmspec/reports"
 )
 
 // The text shows only so many. JSON has all.
@@ -20,54 +15,8 @@ const (
 	mostRemedies = 3
 )
 
-// Formats names the forms of a report.
-func Formats() []string { return []string{"text", "json", "feature", "html"} }
-
-// Write writes the report in one of the Formats.
-func (r *Report) Write(ctx context.Context, w io.Writer, format string) error {
-	switch format {
-	case "json":
-		out := json.NewEncoder(w)
-		out.SetIndent("", "  ")
-		out.SetEscapeHTML(false)
-		return out.Encode(r)
-	case "feature":
-		return r.writeFeature(ctx, w)
-	case "html":
-		return reports.Write(w, format, r.results(), reports.Style{})
-	}
-	texts := make([]string, len(r.Outcomes))
-	for i, o := range r.Outcomes {
-		texts[i] = o.text()
-	}
-	// A catalog's text must not steer the terminal.
-	_, err := io.WriteString(w, strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.Join(texts, "\n")))
-	return err
-}
-
-func (o *Outcome) headline() string { return fmt.Sprintf("OLM %s: %s", o.OLM, o.Ending) }
-
-func (o *Outcome) text() string {
-	text := o.headline() + "\n"
-	section := func(title string, lines []string) {
-		if len(lines) > 0 {
-			text += "\n" + title + "  " + strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n  ") + "\n"
-		}
-	}
-	section("", o.packageLines())
-	section(fmt.Sprintf("Install plans: %d, approvals: %d\n", len(o.Plans), o.Approvals), o.planLines())
-	section("Why:\n", o.why())
-	section("Remedies that worked in the simulator, safest first:\n", o.remedyLines())
-	section("Notes:\n", o.Notes)
-	return text
-}
-
-func (o *Outcome) packageLines() []string {
+// PackageLines has a row for each package, and then the path of each that moved.
+func (o *Outcome) PackageLines() []string {
 	var table strings.Builder
 	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
 	var paths []string
@@ -94,7 +43,8 @@ func (o *Outcome) packageLines() []string {
 	return append(lines, paths...)
 }
 
-func (o *Outcome) planLines() []string {
+// PlanLines lists the first InstallPlans.
+func (o *Outcome) PlanLines() []string {
 	var lines []string
 	for i, plan := range o.Plans[:min(len(o.Plans), mostPlans)] {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, strings.Join(plan.Bundles, ", ")))
@@ -108,7 +58,8 @@ func (o *Outcome) planLines() []string {
 	return lines
 }
 
-func (o *Outcome) why() []string {
+// Why has the lines of all explanations, once each.
+func (o *Outcome) Why() []string {
 	var lines []string
 	for _, answer := range o.Explanations {
 		for _, line := range answer.Text {
@@ -120,8 +71,8 @@ func (o *Outcome) why() []string {
 	return lines
 }
 
-// remedyLines gives actions that free several packages once, since each one's line names the others as side effects.
-func (o *Outcome) remedyLines() []string {
+// RemedyLines gives actions that free several packages once, since each one's line names the others as side effects.
+func (o *Outcome) RemedyLines() []string {
 	var lines []string
 	var shown [][]explain.Action
 	for _, answer := range o.Explanations {
@@ -130,7 +81,7 @@ func (o *Outcome) remedyLines() []string {
 				return slices.EqualFunc(actions, remedy.Actions, func(a, b explain.Action) bool { return a.Command == b.Command })
 			}
 			if !slices.ContainsFunc(shown, same) {
-				lines, shown = append(lines, "- "+remedy.String()), append(shown, remedy.Actions)
+				lines, shown = append(lines, fmt.Sprintf("- %s [%s]", remedy, remedy.Risk)), append(shown, remedy.Actions)
 			}
 		}
 	}

@@ -1,4 +1,5 @@
-package reports
+// Package diagram describes a channel's upgrade graph, and lays it out for the HTML page.
+package diagram
 
 import (
 	"cmp"

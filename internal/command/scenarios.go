@@ -1,0 +1,62 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/reports"
+	"github.com/olmspec/olmspec/runner"
+)
+
+// Results returns the report of a run, and the error that gives its exit code.
+func Results(results *reports.Results) (Report, error) {
+	write := func(w io.Writer, format string, style reports.Style) error {
+		return reports.Write(w, format, results, style)
+	}
+	switch {
+	case results.Error != "":
+		return write, errors.New("the run ended with an error")
+	case results.Count(reports.Failed) > 0:
+		return write, ErrFailed
+	case results.Shard != nil && len(results.Scenarios) == 0:
+		return write, errors.New("no scenario ran: there are more shards than scenarios")
+	case results.Count(reports.Passed) == 0:
+		return write, errors.New("no scenario ran: all were skipped")
+	}
+	return write, nil
+}
+
+// Lint reports the faults of feature files. Its text on standard output has only those, so log gets what was asked.
+func Lint(ctx context.Context, options runner.Options, log io.Writer) (Report, error) {
+	checked, err := runner.Check(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	findings := &report.Findings{
+		Title: "olmspec lint", Asked: checked.Asked, Started: time.Now(), Compiler: true,
+		Summary: fmt.Sprintf("no faults; scenarios read: %d", checked.Scenarios), Clean: []report.Finding{{Subject: "features"}},
+	}
+	findings.Asked.Command = Line(ctx)
+	write := func(w io.Writer, format string, style reports.Style) error {
+		if style.Bare && format == "text" {
+			render.Printer{W: log}.Asked(findings.Asked)
+		}
+		return findings.Write(w, format, style)
+	}
+	for _, fault := range checked.Faults {
+		cause := fault.Err.Error()
+		findings.Each = append(findings.Each, report.Finding{Kind: "fault", Subject: fault.File, Line: fault.Line, Headline: cause, ID: usertext.Lines(cause)[0]})
+	}
+	if findings.ByCause = findings.Each; len(findings.Each) == 0 {
+		return write, nil
+	}
+	findings.Summary, findings.Clean = fmt.Sprintf("%s; scenarios read: %d", english.Count(len(findings.Each), "fault"), checked.Scenarios), nil
+	return write, ErrFailed
+}

@@ -1,0 +1,160 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/olmspec/olmspec/internal/grouping"
+	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/reports"
+)
+
+// Findings is what an audit or lint has to say.
+type Findings struct {
+	Title, Summary string
+	Asked          *reports.Asked
+	Started        time.Time
+	Duration       time.Duration
+	// Each has every finding alone, for programs. ByCause has one for all that share a cause, for people.
+	Each, ByCause []Finding
+	// Clean has the Subject and API of what was checked and has no finding.
+	Clean []Finding
+	// Compiler says that the text heeds Style.Bare.
+	Compiler bool
+}
+
+// Finding is something wrong in a catalog, as seen from a Start, or else in a feature file.
+type Finding struct {
+	Kind string `json:"kind"`
+	*Start
+	// Subject is the package or file. ID tells its findings apart, and stays the same from one run to the next.
+	Subject, ID string `json:"-"`
+	// Line is in a feature file.
+	Line int `json:"line,omitempty"`
+	// API is set where findings under several APIs are shown together.
+	API, Headline string `json:"-"`
+	// Where lists the starts and the path, Chance the answers under which it happens, and Why the causes.
+	Where, Chance, Why []string               `json:"-"`
+	Graphs             func() []reports.Graph `json:"-"`
+}
+
+// Start is the installation from which an audit came to a finding. docs/audit.md defines the fields.
+type Start struct {
+	OLM     string   `json:"olm,omitempty"`
+	Catalog string   `json:"catalog,omitempty"`
+	Package string   `json:"package"`
+	Channel string   `json:"channel"`
+	From    string   `json:"fromChannel,omitempty"`
+	Bundle  string   `json:"bundle"`
+	Path    []string `json:"path"`
+}
+
+// Write writes the findings in one of the Formats.
+func (r *Findings) Write(w io.Writer, format string, style reports.Style) error {
+	return write(w, format, style, r)
+}
+
+func (r *Findings) status() render.Status {
+	if len(r.Each) > 0 {
+		return render.Failed
+	}
+	return render.Passed
+}
+
+func (r *Findings) summary() string {
+	if r.Duration == 0 {
+		return r.Summary
+	}
+	return r.Summary + " (" + render.Rounded(r.Duration) + ")"
+}
+
+func (r *Findings) text(p render.Printer, style reports.Style) {
+	bare := style.Bare && r.Compiler
+	if bare && len(r.Each) > 0 {
+		for _, f := range r.Each {
+			f.text(p)
+		}
+		return
+	}
+	for _, same := range grouping.By(r.ByCause, func(f Finding) string { return f.Subject }) {
+		p.Line(0, render.Red.On("FAIL "), render.Plain.On(same[0].Subject), render.Faint.On(fmt.Sprintf("  %d failed", len(same))))
+	}
+	for _, f := range r.ByCause {
+		p.Line(0)
+		f.text(p)
+	}
+	if len(r.ByCause) > 0 {
+		p.Line(0)
+	}
+	if !bare {
+		p.Asked(r.Asked)
+	}
+	p.Line(0, r.status().Color().On(r.summary()))
+}
+
+func (f Finding) name() string { return f.Kind + ": " + f.Headline }
+
+func (f Finding) text(p render.Printer) {
+	if f.Start == nil {
+		p.Block(0, render.Plain, render.Place(f.Subject, f.Line)+": "+f.Headline)
+		return
+	}
+	p.Line(0, render.Red.On("FAIL "), render.Bold.On(f.Subject+": "+f.name()))
+	if f.API != "" {
+		p.Line(2, render.Faint.On("OLM "+f.API))
+	}
+	p.Block(2, render.Faint, f.Chance...)
+	if len(f.Where) == 0 {
+		f.Where, f.Why = f.Why, nil
+	}
+	p.Line(0)
+	p.Block(2, render.Red, f.Where...)
+	p.Section(2, render.Section{Heading: "Why:", Lines: f.Why})
+}
+
+func (r *Findings) json() any {
+	type record struct {
+		Finding
+		File        string `json:"file,omitempty"`
+		Explanation string `json:"explanation"`
+	}
+	records := []record{}
+	for _, f := range r.Each {
+		next := record{Finding: f, Explanation: strings.Join(slices.Concat([]string{f.Headline}, f.Chance, f.Why), "\n")}
+		if f.Start == nil {
+			next.File = f.Subject
+		}
+		records = append(records, next)
+	}
+	return struct {
+		Asked    *reports.Asked `json:"asked,omitempty"`
+		Findings []record       `json:"findings"`
+	}{r.Asked, records}
+}
+
+// entries are test cases in JUnit, where each finding keeps a history of its own, and causes elsewhere.
+func (r *Findings) entries(format string) *render.Report {
+	report := &render.Report{
+		Title: r.Title, Noun: "finding", Summary: r.summary(), Status: r.status(), Asked: r.Asked, Started: r.Started, Duration: r.Duration,
+	}
+	shown, name := r.ByCause, Finding.name
+	if format == "junit" {
+		shown, name = r.Each, func(f Finding) string { return f.ID }
+	}
+	for _, f := range shown {
+		report.Entries = append(report.Entries, render.Entry{
+			Name: name(f), API: f.API, File: f.Subject, Line: f.Line, FaultLine: f.Line, Status: render.Failed, Cause: f.Kind,
+			Note: f.Headline, Text: render.Capture(f.text), Graphs: f.Graphs,
+			Sections: []render.Section{{Lines: slices.Concat(f.Where, f.Chance), Fixed: true}, {Heading: "Why", Lines: f.Why}},
+		})
+	}
+	if format == "junit" {
+		for _, f := range r.Clean {
+			report.Entries = append(report.Entries, render.Entry{Name: "no new finding", API: f.API, File: f.Subject, Status: render.Passed})
+		}
+	}
+	return report
+}

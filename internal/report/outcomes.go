@@ -1,0 +1,93 @@
+package report
+
+import (
+	"io"
+	"time"
+
+	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/reports"
+)
+
+// Outcomes is where the what-ifs of resolve or import end.
+type Outcomes struct {
+	Title, Summary string
+	Asked          *reports.Asked
+	// Warnings are about the input as a whole.
+	Warnings []string
+	Each     []Outcome
+	// Nested text indents an outcome's sections under its heading, in place of blank lines between them.
+	Nested bool
+}
+
+// Outcome is where one OLM ends, in one namespace.
+type Outcome struct {
+	Heading string
+	// Status is Skipped where it is not known whether all is well.
+	Status   render.Status
+	Sections []render.Section
+	Graphs   func() []reports.Graph
+	// Record is the outcome's JSON, whose fields are the command's own.
+	Record any
+}
+
+// Write writes the outcomes in one of the Formats.
+func (r *Outcomes) Write(w io.Writer, format string, style reports.Style) error {
+	return write(w, format, style, r)
+}
+
+func (r *Outcomes) text(p render.Printer, _ reports.Style) {
+	for _, warning := range r.Warnings {
+		p.Block(0, render.Yellow, "Warning: "+warning+".")
+	}
+	for i, o := range r.Each {
+		if i+len(r.Warnings) > 0 {
+			p.Line(0)
+		}
+		p.Line(0, o.Status.Color().On(o.Heading))
+		r.sections(p, o)
+	}
+	if r.Asked != nil {
+		p.Line(0)
+		p.Asked(r.Asked)
+	}
+}
+
+func (r *Outcomes) sections(p render.Printer, o Outcome) {
+	for _, s := range o.Sections {
+		switch {
+		case !r.Nested:
+			p.Section(0, s)
+		case s.Heading == "":
+			p.Block(2, render.Plain, s.Lines...)
+		default:
+			p.Block(2, render.Plain, s.Heading)
+			p.Block(4, render.Plain, s.Lines...)
+		}
+	}
+}
+
+func (r *Outcomes) json() any {
+	records := make([]any, len(r.Each))
+	for i, o := range r.Each {
+		records[i] = o.Record
+	}
+	return struct {
+		Asked    *reports.Asked `json:"asked,omitempty"`
+		Warnings []string       `json:"warnings,omitempty"`
+		Outcomes []any          `json:"outcomes"`
+	}{r.Asked, r.Warnings, records}
+}
+
+func (r *Outcomes) entries(string) *render.Report {
+	report := &render.Report{Title: r.Title, Noun: "outcome", Summary: r.Summary, Asked: r.Asked, Warnings: r.Warnings, Started: time.Now(), Status: render.Passed}
+	for _, o := range r.Each {
+		if report.Status != render.Failed && o.Status != render.Passed {
+			report.Status = o.Status
+		}
+		report.Entries = append(report.Entries, render.Entry{
+			Name: o.Heading, Status: o.Status, Sections: o.Sections, Graphs: o.Graphs,
+			Text: render.Capture(func(p render.Printer) { r.sections(p, o) }),
+		})
+	}
+	return report
+}

@@ -1,0 +1,41 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/internal/usertext"
+)
+
+// markup matches the characters that Markdown, or GitHub's dialect of it, could act on within a line.
+var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~#@$]")
+
+func writeMarkdown(w io.Writer, r *Report) error {
+	inline := func(text string) string { return markup.ReplaceAllString(usertext.Printable(text), `\$0`) }
+	fmt.Fprintf(w, "# %s\n\n**%s**\n", inline(r.Title), inline(r.Summary))
+	for _, s := range r.sections() {
+		text, fence := usertext.PrintableLines(s.Lines...), "```"
+		for strings.Contains(text, fence) {
+			fence += fence
+		}
+		fmt.Fprintf(w, "\n## %s\n\n%stext\n%s\n%[2]s\n", inline(s.Heading), fence, text)
+	}
+	return nil
+}
+
+// sections is the report as texts under headings: what was asked, the warnings, each entry that has a text, and the appendix.
+func (r *Report) sections() []Section {
+	sections := []Section{{Heading: "Asked", Lines: r.Asked.Lines()}, {Heading: "Warnings", Lines: r.Warnings}}
+	for _, e := range r.Entries {
+		if heading := e.title(); e.Text != "" {
+			if r.Tests {
+				heading = "Failed: " + heading
+			}
+			sections = append(sections, Section{Heading: heading, Lines: []string{e.Text}})
+		}
+	}
+	return slices.DeleteFunc(append(sections, r.Appendix...), func(s Section) bool { return len(s.Lines) == 0 })
+}

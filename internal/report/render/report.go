@@ -1,0 +1,102 @@
+// Package render writes the formats that scenarios, findings and outcomes share: junit, html, markdown and github.
+// Each kind of report has its own text and JSON, and describes itself as a Report for the rest.
+package render
+
+import (
+	"bufio"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/olmspec/olmspec/internal/report/diagram"
+)
+
+// Report is a list of entries, with what is said about them all.
+type Report struct {
+	// Noun is what an entry is called, in the singular.
+	Title, Noun, Summary string
+	Status               Status
+	Asked                *Asked
+	// Warnings are doubts about the input, which fail nothing.
+	Warnings []string
+	Started  time.Time
+	Duration time.Duration
+	// Tests says that the entries are scenarios, which people count by their status.
+	Tests   bool
+	Entries []Entry
+	// Appendix follows the entries in markdown and in a job summary.
+	Appendix []Section
+}
+
+// Status says whether an entry is good news, bad news or neither.
+type Status string
+
+// The statuses.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+)
+
+// Color is the status's on a terminal.
+func (s Status) Color() Color {
+	return map[Status]Color{Passed: Green, Failed: Red, Skipped: Yellow}[s]
+}
+
+// Entry is a scenario, a finding or an outcome: a test case in JUnit, and a row of the page.
+type Entry struct {
+	Name, API string
+	// File groups the entries, and Suite names that group. FaultLine is the line to look at, if there is one.
+	File, Suite     string
+	Line, FaultLine int
+	Status          Status
+	// Cause is the sort of a failure. Note is its first line, or the reason for a skip.
+	Cause, Note string
+	// Text is all that the format "text" says about the entry.
+	Text     string
+	Duration time.Duration
+
+	// Keywords is what the page's filter searches, besides the row. Differs marks an entry on which APIs disagree.
+	Keywords string
+	Differs  bool
+	// The row opens to the markup that Details writes, or without that to Sections and Graphs.
+	Details  func(io.Writer) error
+	Sections []Section
+	Graphs   func() []diagram.Graph
+}
+
+// Section is some lines, perhaps under a heading. Fixed lines are commands or columns, which need a fixed-width font.
+type Section struct {
+	Heading string
+	Lines   []string
+	Fixed   bool
+}
+
+// Write writes "junit", "html", "markdown" or "github".
+func (r *Report) Write(w io.Writer, format string) error {
+	writers := map[string]func(io.Writer, *Report) error{"junit": writeJUnit, "html": writeHTML, "markdown": writeMarkdown, "github": writeGitHub}
+	return writers[format](w, r)
+}
+
+// Buffered gives write a writer that keeps its first error, so that a format need not check each write.
+func Buffered(w io.Writer, write func(io.Writer) error) error {
+	buffered := bufio.NewWriter(w)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// Count returns how many entries have the status.
+func (r *Report) Count(status Status) int { return len(r.with(status)) }
+
+func (r *Report) with(status Status) []Entry {
+	return slices.DeleteFunc(slices.Clone(r.Entries), func(e Entry) bool { return e.Status != status })
+}
+
+func (e Entry) title() string {
+	if e.API == "" {
+		return e.Name
+	}
+	return e.Name + " (" + e.API + ")"
+}

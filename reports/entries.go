@@ -1,0 +1,56 @@
+package reports
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/report/render"
+)
+
+// report describes the results for the formats that all commands share.
+func (r *Results) report() *render.Report {
+	report := &render.Report{
+		Title: r.title(), Noun: r.noun(), Summary: r.summary(), Status: render.Status(r.status()),
+		Asked: r.Asked, Started: r.Started, Duration: r.Duration, Tests: true,
+	}
+	appendix := func(heading string, write func(printer)) {
+		text := render.Capture(func(p render.Printer) { write(printer{p}) })
+		report.Appendix = append(report.Appendix, render.Section{Heading: heading, Lines: []string{text}})
+	}
+	differences, underEachAPI := r.apiDifferences(), map[*Scenario][]*Scenario{}
+	for _, runs := range differences {
+		for _, run := range runs {
+			underEachAPI[run] = runs
+		}
+	}
+	if len(differences) > 0 {
+		appendix("The APIs differ on "+english.Count(len(differences), r.noun()), func(p printer) { p.apiDifferences(differences) })
+	}
+	for _, skipped := range r.skipsByReason() {
+		appendix("Skipped: "+skipped[0].SkipReason, func(p printer) { p.names(0, skipped) })
+	}
+	for _, s := range r.all() {
+		report.Entries = append(report.Entries, r.entry(s, underEachAPI[s]))
+	}
+	return report
+}
+
+func (r *Results) entry(s *Scenario, underEachAPI []*Scenario) render.Entry {
+	e := render.Entry{
+		Name: s.title(), API: s.API, File: s.File, Suite: s.Feature, Line: s.Line, FaultLine: s.faultLine(),
+		Status: render.Status(s.Status), Note: s.headline() + s.SkipReason, Duration: s.Duration,
+		Keywords: strings.Join(slices.Concat([]string{s.Feature, s.Rule}, s.Tags, s.Variants), " "), Differs: underEachAPI != nil,
+		Details: func(w io.Writer) error {
+			return detailsTemplate().ExecuteTemplate(w, "details", detailsOf(r, s, underEachAPI))
+		},
+	}
+	if s.Status == Failed {
+		e.Text = failureText(r, s)
+	}
+	if s.Failure != nil {
+		e.Cause = string(s.Failure.Cause)
+	}
+	return e
+}
