@@ -82,7 +82,6 @@ func (t *trial) keepArtifacts(ctx context.Context) error {
 	if failure == nil {
 		return nil
 	}
-	name := strings.TrimSuffix(filepath.Base(t.File), filepath.Ext(t.File))
-	failure.Artifacts = filepath.Join(t.tally.plan.Artifacts, fmt.Sprintf("%s-%d-%s", name, t.Line, t.api))
+	failure.Artifacts = filepath.Join(t.tally.plan.Artifacts, fmt.Sprintf("%s-%d-%s", t.fileStem(), t.Line, t.api))
 	return inspectable.SaveArtifacts(ctx, failure.Artifacts)
 }

@@ -2,12 +2,10 @@ package runner
 
 import (
 	"context"
-	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/steps"
 )
@@ -20,18 +18,12 @@ func Test(t *testing.T, options Options) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for remaining := p.cases; len(remaining) > 0; {
-		file := remaining[0].File
-		count := slices.IndexFunc(remaining, func(c *testCase) bool { return c.File != file })
-		if count < 0 {
-			count = len(remaining)
-		}
-		t.Run(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), func(t *testing.T) {
-			for _, c := range remaining[:count] {
+	for _, cases := range grouping.By(p.cases, func(c *testCase) string { return c.File }) {
+		t.Run(cases[0].fileStem(), func(t *testing.T) {
+			for _, c := range cases {
 				t.Run(c.testName(), func(t *testing.T) { testOne(t, *p, c) })
 			}
 		})
-		remaining = remaining[count:]
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/blang/semver/v4"
@@ -53,6 +54,10 @@ type testCase struct {
 	since             *semver.Version
 	// severalAPIs says that the scenario has other cases, to be shown beside this one.
 	severalAPIs bool
+}
+
+func (c *testCase) fileStem() string {
+	return strings.TrimSuffix(filepath.Base(c.File), filepath.Ext(c.File))
 }
 
 // stepAtFault is the step to show for the error of the case's i-th.

@@ -21,18 +21,8 @@ func (p *plan) keepShard() (*reports.Shard, error) {
 	if err != nil {
 		return nil, err
 	}
-	fullPath := map[string]string{}
-	for _, c := range p.cases {
-		if fullPath[c.File] == "" {
-			path, err := filepath.Abs(c.File)
-			if err != nil {
-				return nil, err
-			}
-			fullPath[c.File] = filepath.ToSlash(path)
-		}
-	}
 	ordered := slices.SortedStableFunc(slices.Values(p.cases), func(a, b *testCase) int {
-		return cmp.Or(cmp.Compare(fullPath[a.File], fullPath[b.File]), cmp.Compare(a.Line, b.Line), cmp.Compare(a.api, b.api))
+		return cmp.Or(cmp.Compare(a.FullPath, b.FullPath), cmp.Compare(a.Line, b.Line), cmp.Compare(a.api, b.api))
 	})
 	shard.Total, shard.Run = len(ordered), p.digest(ordered)
 	mine := map[*testCase]bool{}

@@ -39,7 +39,7 @@ Then resolution fails with "no operators found in channel nightly"`,
 		Help:   "SUBJECT is subscription, extension, or a Kind.",
 		Example: `When I subscribe to "app" on channel "nightly"
 Then subscription "app" has condition "ResolutionFailed" "True" with reason "ConstraintsNotSatisfiable"`,
-		APIs: everyAPI, role: assertion, check: lintConditionType, run: onObject(expectCondition),
+		APIs: everyAPI, role: assertion, check: lintConditionType, run: onObject(expectClaimedCondition),
 	}, {
 		Phrase: `SUBJECT "NAME" has no condition "TYPE"`,
 		Help:   "The object exists, and has no such condition, whether True or False.",
@@ -63,24 +63,27 @@ func (c *call) resolutionFailures() (failures []string, err error) {
 	return failures, err
 }
 
-func expectCondition(c *call, obj object.Object, kind object.Kind) error {
+func expectClaimedCondition(c *call, obj object.Object, kind object.Kind) error {
+	return c.expectCondition(obj, kind, c.arg("TYPE"), c.arg("STATUS"), c.clause("R"))
+}
+
+func (c *call) expectCondition(obj object.Object, kind object.Kind, conditionType, status string, reason clause) error {
 	subject := fmt.Sprintf("%s %q", kind.Kind, obj.GetName())
 	conditions := cluster.ConditionsOf(obj)
-	if found, ok := conditions.Find(c.arg("TYPE")); ok {
-		return c.expectState(subject, found.Type+" condition", c.arg("STATUS"), found)
+	if found, ok := conditions.Find(conditionType); ok {
+		return c.expectState(subject, found.Type+" condition", status, reason, found)
 	}
-	want := cluster.Condition{Type: c.arg("TYPE"), Status: c.arg("STATUS"), Reason: c.arg("R")}
+	want := cluster.Condition{Type: conditionType, Status: status, Reason: reason.value}
 	return mismatchf("%s has no condition %s", subject, want.Type).sides(want.String(), each(conditions, cluster.Condition.String)...)
 }
 
 // expectState compares a condition's status, or a phase, and the reason if the step gives one.
-func (c *call) expectState(subject, what, want string, found cluster.Condition) error {
-	reason, hasReason := c.optional("R")
-	if found.Status == want && (!hasReason || found.Reason == reason) {
+func (c *call) expectState(subject, what, want string, reason clause, found cluster.Condition) error {
+	if found.Status == want && (!reason.given || found.Reason == reason.value) {
 		return c.expectMessage([]string{found.Message}, "")
 	}
-	if hasReason {
-		want += " with reason " + reason
+	if reason.given {
+		want += " with reason " + reason.value
 	}
 	lines := []string{found.Status}
 	if found.Reason != "" {

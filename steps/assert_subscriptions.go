@@ -108,7 +108,7 @@ func (w *World) plannedBundle(plan *v1alpha1.InstallPlan, name string) cluster.B
 
 func expectPlanPhase(c *call, plan *v1alpha1.InstallPlan) error {
 	found := cluster.Condition{Status: string(plan.Status.Phase), Message: cluster.PlanMessage(plan)}
-	return c.expectState("the install plan "+describePlan(plan), "phase", c.arg("PHASE"), found)
+	return c.expectState("the install plan "+describePlan(plan), "phase", c.arg("PHASE"), c.clause("R"), found)
 }
 
 func expectCSVPhase(c *call) error {
@@ -120,7 +120,7 @@ func expectCSVPhase(c *call) error {
 	for _, csv := range csvs {
 		if cluster.BundleOf(csv).Version == c.arg("V") {
 			found := cluster.Condition{Status: string(csv.Status.Phase), Reason: string(csv.Status.Reason), Message: csv.Status.Message}
-			return c.expectState("CSV "+csv.Name, "phase", c.arg("PHASE"), found)
+			return c.expectState("CSV "+csv.Name, "phase", c.arg("PHASE"), c.clause("R"), found)
 		}
 		others = append(others, fmt.Sprintf("%s: %s", csv.Spec.Version, csv.Status.Phase))
 	}

@@ -54,7 +54,7 @@ func dialectExtensionSteps() []Step {
 		Help:   "Progressing is True with the reason Succeeded. Also notes the extension's objects, for the next two steps.",
 		role:   assertion,
 		run: on((*call).extension, func(c *call, extension *ocv1.ClusterExtension) error {
-			_, err := expectReport(extension, cluster.Condition{Type: ocv1.TypeProgressing, Status: "True", Reason: ocv1.ReasonSucceeded})
+			err := c.expectCondition(extension, object.ClusterExtension, ocv1.TypeProgressing, "True", clause{ocv1.ReasonSucceeded, true})
 			if err == nil {
 				c.dialect.constituents, err = c.constituentsOf(extension)
 			}

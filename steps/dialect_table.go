@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 )
 
 // packageRow is one channel entry of the dialect's catalog table.
@@ -18,23 +18,8 @@ type packageRow struct{ pkg, version, channel, replaces, contents string }
 
 func (r packageRow) bundleName(version string) string { return r.pkg + "." + version }
 
-// blob is as much of a file-based catalog's package, channel or bundle as the table can say.
-type blob struct {
-	Schema     string              `json:"schema"`
-	Package    string              `json:"package,omitempty"`
-	Name       string              `json:"name"`
-	Entries    []blobEntry         `json:"entries,omitempty"`
-	Image      string              `json:"image,omitempty"`
-	Properties []property.Property `json:"properties,omitempty"`
-}
-
-type blobEntry struct {
-	Name     string `json:"name"`
-	Replaces string `json:"replaces,omitempty"`
-}
-
-// packageTable collects the blobs of a table.
-type packageTable []*blob
+// packageTable collects the packages of a table.
+type packageTable []*catalogs.Package
 
 // catalogOfPackageTable reads columns by position, and skips the header unread, as upstream does.
 func catalogOfPackageTable(rows [][]string) (*catalogs.Catalog, error) {
@@ -53,28 +38,30 @@ func catalogOfPackageTable(rows [][]string) (*catalogs.Catalog, error) {
 			return nil, atRow(i+1, err)
 		}
 	}
-	var text bytes.Buffer
-	for _, b := range t {
-		if err := json.NewEncoder(&text).Encode(b); err != nil {
-			return nil, err
-		}
+	if len(t) == 0 {
+		return nil, errors.New("the table has only empty rows")
 	}
-	return catalogs.FromContent(text.Bytes())
+	return scenariotext.CatalogOf(t)
 }
 
 func (t *packageTable) add(row packageRow) error {
-	t.blob(catalogs.SchemaPackage, "", row.pkg)
-	entry := blobEntry{Name: row.bundleName(row.version)}
+	if !slices.ContainsFunc(*t, func(p *catalogs.Package) bool { return p.Name == row.pkg }) {
+		*t = append(*t, &catalogs.Package{Name: row.pkg})
+	}
+	p := (*t)[slices.IndexFunc(*t, func(p *catalogs.Package) bool { return p.Name == row.pkg })]
+	entry := catalogs.Entry{Name: row.bundleName(row.version)}
 	if row.replaces != "" {
 		entry.Replaces = row.bundleName(row.replaces)
 	}
-	channel := t.blob(catalogs.SchemaChannel, row.pkg, row.channel)
-	channel.Entries = append(channel.Entries, entry)
-
-	bundle := t.blob(catalogs.SchemaBundle, row.pkg, entry.Name)
+	if i := slices.IndexFunc(p.Channels, func(c *catalogs.Channel) bool { return c.Name == row.channel }); i >= 0 {
+		p.Channels[i].Entries = append(p.Channels[i].Entries, entry)
+	} else {
+		p.Channels = append(p.Channels, &catalogs.Channel{Name: row.channel, Entries: []catalogs.Entry{entry}})
+	}
 	switch {
-	case bundle.Image == "":
-		return fillBundle(bundle, row)
+	case !slices.ContainsFunc(p.Bundles, func(b *catalogs.Bundle) bool { return b.Name == entry.Name }):
+		p.Bundles = append(p.Bundles, &catalogs.Bundle{Name: entry.Name, Package: row.pkg})
+		return fillBundle(p.Bundles[len(p.Bundles)-1], row)
 	case row.contents != "":
 		return fmt.Errorf("an earlier row has version %s already, so this one's contents must be empty", row.version)
 	default:
@@ -82,16 +69,7 @@ func (t *packageTable) add(row packageRow) error {
 	}
 }
 
-// blob finds a blob, or adds it.
-func (t *packageTable) blob(schema catalogs.Schema, pkg, name string) *blob {
-	i := slices.IndexFunc(*t, func(b *blob) bool { return b.Schema == string(schema) && b.Package == pkg && b.Name == name })
-	if i < 0 {
-		i, *t = len(*t), append(*t, &blob{Schema: string(schema), Package: pkg, Name: name})
-	}
-	return (*t)[i]
-}
-
-func fillBundle(bundle *blob, row packageRow) error {
+func fillBundle(bundle *catalogs.Bundle, row packageRow) error {
 	contents, err := parseContents(row.contents)
 	if err != nil {
 		return err
@@ -101,13 +79,13 @@ func fillBundle(bundle *blob, row packageRow) error {
 		return err
 	}
 	bundle.Image = fmt.Sprintf("%s/bundles/%s:v%s", contents.registry, row.pkg, strings.ReplaceAll(row.version, "+", "-"))
-	bundle.Properties = []property.Property{property.MustBuildPackage(row.pkg, row.version)}
+	bundle.Properties = []catalogs.Property{catalogs.Property(property.MustBuildPackage(row.pkg, row.version))}
 	for _, manifest := range manifests {
 		encoded, err := json.Marshal(manifest)
 		if err != nil {
 			return err
 		}
-		bundle.Properties = append(bundle.Properties, property.MustBuildBundleObject(encoded))
+		bundle.Properties = append(bundle.Properties, catalogs.Property(property.MustBuildBundleObject(encoded)))
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
@@ -148,14 +150,6 @@ func (w *World) oneChannel(list string) (string, error) {
 	return list, nil
 }
 
-func (c *call) selector() ([]metav1.LabelSelectorRequirement, error) {
-	selector, err := parseSelector(c.arg("SELECTOR"))
-	if err != nil {
-		return nil, fmt.Errorf("bad selector %q: %w", c.arg("SELECTOR"), err)
-	}
-	return selector, nil
-}
-
 func setSelector(c *call, extension object.Ref) error {
 	selector, err := c.selector()
 	if err != nil {
@@ -166,4 +160,30 @@ func setSelector(c *call, extension object.Ref) error {
 		Labels      json.RawMessage                   `json:"matchLabels"`
 		Expressions []metav1.LabelSelectorRequirement `json:"matchExpressions"`
 	}{Expressions: selector})
+}
+
+// selector reads kubectl's syntax. metav1.ParseToLabelSelector would refuse "!=".
+func (c *call) selector() ([]metav1.LabelSelectorRequirement, error) {
+	requirements, err := labels.ParseToRequirements(c.arg("SELECTOR"))
+	if err != nil {
+		return nil, fmt.Errorf("bad selector %q: %w", c.arg("SELECTOR"), err)
+	}
+	var expressions []metav1.LabelSelectorRequirement
+	for _, requirement := range requirements {
+		expression := metav1.LabelSelectorRequirement{Key: requirement.Key(), Values: requirement.ValuesUnsorted()}
+		switch requirement.Operator() {
+		case selection.Equals, selection.DoubleEquals, selection.In:
+			expression.Operator = metav1.LabelSelectorOpIn
+		case selection.NotEquals, selection.NotIn:
+			expression.Operator = metav1.LabelSelectorOpNotIn
+		case selection.Exists:
+			expression.Operator = metav1.LabelSelectorOpExists
+		case selection.DoesNotExist:
+			expression.Operator = metav1.LabelSelectorOpDoesNotExist
+		default:
+			return nil, fmt.Errorf("bad selector %q: a label selector has no operator %q", c.arg("SELECTOR"), requirement.Operator())
+		}
+		expressions = append(expressions, expression)
+	}
+	return expressions, nil
 }

@@ -2,8 +2,8 @@ package steps
 
 import (
 	"errors"
-	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -52,18 +52,9 @@ func seedDocuments(c *call) error {
 	if err != nil {
 		return err
 	}
-	var replaced []string
 	for _, obj := range objects {
-		ref := object.RefTo(obj)
-		if ref.Kind != object.OperatorGroup || slices.Contains(replaced, ref.Namespace) {
-			continue
-		}
-		replaced = append(replaced, ref.Namespace)
-		initial := object.OperatorGroup.Ref(ref.Namespace, operatorGroupName)
-		if _, exists, err := cluster.Find(c.ctx, c.cluster, initial); err != nil {
-			return err
-		} else if exists {
-			if err := c.cluster.Delete(c.ctx, initial); err != nil {
+		if ref := object.RefTo(obj); ref.Kind == object.OperatorGroup {
+			if err := c.cluster.Delete(c.ctx, object.OperatorGroup.Ref(ref.Namespace, operatorGroupName)); err != nil && !apierrors.IsNotFound(err) {
 				return err
 			}
 		}

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -123,20 +124,15 @@ func uninstall(c *call) error {
 	if err != nil {
 		return err
 	}
-	var doomed []object.Ref
-	for _, sub := range subs {
-		if cluster.RequestedPackage(sub) == pkg {
-			doomed = append(doomed, object.RefTo(sub))
-		}
-	}
+	doomed := slices.DeleteFunc(slices.Clone(subs), func(sub object.Object) bool { return cluster.RequestedPackage(sub) != pkg })
 	for _, csv := range csvs {
-		doomed = append(doomed, object.RefTo(csv))
+		doomed = append(doomed, csv)
 	}
 	if len(doomed) == 0 {
 		return fmt.Errorf("package %q has no Subscription or CSV in the namespace", pkg)
 	}
-	for _, ref := range doomed {
-		if err := deleteObject(c, ref); err != nil {
+	for _, obj := range doomed {
+		if err := deleteObject(c, object.RefTo(obj)); err != nil {
 			return err
 		}
 	}

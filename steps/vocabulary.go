@@ -35,13 +35,13 @@ func Standard() *Vocabulary { return standard() }
 
 var standard = sync.OnceValue(func() *Vocabulary {
 	v := &Vocabulary{api: cluster.V0}
-	v.add("Catalogs", catalogContentSteps(), catalogImageSteps(), catalogSettingSteps(), bundleEditSteps())
+	v.add("Catalogs", catalogContentSteps(), catalogSettingSteps(), bundleEditSteps())
 	v.add("Namespaces", namespaceSteps())
 	v.add("Subscriptions", subscriptionSteps(), planSteps())
 	v.add("Extensions", extensionSteps())
 	v.add("Either API", followSteps())
 	v.add("Any object", objectSteps(), foundSteps())
-	v.add("Assertions on what is installed", installedAssertions(), historyAssertions(), rangeAssertions())
+	v.add("Assertions on what is installed", installedAssertions(), historyAssertions())
 	v.add("Assertions on why", causeAssertions())
 	v.add("Assertions on Subscriptions, plans and CSVs", subscriptionAssertions())
 	v.add("Assertions on conditions and messages", conditionAssertions(), messageAssertions())

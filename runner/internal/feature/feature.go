@@ -15,6 +15,8 @@ import (
 // Scenario is a scenario or one of its Examples rows, with the steps of its Backgrounds.
 type Scenario struct {
 	File, Feature, Rule, Name string
+	// FullPath is File as an absolute path with slashes. Only Load sets it.
+	FullPath string
 	// Line is the scenario's, or its Examples row's.
 	Line int
 	// Heading is the line of the scenario or outline.

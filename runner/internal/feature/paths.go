@@ -58,7 +58,7 @@ func (l *loader) take(file string, line int) {
 	}
 	for _, scenario := range scenarios {
 		if !l.taken[scenario] {
-			l.taken[scenario] = true
+			l.taken[scenario], scenario.FullPath = true, filepath.ToSlash(key)
 			l.selected = append(l.selected, scenario)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pmezard/go-difflib/difflib"
+
 	"github.com/olmspec/olmspec/internal/atomicfile"
 )
 
@@ -34,37 +36,17 @@ func File(path string, tables []Table, log io.Writer) error {
 		return nil
 	}
 	lines := strings.SplitAfter(string(text), "\n")
-	var rewritten, diff strings.Builder
-	fmt.Fprintf(&diff, "--- %s\n+++ %s\n", path, path)
-	done, shift := 0, 0
-	for _, table := range tables {
-		first, last := table.Lines[0]-1, table.Lines[len(table.Lines)-1]
-		after := table.rewritten(lines)
-		fmt.Fprintf(&diff, "@@ -%d,%d +%d,%d @@\n", first+1, last-first, first+1+shift, len(after))
-		writeHunk(&diff, lines[first:last], after)
-		rewritten.WriteString(strings.Join(lines[done:first], "") + strings.Join(after, ""))
-		done, shift = last, shift+len(after)-(last-first)
+	rewritten := slices.Clone(lines)
+	for _, table := range slices.Backward(tables) {
+		rewritten = slices.Replace(rewritten, table.Lines[0]-1, table.Lines[len(table.Lines)-1], table.rewritten(lines)...)
 	}
-	rewritten.WriteString(strings.Join(lines[done:], ""))
-	if err := atomicfile.Write(path, []byte(rewritten.String())); err != nil {
+	if err := atomicfile.Write(path, []byte(strings.Join(rewritten, ""))); err != nil {
 		return err
 	}
-	_, err = io.WriteString(log, diff.String())
-	return err
+	return difflib.WriteUnifiedDiff(log, difflib.UnifiedDiff{A: shown(lines), B: shown(rewritten), FromFile: path, ToFile: path, Context: 3})
 }
 
-// writeHunk relies on the lines that stay keeping their order.
-func writeHunk(diff *strings.Builder, before, after []string) {
-	for len(before)+len(after) > 0 {
-		var mark, line string
-		switch {
-		case len(before) > 0 && len(after) > 0 && before[0] == after[0]:
-			mark, line, before, after = " ", before[0], before[1:], after[1:]
-		case len(before) > 0 && !slices.Contains(after, before[0]):
-			mark, line, before = "-", before[0], before[1:]
-		default:
-			mark, line, after = "+", after[0], after[1:]
-		}
-		diff.WriteString(mark + strings.TrimRight(line, "\r\n") + "\n")
-	}
+// shown gives lines the same ends, whatever the file has.
+func shown(lines []string) []string {
+	return difflib.SplitLines(strings.TrimSuffix(strings.ReplaceAll(strings.Join(lines, ""), "\r\n", "\n"), "\n"))
 }
