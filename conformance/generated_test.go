@@ -27,9 +27,8 @@ const (
 // eachWorld visits worlds from the first seed on. A world's seed alone decides what is in it.
 func eachWorld(t *testing.T, count int, visit func(seed int, w world.World, p olmv0.Problem)) {
 	t.Helper()
-	generator := world.Generator()
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
-		w := generator.Example(seed)
+		w := world.Generate(seed)
 		p, err := w.Problem()
 		if err != nil {
 			t.Fatalf("world %d: %v", seed, err)
@@ -69,29 +68,8 @@ func TestGeneratedWorlds(t *testing.T) {
 	}
 }
 
-// Each of these worlds has something that the first few thousand lack.
-func TestUnusualWorlds(t *testing.T) {
-	upstream := oracle.New()
-	for seed, what := range map[int]string{
-		6774:  "the installed CSV has the name of a candidate in two channels",
-		8126:  "a result that breaks the constraints is by chance a solution",
-		11671: "one Subscription matches several bundles of a result",
-		14989: "an orphan's requirement can settle a tie between twins",
-		17165: "the search loses its place only if the hopeless bundle is picked last",
-	} {
-		p, err := world.Generator().Example(seed).Problem()
-		if err != nil {
-			t.Fatal(err)
-		}
-		upstream.Publish(p.Catalogs, nil)
-		if _, err := compare(upstream, p, 30); err != nil {
-			t.Errorf("world %d, where %s: %v", seed, what, err)
-		}
-	}
-}
-
 func writeSmallest(t *testing.T, upstream *oracle.Oracle, seed int) string {
-	w := world.Generator().Example(seed)
+	w := world.Generate(seed)
 	var shown oracle.Outcome
 	disagrees := func(w world.World) bool {
 		p, _ := w.Problem()

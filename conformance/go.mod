@@ -13,7 +13,6 @@ require (
 	github.com/sirupsen/logrus v1.9.4
 	k8s.io/apimachinery v0.36.2
 	k8s.io/client-go v0.36.2
-	pgregory.net/rapid v1.3.0
 )
 
 require (

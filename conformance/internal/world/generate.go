@@ -1,11 +1,11 @@
 package world
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
-	"pgregory.net/rapid"
 
 	"github.com/olmspec/olmspec/catalogs"
 )
@@ -15,34 +15,41 @@ var (
 	versions     = []string{"0.9.0", "1.0.0", "1.1.0-rc.1", "1.1.0", "2.0.0-rc.1", "2.0.0", "3.0.0+b1"}
 )
 
-// Generator makes worlds out of few names, so that their parts often meet.
-func Generator() *rapid.Generator[World] {
-	return rapid.Custom(func(t *rapid.T) World {
-		d := dice{t}
-		var w World
-		for i, name := range []string{"main", "extra", "other"} {
-			if i == 0 || d.oneIn(2*i) {
-				w.Catalogs = append(w.Catalogs, d.catalog(name, i == 0))
-			}
+// dice make the random choices of one world.
+type dice struct{ *rand.Rand }
+
+func newDice(seed int) dice { return dice{rand.New(rand.NewPCG(uint64(seed), 0))} }
+
+func (d dice) oneIn(n int) bool { return d.IntN(n) == 0 }
+
+func pick[T any](d dice, items ...T) T { return items[d.IntN(len(items))] }
+
+// Generate makes the seed's world. It has few names, so that its parts often meet.
+func Generate(seed int) World {
+	d := newDice(seed)
+	var w World
+	for i, name := range []string{"main", "extra", "other"} {
+		if i == 0 || d.oneIn(2*i) {
+			w.Catalogs = append(w.Catalogs, d.catalog(name, i == 0))
 		}
-		for _, pkg := range packageNames {
-			if d.oneIn(2) || len(w.Subscriptions) == 0 && pkg == packageNames[len(packageNames)-1] {
-				d.subscribe(&w, pkg, pkg)
-			} else if d.oneIn(8) {
-				d.install(&w, pkg)
-			}
+	}
+	for _, pkg := range packageNames {
+		if d.oneIn(2) || len(w.Subscriptions) == 0 && pkg == packageNames[len(packageNames)-1] {
+			d.subscribe(&w, pkg, pkg)
+		} else if d.oneIn(8) {
+			d.install(&w, pkg)
 		}
-		if d.oneIn(32) {
-			d.subscribe(&w, "second", pick(d, packageNames...))
-		}
-		if len(w.CSVs) > 0 && d.oneIn(16) {
-			d.beginUpgrade(&w)
-		}
-		if d.oneIn(16) {
-			w.Subscriptions[d.below(len(w.Subscriptions))].PlannedVersion = pick(d, versions...)
-		}
-		return w
-	})
+	}
+	if d.oneIn(32) {
+		d.subscribe(&w, "second", pick(d, packageNames...))
+	}
+	if len(w.CSVs) > 0 && d.oneIn(16) {
+		d.beginUpgrade(&w)
+	}
+	if d.oneIn(16) {
+		w.Subscriptions[d.IntN(len(w.Subscriptions))].PlannedVersion = pick(d, versions...)
+	}
+	return w
 }
 
 func (d dice) catalog(name string, complete bool) Catalog {
@@ -70,7 +77,7 @@ func (d dice) addPackage(c *Catalog, pkg string) {
 	for _, channel := range channels {
 		var chain []string
 		for _, version := range versions {
-			if d.below(8) > 4 {
+			if d.IntN(8) > 4 {
 				chain = append(chain, version)
 			}
 		}
@@ -117,13 +124,13 @@ func (d dice) addEdges(row *catalogs.Row, chain []string, i int) {
 // bundle describes a bundle in a row, and adds its further properties to the catalog.
 func (d dice) bundle(c *Catalog, pkg, version string) catalogs.Row {
 	var provides, requires []string
-	if d.below(4) > 0 {
+	if d.IntN(4) > 0 {
 		provides = append(provides, ownAPI(pkg))
 	}
 	if d.oneIn(8) {
 		provides = append(provides, pick(d, sharedAPIs...))
 	}
-	for len(requires) < 3 && d.below(8) > 4 {
+	for len(requires) < 3 && d.IntN(8) > 4 {
 		requires = append(requires, d.requirement(pkg))
 	}
 	for _, p := range d.properties(pkg) {
@@ -186,7 +193,7 @@ func (d dice) csv(pkg, version string) CSV {
 
 // beginUpgrade gives a CSV a predecessor that is still there.
 func (d dice) beginUpgrade(w *World) {
-	newer := &w.CSVs[d.below(len(w.CSVs))]
+	newer := &w.CSVs[d.IntN(len(w.CSVs))]
 	older := d.csv(newer.Package, "0.1.0")
 	older.Phase = pick(d, v1alpha1.CSVPhaseReplacing, v1alpha1.CSVPhaseReplacing, v1alpha1.CSVPhaseReplacing, v1alpha1.CSVPhaseSucceeded)
 	newer.Phase, newer.ReplacesVersion = pick(d, v1alpha1.CSVPhaseFailed, v1alpha1.CSVPhasePending), older.Version

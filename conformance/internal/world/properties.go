@@ -78,7 +78,7 @@ func (d dice) constraint(pkg string, depth int) string {
 		}
 		return fmt.Sprintf(`{%q:{"constraints":[%s]}}`, pick(d, "any", "all", "not", "any"), strings.Join(children, ","))
 	}
-	switch d.below(4) {
+	switch d.IntN(4) {
 	case 1:
 		return `{"gvk":` + gvkValue(d.api(pkg)) + `}`
 	case 2:

@@ -7,8 +7,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 )
 
-// Shrink takes parts out of the world for as long as it still fails. rapid's own shrinking works on the draws, where
-// taking out one bundle reshuffles all that was drawn after it.
+// Shrink takes parts out of the world for as long as it still fails.
 func (w World) Shrink(fails func(World) bool) World {
 	for shrunk := true; shrunk; {
 		shrunk = false
