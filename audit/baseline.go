@@ -16,22 +16,15 @@ import (
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
-const (
-	baselineKind = "olmspec-baseline"
-	// baselineVersion rises whenever an older reader would misread a file, or lose a part of it in rewriting it.
-	// Version 2 added the "olm" of entries. A file that needs nothing of it is still written as version 1.
-	baselineVersion = 2
-	largestBaseline = 256 << 20
-)
+const largestBaseline = 256 << 20
 
-type baselineHeader struct {
-	Kind    string `json:"kind"`
-	Version int    `json:"version"`
-}
+// The version rises whenever an older reader would misread a file, or lose a part of it in rewriting it. Version 2
+// added the "olm" of entries. A file that needs nothing of it is still written as version 1.
+var baselineFile = usertext.Stored{Kind: "olmspec-baseline", Version: 2}
 
 // baseline is a file of the findings that are accepted.
 type baseline struct {
-	baselineHeader
+	usertext.Stored
 	OLM      string       `json:"olm"`
 	Accepted []acceptance `json:"accepted"`
 
@@ -121,12 +114,12 @@ func (f *finding) names() []identity {
 func (b *baseline) format() ([]byte, error) {
 	version := 1
 	if len(b.apis) > 1 {
-		version = baselineVersion
+		version = baselineFile.Version
 	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(&text, "{\n  \"kind\": %q,\n  \"version\": %d,\n  \"olm\": %q,\n  \"accepted\": [", baselineKind, version, joined(b.apis, ","))
+	fmt.Fprintf(&text, "{\n  \"kind\": %q,\n  \"version\": %d,\n  \"olm\": %q,\n  \"accepted\": [", baselineFile.Kind, version, joined(b.apis, ","))
 	for i, entry := range b.Accepted {
 		entry.identity = entry.among(b.apis)
 		if i > 0 {
@@ -158,24 +151,11 @@ func (r *Report) readBaseline(path string) (*baseline, error) {
 }
 
 func parseBaseline(text []byte) (*baseline, error) {
-	// The header is read alone, since the rest of a newer file may have any shape.
-	var header baselineHeader
-	switch err := json.Unmarshal(text, &header); {
-	case errors.As(err, new(*json.SyntaxError)):
-		return nil, fmt.Errorf("not a whole baseline: %w", err)
-	case header.Kind != baselineKind || header.Version < 1:
-		return nil, fmt.Errorf(`not a baseline, which has "kind": %q and a "version"`, baselineKind)
-	case header.Version > baselineVersion:
-		return nil, fmt.Errorf("the baseline is in version %d of the format, and this olmspec reads up to version %d; use a newer olmspec",
-			header.Version, baselineVersion)
-	}
 	var b baseline
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&b)
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, fmt.Errorf("the field %q cannot be a JSON %s", mistyped.Field, mistyped.Value)
-	} else if err != nil {
+	err := baselineFile.Decode(text, "baseline", "write one with --write-baseline FILE", func() error { return decoder.Decode(&b) })
+	if err != nil {
 		return nil, err
 	}
 	if b.apis, err = report.ParseAPIs(strings.Split(b.OLM, ",")); err != nil {

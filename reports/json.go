@@ -9,18 +9,10 @@ import (
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
-const (
-	resultsKind = "olmspec-results"
-	// resultsVersion rises only when an older reader would misread a file. A new field does not raise it.
-	resultsVersion  = 1
-	largestResults  = 512 << 20
-	howToGetResults = "write one with --format json:FILE"
-)
+const largestResults = 512 << 20
 
-type fileHeader struct {
-	Kind    string `json:"kind"`
-	Version int    `json:"version"`
-}
+// The version rises only when an older reader would misread a file. A new field does not raise it.
+var resultsFile = usertext.Stored{Kind: "olmspec-results", Version: 1}
 
 func writeJSON(w io.Writer, results *Results) error {
 	listed := *results
@@ -28,9 +20,9 @@ func writeJSON(w io.Writer, results *Results) error {
 		listed.Scenarios = []Scenario{}
 	}
 	return json.NewEncoder(w).Encode(struct {
-		fileHeader
+		usertext.Stored
 		Results
-	}{fileHeader{resultsKind, resultsVersion}, listed})
+	}{resultsFile, listed})
 }
 
 // readResults opens a file in the format "json".
@@ -47,23 +39,9 @@ func readResults(path string) (*Results, error) {
 }
 
 func parseResults(text []byte) (*Results, error) {
-	// The header is read alone, since the rest of a newer file may have any shape.
-	var header fileHeader
-	var syntax *json.SyntaxError
-	switch err := json.Unmarshal(text, &header); {
-	case errors.As(err, &syntax):
-		return nil, fmt.Errorf("not a whole results file (%w); %s", err, howToGetResults)
-	case header.Kind != resultsKind || header.Version < 1:
-		return nil, errors.New("not a results file; " + howToGetResults)
-	case header.Version > resultsVersion:
-		return nil, fmt.Errorf("the results are in version %d of the format, and this olmspec reads up to version %d; use a newer olmspec",
-			header.Version, resultsVersion)
-	}
 	var results Results
-	var mistyped *json.UnmarshalTypeError
-	if err := json.Unmarshal(text, &results); errors.As(err, &mistyped) {
-		return nil, fmt.Errorf("the field %q cannot be a JSON %s", mistyped.Field, mistyped.Value)
-	} else if err != nil {
+	err := resultsFile.Decode(text, "results file", "write one with --format json:FILE", func() error { return json.Unmarshal(text, &results) })
+	if err != nil {
 		return nil, err
 	}
 	return &results, results.check()

@@ -128,12 +128,4 @@ type Failure struct {
 }
 
 // Count returns how many scenarios ended with the status.
-func (r *Results) Count(status Status) int {
-	count := 0
-	for i := range r.Scenarios {
-		if r.Scenarios[i].Status == status {
-			count++
-		}
-	}
-	return count
-}
+func (r *Results) Count(status Status) int { return len(withStatus(r.all(), status)) }

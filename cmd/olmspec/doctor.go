@@ -26,7 +26,6 @@ type diagnosis struct {
 
 func doctorCommand() *cobra.Command {
 	var clusters clusterFlags
-	all := []string{"sim", "local", "kind", "kubeconfig"}
 	cmd := &cobra.Command{
 		Use:   "doctor [BACKEND...]",
 		Short: "Say which back ends can run here, and what the others lack",
@@ -36,11 +35,11 @@ and no cluster is called unless --kubeconfig or --context names it.
 Exit 1: a back end that was named as an argument cannot run.`,
 		RunE: func(cmd *cobra.Command, named []string) (err error) {
 			for _, name := range named {
-				if _, err := suggest.Pick("back end", name, all); err != nil {
+				if _, err := suggest.Pick("back end", name, backendNames); err != nil {
 					return err
 				}
 			}
-			for _, name := range all {
+			for _, name := range backendNames {
 				if len(named) > 0 && !slices.Contains(named, name) {
 					continue
 				}
