@@ -12,7 +12,7 @@ for platform in ${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 w
 	name=olmspec_${version}_${os}_${arch}
 	mkdir "$dist/$name"
 	GOOS=$os GOARCH=$arch CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o "$dist/$name/" ./cmd/olmspec
-	cp -R README.md docs "$dist/$name/"
+	cp -R LICENSE README.md docs "$dist/$name/"
 	if [ "$os" = windows ]; then
 		(cd "$dist" && zip -qr "$name.zip" "$name")
 	else
