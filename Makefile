@@ -1,4 +1,4 @@
-.PHONY: build test lint docs fuzz conformance bench local-tools e2e-local e2e-kind dist
+.PHONY: build test lint compatibility docs fuzz conformance bench local-tools e2e-local e2e-kind dist
 
 # How many clusters "make e2e-local" keeps up at once.
 JOBS ?= 6
@@ -12,6 +12,9 @@ test:
 lint:
 	golangci-lint run
 	cd conformance && golangci-lint run
+
+compatibility:
+	hack/compatibility.sh
 
 docs:
 	go run ./cmd/olmspec steps --markdown > docs/steps.md
