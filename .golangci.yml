@@ -19,62 +19,78 @@ linters:
       # OLM's own spelling, in a message that is reproduced; and the slips that tests make on purpose.
       ignore-rules: [defintions, availble, backgroud, subscripton, suceeded, thne, varient, verison, wehn, whn, widgest]
     depguard:
-      # Imports point down the table in docs/architecture.md. Each rule lists what a folder may use of this module.
+      # Imports point down the table in docs/architecture.md. So each rule denies what the one before it does, and one row more.
       rules:
-        catalogs:
+        command:
           list-mode: lax
-          files: ["${base-path}/catalogs/**", "!$test"]
-          deny: &module [{pkg: github.com/olmspec/olmspec/, desc: "imports point down the table in docs/architecture.md"}]
-          allow: [github.com/olmspec/olmspec/internal, github.com/olmspec/olmspec/catalogs]
-        resolver:
+          files: ["${base-path}/internal/command/**", "!$test"]
+          deny: [&cmd {pkg: github.com/olmspec/olmspec/cmd, desc: &up "it is higher in the table of docs/architecture.md"}]
+        audit-and-importer:
           list-mode: lax
-          files: ["${base-path}/resolver/**", "!$test"]
-          deny: *module
-          allow: [github.com/olmspec/olmspec/internal, github.com/olmspec/olmspec/catalogs, github.com/olmspec/olmspec/resolver]
-        cluster:
-          list-mode: lax
-          files: ["${base-path}/cluster/**", "!$test"]
-          deny: *module
-          allow: [github.com/olmspec/olmspec/internal, github.com/olmspec/olmspec/catalogs, github.com/olmspec/olmspec/cluster]
-        simulator:
-          list-mode: lax
-          files: ["${base-path}/simulator/**", "!$test"]
-          deny: *module
-          allow:
-            - github.com/olmspec/olmspec/internal
-            - github.com/olmspec/olmspec/catalogs
-            - github.com/olmspec/olmspec/resolver
-            - github.com/olmspec/olmspec/cluster
-            - github.com/olmspec/olmspec/simulator
-        explain:
-          list-mode: lax
-          files: ["${base-path}/explain/**", "!$test"]
-          deny:
-            - {pkg: github.com/olmspec/olmspec/steps, desc: steps use explain}
-            - {pkg: github.com/olmspec/olmspec/reports, desc: reports are above explain}
-            - {pkg: github.com/olmspec/olmspec/runner, desc: the runner is above explain}
-            - {pkg: github.com/olmspec/olmspec/audit, desc: audit uses explain}
-        steps:
-          list-mode: lax
-          files: ["${base-path}/steps/**", "!$test"]
-          deny:
-            - {pkg: github.com/olmspec/olmspec/simulator, desc: a step never asks which back end it has}
-            - {pkg: github.com/olmspec/olmspec/cluster/, desc: a step never asks which back end it has}
-            - {pkg: github.com/olmspec/olmspec/reports, desc: reports are above steps}
-            - {pkg: github.com/olmspec/olmspec/runner, desc: the runner uses steps}
-            - {pkg: github.com/olmspec/olmspec/audit, desc: audit is above steps}
-        reports:
-          list-mode: lax
-          files: ["${base-path}/reports/**", "!$test"]
-          deny:
-            - {pkg: github.com/olmspec/olmspec/runner, desc: the runner uses reports}
-            - {pkg: github.com/olmspec/olmspec/audit, desc: audit uses reports}
+          files: ["${base-path}/audit/**", "${base-path}/importer/**", "!$test"]
+          deny: [*cmd,
+            &command {pkg: github.com/olmspec/olmspec/internal/command, desc: *up}]
         runner:
           list-mode: lax
           files: ["${base-path}/runner/**", "!$test"]
-          deny:
-            - {pkg: github.com/olmspec/olmspec/audit, desc: audit is above the runner}
-            - {pkg: github.com/olmspec/olmspec/importer, desc: the importer is above the runner}
+          deny: [*cmd, *command,
+            &audit {pkg: github.com/olmspec/olmspec/audit, desc: *up},
+            &importer {pkg: github.com/olmspec/olmspec/importer, desc: *up}]
+        reports:
+          list-mode: lax
+          files: ["${base-path}/reports/**", "${base-path}/internal/report/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer,
+            &runner {pkg: github.com/olmspec/olmspec/runner, desc: *up}]
+        steps:
+          list-mode: lax
+          files: ["${base-path}/steps/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *runner,
+            &reports {pkg: github.com/olmspec/olmspec/reports, desc: *up},
+            &report {pkg: github.com/olmspec/olmspec/internal/report, desc: *up},
+            {pkg: github.com/olmspec/olmspec/cluster/, desc: &seam "a step never asks which back end it has"},
+            {pkg: github.com/olmspec/olmspec/simulator, desc: *seam}]
+        explain:
+          list-mode: lax
+          files: ["${base-path}/explain/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report,
+            &steps {pkg: github.com/olmspec/olmspec/steps, desc: *up}]
+        whatif:
+          list-mode: lax
+          files: ["${base-path}/internal/whatif/**", "!**/dryrun/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps,
+            &explain {pkg: github.com/olmspec/olmspec/explain, desc: *up}]
+        simulator:
+          list-mode: lax
+          files: ["${base-path}/simulator/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain,
+            &whatif {pkg: github.com/olmspec/olmspec/internal/whatif, desc: *up}]
+        readings:
+          list-mode: lax
+          files: ["${base-path}/internal/scenario/**", "${base-path}/internal/problem/**", "!**/runtest/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif,
+            &simulator {pkg: github.com/olmspec/olmspec/simulator, desc: *up}]
+        cluster:
+          list-mode: lax
+          files: ["${base-path}/cluster/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator,
+            &scenario {pkg: github.com/olmspec/olmspec/internal/scenario, desc: *up},
+            &problem {pkg: github.com/olmspec/olmspec/internal/problem, desc: *up}]
+        resolver:
+          list-mode: lax
+          files: ["${base-path}/resolver/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem,
+            &cluster {pkg: github.com/olmspec/olmspec/cluster, desc: *up}]
+        catalogs:
+          list-mode: lax
+          files: ["${base-path}/catalogs/**", "${base-path}/internal/catalog/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster,
+            &resolver {pkg: github.com/olmspec/olmspec/resolver, desc: *up}]
+        internal:
+          list-mode: lax
+          files: ["${base-path}/internal/**", "!**/internal/{command,report,whatif,scenario,problem,catalog}/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *resolver,
+            &catalogs {pkg: github.com/olmspec/olmspec/catalogs, desc: *up},
+            &catalog {pkg: github.com/olmspec/olmspec/internal/catalog, desc: *up}]
 
 issues:
   max-issues-per-linter: 0
