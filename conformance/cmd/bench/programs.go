@@ -46,6 +46,10 @@ func programRows() []row {
 		tenfold("ten times the scenarios, in one file", run(mix(1000, 1000)), run(mix(10_000, 10_000))),
 		tenfold("ten times the scenarios, on one catalog", run(slimCatalog(1), onCatalog(1000)), run(slimCatalog(1), onCatalog(10_000))),
 		tenfold("audit ten times the catalog", audit(slimCatalog(1)), audit(slimCatalog(10))),
+		{
+			work: "1,000 scenarios, collecting garbage less often", peer: "ours, at Go's own pace", goal: 1.1,
+			ours: run(mix(1000, 20)), theirs: runWithoutBallast(mix(1000, 20)),
+		},
 		{work: "one small scenario", ours: run(mix(1, 1)), within: 100 * time.Millisecond},
 	}
 }
@@ -54,6 +58,15 @@ const accepted = "accepted"
 
 func run(inputs ...input) side {
 	return program(inputs, func(folder string) *exec.Cmd { return exec.Command(*olmspecPath, "run", folder) }, 0)
+}
+
+// runWithoutBallast sets GOGC to its default, at which olmspec leaves the garbage collector alone.
+func runWithoutBallast(inputs ...input) side {
+	return program(inputs, func(folder string) *exec.Cmd {
+		cmd := exec.Command(*olmspecPath, "run", folder)
+		cmd.Env = append(os.Environ(), "GOGC=100")
+		return cmd
+	}, 0)
 }
 
 func validate(inputs ...input) side {
