@@ -13,7 +13,6 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/e2e-framework/klient"
 	"sigs.k8s.io/kind/pkg/cluster/nodes"
 	"sigs.k8s.io/kind/pkg/cluster/nodeutils"
 
@@ -65,11 +64,9 @@ func (n *node) connect(ctx context.Context) error {
 		return err
 	}
 	n.rest.QPS, n.rest.WarningHandler = -1, rest.NoWarnings{}
-	framework, err := klient.New(n.rest)
-	if err != nil {
+	if n.client, err = client.New(n.rest, client.Options{}); err != nil {
 		return err
 	}
-	n.client = framework.Resources().GetControllerRuntimeClient()
 	return n.serve(ctx, &n.registry)
 }
 

@@ -16,7 +16,6 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/e2e-framework/klient"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
@@ -93,11 +92,10 @@ func Open(ctx context.Context, config Config) (*Cluster, error) {
 	default:
 		return nil, fmt.Errorf("OLM API %q runs on the simulator only", config.API)
 	}
-	framework, err := klient.New(config.REST)
-	if err != nil {
+	var err error
+	if c.client, err = client.New(config.REST, client.Options{}); err != nil {
 		return nil, err
 	}
-	c.client = framework.Resources().GetControllerRuntimeClient()
 	if c.dynamic, err = dynamic.NewForConfig(config.REST); err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -165,12 +164,7 @@ func (e *foreignError) Error() string {
 // touch changes an annotation, which makes OLM reconcile the object.
 func (c *Cluster) touch(ctx context.Context, ref object.Ref) error {
 	c.nudges++
-	patch, err := json.Marshal(map[string]metav1.ObjectMeta{
-		"metadata": {Annotations: map[string]string{"olmspec.dev/nudge": fmt.Sprint(c.nudges)}},
-	})
-	if err != nil {
-		return err
-	}
+	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {"olmspec.dev/nudge": "%d"}}}`, c.nudges)
 	if err := c.patch(ctx, ref, patch); !apierrors.IsNotFound(err) {
 		return err
 	}

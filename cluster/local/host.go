@@ -3,8 +3,8 @@ package local
 import (
 	"context"
 	"errors"
-	"io"
 	"net/http"
+	"strings"
 	"sync/atomic"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -76,7 +76,10 @@ func (h *host) Serve(ctx context.Context, source cluster.Source) (live.Endpoint,
 	if source.Reach == cluster.Unreachable {
 		server, err = h.plane.ServeNothing()
 	} else {
-		server, err = h.plane.ServeCatalog(ctx, func(w io.Writer) error { return h.builder.WriteCatalog(w, source.Name, source.Content) })
+		var catalog strings.Builder
+		if err = h.builder.WriteCatalog(&catalog, source.Name, source.Content); err == nil {
+			server, err = h.plane.ServeCatalog(ctx, catalog.String())
+		}
 	}
 	if err == nil {
 		h.servers = append(h.servers, server)

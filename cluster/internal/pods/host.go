@@ -94,7 +94,3 @@ func unlistable() (*catalogs.Catalog, error) {
 func (h *host) BundleImage(catalog string, bundle *catalogs.Bundle) string {
 	return h.builder.BundleReference(catalog, bundle)
 }
-
-func (h *host) SaveLogs(ctx context.Context, dir string) error {
-	return h.olm.saveLogs(ctx, dir, h.began)
-}

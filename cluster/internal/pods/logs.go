@@ -43,11 +43,11 @@ func (o *Installation) silentFor(ctx context.Context, span time.Duration) (bool,
 	return err == nil, err
 }
 
-// saveLogs writes what OLM has logged since a time into dir, in a file a pod.
-func (o *Installation) saveLogs(ctx context.Context, dir string, since time.Time) error {
+// SaveLogs writes what OLM has logged during the scenario into dir, in a file a pod.
+func (h *host) SaveLogs(ctx context.Context, dir string) error {
 	var errs []error
-	for _, w := range o.workloads {
-		logs, err := o.logs(ctx, w, time.Since(since)+time.Second)
+	for _, w := range h.olm.workloads {
+		logs, err := h.olm.logs(ctx, w, time.Since(h.began)+time.Second)
 		errs = append(errs, err)
 		for pod, log := range logs {
 			errs = append(errs, os.WriteFile(filepath.Join(dir, pod+".log"), log, 0o644))

@@ -2,7 +2,7 @@ package controlplane
 
 import (
 	"errors"
-	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,38 +26,23 @@ func (p *Plane) MarkLogs() LogMark {
 func (p *Plane) SaveLogs(since LogMark, dir string) error {
 	var errs []error
 	for _, path := range p.logs() {
-		text, err := readFrom(path, since[path])
-		if err == nil && len(text) > 0 {
-			err = os.WriteFile(filepath.Join(dir, filepath.Base(path)), text, 0o644)
+		text, err := os.ReadFile(path)
+		if int64(len(text)) > since[path] {
+			err = os.WriteFile(filepath.Join(dir, filepath.Base(path)), text[since[path]:], 0o644)
 		}
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
 }
 
-func readFrom(path string, offset int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if _, err := file.Seek(offset, io.SeekStart); err != nil {
-		return nil, err
-	}
-	return io.ReadAll(file)
-}
-
 func (p *Plane) log(name string) string { return p.path(name + ".log") }
 
 func (p *Plane) logs() []string {
-	var paths []string
-	entries, _ := os.ReadDir(p.box.Dir) // a sandbox that is gone has none
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".log" {
-			paths = append(paths, p.path(entry.Name()))
-		}
+	names, _ := fs.Glob(os.DirFS(p.box.Dir), "*.log") // the pattern is valid
+	for i, name := range names {
+		names[i] = p.path(name)
 	}
-	return paths
+	return names
 }
 
 func (p *Plane) lastWords(name string) string {

@@ -36,17 +36,14 @@ func (p *Plane) nextPort() string {
 	return strconv.Itoa(p.lastPort)
 }
 
-// ServeCatalog runs "opm serve" on the file-based catalog that write gives.
-func (p *Plane) ServeCatalog(ctx context.Context, write func(io.Writer) error) (Server, error) {
+// ServeCatalog runs "opm serve" on a file-based catalog.
+func (p *Plane) ServeCatalog(ctx context.Context, catalog string) (Server, error) {
 	port := p.nextPort()
 	name, address := "opm-"+port, "127.0.0.1:"+port
 	dir := p.path(name)
 	defer os.RemoveAll(dir) // opm has a copy by the time that it listens
-	if err := writeCatalog(dir, write); err != nil {
-		return Server{}, err
-	}
 	cache := dir + "-cache"
-	opm, err := p.spawn(name, sandbox.Program{Path: p.olm.Path("opm"), Args: []string{
+	opm, err := p.spawn(name, sandbox.Program{Path: p.olm.Path("opm"), Files: map[string]string{dir + "/catalog.json": catalog}, Args: []string{
 		"serve", dir, "--port=" + port, "--pprof-addr=", "--termination-log=" + os.DevNull,
 		"--cache-dir=" + cache, "--cache-enforce-integrity=false",
 	}})
@@ -66,21 +63,6 @@ func (p *Plane) ServeCatalog(ctx context.Context, write func(io.Writer) error) (
 		return Server{}, err
 	}
 	return Server{Address: address, Stop: stop}, nil
-}
-
-func writeCatalog(dir string, write func(io.Writer) error) error {
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.Create(dir + "/catalog.json")
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if err := write(file); err != nil {
-		return err
-	}
-	return file.Close()
 }
 
 // ServeNothing accepts gRPC connections, and has no service behind them.
