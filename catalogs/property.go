@@ -80,3 +80,11 @@ func checkRange(text string) (err error) {
 func canonicalProperty(propertyType string, text []byte) Property {
 	return Property{Type: propertyType, Value: documents.Canonical(text)}
 }
+
+// SkippedVersions is the entry's skipRange. One that is absent or malformed holds no version.
+func (e Entry) SkippedVersions() semver.Range {
+	if checkRange(e.SkipRange) != nil {
+		return func(semver.Version) bool { return false }
+	}
+	return semver.MustParseRange(e.SkipRange)
+}

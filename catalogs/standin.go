@@ -193,3 +193,12 @@ func (b *Bundle) standInDeployment() appsv1.DeploymentSpec {
 		},
 	}
 }
+
+// StandInCRDs makes CRDs that serve the described APIs, and accept any content.
+func StandInCRDs(apis []v1alpha1.CRDDescription) []*apiextensionsv1.CustomResourceDefinition {
+	m := &Manifests{CSV: &v1alpha1.ClusterServiceVersion{}}
+	for _, api := range apis {
+		m.own(api)
+	}
+	return m.CRDs
+}

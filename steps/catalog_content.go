@@ -49,6 +49,13 @@ When I subscribe to "wiki"
 Then "wiki" is at the head of channel "stable"`,
 		APIs: everyAPI, role: catalogEdit, run: newCatalog(fromPlace),
 	}, {
+		Phrase: `a catalog "C" from image "REF"`,
+		Help:   "A file-based catalog image, pulled with your Docker credentials.",
+		Example: `Given a catalog "extra" from image "registry.example.com/wiki-catalog:v1"
+When I subscribe to "wiki"
+Then "wiki" is installed at "1.0.0"`,
+		APIs: everyAPI, role: catalogEdit, run: newCatalog(fromPlace),
+	}, {
 		Phrase: `catalog "C" gains bundles:`,
 		Help:   "Adds rows to a catalog. The columns are those of a new one.",
 		Example: `Given I subscribe to "db"

@@ -1,7 +1,8 @@
 package images
 
 import (
-	"bytes"
+	"cmp"
+	"context"
 	"crypto/tls"
 	"encoding/json"
 	"errors"
@@ -10,16 +11,14 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"path"
-	"strconv"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"time"
 
-	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/partial"
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/registry"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
-	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
 // Registry is an http.Handler from which images can be pulled, under whatever host name reaches it. It builds each
@@ -28,19 +27,13 @@ type Registry struct {
 	mu sync.Mutex
 	// tagged is by PATH:TAG.
 	tagged map[string]*offer
-	// built has manifests, configurations and layers.
-	built map[v1.Hash]object
+	// store serves the images that have been built.
+	store inProcess
 }
 
 type offer struct {
 	Image
-	digest v1.Hash
-}
-
-type object struct {
-	mediaType types.MediaType
-	size      int64
-	open      func() (io.ReadCloser, error)
+	stored bool
 }
 
 var errUnknown = errors.New("the registry has no such image")
@@ -50,7 +43,7 @@ func (r *Registry) Add(images ...Image) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.tagged == nil {
-		r.tagged, r.built = map[string]*offer{}, map[v1.Hash]object{}
+		r.tagged, r.store = map[string]*offer{}, inProcess{registry.New(registry.Logger(log.New(io.Discard, "", 0)))}
 	}
 	for _, image := range images {
 		if key := withoutHost(image.Reference); r.tagged[key] == nil {
@@ -98,39 +91,15 @@ func (r *Registry) Listen(certificate *tls.Certificate) (host string, stop func(
 
 // ServeHTTP answers the pull requests of the OCI distribution API.
 func (r *Registry) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	w.Header().Set("Docker-Distribution-API-Version", "registry/2.0")
-	route, isAPI := strings.CutPrefix(path.Clean(request.URL.Path)+"/", "/v2/")
-	kindDir, name := path.Split(strings.TrimSuffix(route, "/"))
-	repository, kind := path.Dir(path.Clean(kindDir)), path.Base(kindDir)
-	switch {
-	case request.Method != http.MethodGet && request.Method != http.MethodHead:
+	r.Add() // Makes the zero value ready.
+	if request.Method != http.MethodGet && request.Method != http.MethodHead {
 		refuse(w, http.StatusMethodNotAllowed, "UNSUPPORTED", errors.New("the registry is read-only"))
-	case isAPI && route == "":
-	case isAPI && kind == "manifests":
-		r.send(w, request, repository, name, "MANIFEST_UNKNOWN")
-	case isAPI && kind == "blobs":
-		r.send(w, request, repository, name, "BLOB_UNKNOWN")
-	default:
-		refuse(w, http.StatusNotFound, "NAME_UNKNOWN", errUnknown)
-	}
-}
-
-func (r *Registry) send(w http.ResponseWriter, request *http.Request, repository, name, unknownCode string) {
-	digest, found, err := r.find(repository, name)
-	var content io.ReadCloser = http.NoBody
-	if err == nil && request.Method == http.MethodGet {
-		content, err = found.open()
-	}
-	if err != nil {
+	} else if err := r.prepare(request.Context(), request.URL.Path); err != nil {
 		// Not 500, which clients retry: building would fail again.
-		refuse(w, http.StatusNotFound, unknownCode, err)
-		return
+		refuse(w, http.StatusNotFound, "MANIFEST_UNKNOWN", err)
+	} else {
+		r.store.ServeHTTP(w, request)
 	}
-	defer content.Close()
-	w.Header().Set("Content-Type", string(found.mediaType))
-	w.Header().Set("Content-Length", strconv.FormatInt(found.size, 10))
-	w.Header().Set("Docker-Content-Digest", digest.String())
-	_, _ = io.Copy(w, content) // The client sees a short body.
 }
 
 func refuse(w http.ResponseWriter, status int, code string, cause error) {
@@ -139,78 +108,39 @@ func refuse(w http.ResponseWriter, status int, code string, cause error) {
 	_ = json.NewEncoder(w).Encode(map[string][]map[string]string{"errors": {{"code": code, "message": cause.Error()}}})
 }
 
-// find takes a digest or a tag.
-func (r *Registry) find(repository, name string) (v1.Hash, object, error) {
+// prepare builds and stores an image when its tag is first asked for.
+func (r *Registry) prepare(ctx context.Context, route string) error {
+	repository, tag, found := strings.Cut(strings.TrimPrefix(route, "/v2/"), "/manifests/")
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	digest, _ := v1.NewHash(name)
-	if offered := r.tagged[repository+":"+name]; offered != nil {
-		if offered.digest == (v1.Hash{}) {
-			built, err := offered.build()
-			if err == nil {
-				offered.digest, err = r.store(built)
-			}
-			if err != nil {
-				return digest, object{}, fmt.Errorf("building %s: %w", offered.Reference, err)
-			}
-		}
-		digest = offered.digest
+	offered := r.tagged[repository+":"+tag]
+	switch isDigest := strings.Contains(tag, ":"); {
+	case !found || isDigest || offered != nil && offered.stored:
+		return nil
+	case offered == nil:
+		return errUnknown
 	}
-	found, ok := r.built[digest]
-	if !ok {
-		return digest, found, errUnknown
+	built, err := offered.build()
+	if err == nil {
+		var host name.Registry // The transport needs none.
+		err = remote.Push(host.Repo(repository).Tag(tag), built, remote.WithContext(ctx), remote.WithTransport(r.store))
 	}
-	return digest, found, nil
-}
-
-// store makes an image or index, and all that it refers to, available by digest.
-func (r *Registry) store(built remote.Taggable) (digest v1.Hash, err error) {
-	switch built := built.(type) {
-	case v1.ImageIndex:
-		err = r.storeChildren(built)
-	case v1.Image:
-		err = r.storeBlobs(built)
-	}
-	if err != nil {
-		return digest, err
-	}
-	descriptor, err := partial.Descriptor(built.(partial.Describable))
-	if err != nil {
-		return digest, err
-	}
-	r.built[descriptor.Digest] = object{descriptor.MediaType, descriptor.Size, readerOf(built.RawManifest)}
-	return descriptor.Digest, nil
-}
-
-func (r *Registry) storeChildren(index v1.ImageIndex) error {
-	children, err := partial.FindImages(index, func(v1.Descriptor) bool { return true })
-	for _, child := range children {
-		if _, err := r.store(child); err != nil {
-			return err
-		}
-	}
-	return err
-}
-
-func (r *Registry) storeBlobs(image v1.Image) error {
-	manifest, err := image.Manifest()
-	if err != nil {
-		return err
-	}
-	r.built[manifest.Config.Digest] = object{manifest.Config.MediaType, manifest.Config.Size, readerOf(image.RawConfigFile)}
-	for _, descriptor := range manifest.Layers {
-		layer, err := image.LayerByDigest(descriptor.Digest)
-		if err != nil {
-			return err
-		}
-		r.built[descriptor.Digest] = object{descriptor.MediaType, descriptor.Size, layer.Compressed}
+	if offered.stored = err == nil; err != nil {
+		return fmt.Errorf("building %s: %w", offered.Reference, err)
 	}
 	return nil
 }
 
-func readerOf(content func() ([]byte, error)) func() (io.ReadCloser, error) {
-	return func() (io.ReadCloser, error) {
-		text, err := content()
-		return io.NopCloser(bytes.NewReader(text)), err
-	}
+// inProcess is a transport that hands each request straight to a handler.
+type inProcess struct{ http.Handler }
+
+func (h inProcess) RoundTrip(request *http.Request) (*http.Response, error) {
+	recorder := httptest.NewRecorder()
+	received := request.Clone(request.Context())
+	received.Body = cmp.Or[io.ReadCloser](request.Body, http.NoBody)
+	defer received.Body.Close()
+	h.ServeHTTP(recorder, received)
+	response := recorder.Result()
+	response.Request = request
+	return response, nil
 }
