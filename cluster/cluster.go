@@ -27,6 +27,9 @@ type Options struct {
 	// Variants and Chooser are for the simulator only.
 	Variants variant.Set
 	Chooser  *chance.Chooser
+	// Warn, if set, is told of a doubt about the scenario, such as that it depends on what is not modelled. It is
+	// called only from within the cluster's methods, and may be told the same thing many times.
+	Warn func(message string)
 }
 
 // Cluster is one scenario's view of a cluster with OLM. A write that the API server refuses returns its

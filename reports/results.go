@@ -19,6 +19,8 @@ type Results struct {
 	Asked *Asked `json:"asked,omitempty"`
 	// Shard is set when these are only a part of a run's results.
 	Shard *Shard `json:"shard,omitempty"`
+	// Warnings are those that belong to no scenario, such as that a file is empty. Of shards, the first has them.
+	Warnings []Warning `json:"warnings,omitempty"`
 
 	Started   time.Time     `json:"started"`
 	Duration  time.Duration `json:"durationNanos"`
@@ -56,6 +58,8 @@ type Scenario struct {
 	SkipReason string        `json:"skipReason,omitempty"`
 	Failure    *Failure      `json:"failure,omitempty"`
 	Duration   time.Duration `json:"durationNanos"`
+	// Warnings are doubts about the scenario. Others that share its Background or outline may have the same.
+	Warnings []Warning `json:"warnings,omitempty"`
 	// Steps are those of the run that failed, or else of the first run. Background steps come first.
 	Steps []Step `json:"steps"`
 	// Alternatives is how many ways the simulator ran it, where OLM's outcome depends on chance.
@@ -67,6 +71,13 @@ type Scenario struct {
 	Installed []string `json:"installed,omitempty"`
 	// Graphs show the channels that were followed. They are recorded for a failure, and otherwise on request.
 	Graphs []Graph `json:"graphs,omitempty"`
+}
+
+// Warning is a doubt about a user's file. Line is 0 for the file as a whole.
+type Warning struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
 }
 
 // Step is one step of a scenario.
@@ -103,6 +114,8 @@ const (
 	Difference Cause = "difference"
 	// NotCaught is a variant under which --prove saw no assertion fail.
 	NotCaught Cause = "not-caught"
+	// Warned is a warning in a strict run.
+	Warned Cause = "warning"
 )
 
 // Failure says why a scenario failed, fully enough that no second run is needed.

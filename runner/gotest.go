@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"testing"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -17,6 +18,10 @@ func Test(t *testing.T, options Options) {
 	p, err := newPlan(options)
 	if err != nil {
 		t.Fatal(err)
+	}
+	logWarnings(t, p.fileWarnings)
+	if len(p.fileFailures()) > 0 {
+		t.Fail()
 	}
 	for _, cases := range grouping.By(p.cases, func(c *testCase) string { return c.File }) {
 		t.Run(cases[0].fileStem(), func(t *testing.T) {
@@ -48,6 +53,8 @@ func testOne(t *testing.T, p plan, c *testCase) {
 		t.Fatal(err)
 	}
 	switch result := scenarios[0]; result.Status {
+	case reports.Passed:
+		logWarnings(t, result.Warnings)
 	case reports.Skipped:
 		t.Skip(result.SkipReason)
 	case reports.Failed:
@@ -55,6 +62,13 @@ func testOne(t *testing.T, p plan, c *testCase) {
 		if err := reports.Write(t.Output(), "text", &reports.Results{Scenarios: scenarios}, reports.Style{}); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func logWarnings(t *testing.T, warnings []reports.Warning) {
+	t.Helper()
+	for _, warning := range warnings {
+		t.Log(&Fault{File: warning.File, Line: warning.Line, Err: errors.New("warning: " + warning.Message)})
 	}
 }
 

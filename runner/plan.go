@@ -13,6 +13,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/variant"
+	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner/internal/feature"
 	"github.com/olmspec/olmspec/steps"
 )
@@ -26,6 +27,8 @@ type plan struct {
 	cases      []*testCase
 	// opened is a set of openedCatalog.
 	opened *sync.Map
+	// fileWarnings belong to no scenario.
+	fileWarnings []reports.Warning
 	// tables, if set, takes the failures of table assertions, so that they can be rewritten.
 	tables *foundTables
 }

@@ -32,6 +32,8 @@ type Options struct {
 	Variants []string
 	// Prove also runs each scenario under its @catches: variants, where an assertion has to fail.
 	Prove bool
+	// Strict fails a scenario that has a warning.
+	Strict bool
 	// Tags is a Cucumber tag expression, and Name a regular expression over scenario names.
 	Tags, Name string
 	// Shard, as "I/N", runs only one of N even parts of the selection. RunID is any text that all N are given, such
@@ -81,6 +83,7 @@ func Run(ctx context.Context, options Options) (*reports.Results, error) {
 		return nil, err
 	}
 	results.Scenarios, err = newSchedule(p).run(ctx)
+	results.Warnings, results.Scenarios = p.fileWarnings, append(results.Scenarios, p.fileFailures()...)
 	results.Asked, results.Duration = p.asked(ctx, p.sim, p.real), time.Since(results.Started)
 	if err != nil {
 		results.Error = err.Error()

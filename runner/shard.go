@@ -24,7 +24,10 @@ func (p *plan) keepShard() (*reports.Shard, error) {
 	ordered := slices.SortedStableFunc(slices.Values(p.cases), func(a, b *testCase) int {
 		return cmp.Or(cmp.Compare(a.FullPath, b.FullPath), cmp.Compare(a.Line, b.Line), cmp.Compare(a.api, b.api))
 	})
-	shard.Total, shard.Run = len(ordered), p.digest(ordered)
+	shard.Total, shard.Run = len(ordered)+len(p.fileFailures()), p.digest(ordered)
+	if shard.Index > 1 {
+		p.fileWarnings = nil
+	}
 	mine := map[*testCase]bool{}
 	for i := shard.Index - 1; i < len(ordered); i += shard.Count {
 		mine[ordered[i]] = true
@@ -37,6 +40,9 @@ func (p *plan) keepShard() (*reports.Shard, error) {
 func (p *plan) digest(cases []*testCase) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %v %v", p.RunID, p.Prove, p.sim != nil)
+	if p.Strict {
+		fmt.Fprint(hash, "strict")
+	}
 	if p.real != nil {
 		fmt.Fprintf(hash, "%q", p.real.Name)
 	}

@@ -25,6 +25,7 @@ type tally struct {
 	onCluster  *trial
 	difference *reports.Failure
 	proofs     []*proof
+	warnings   []reports.Warning
 	// alternatives is nil unless the simulator runs the case.
 	alternatives *chance.Exploration
 
@@ -80,6 +81,9 @@ func (v *tally) compares(t *trial) bool {
 
 // record takes in a finished trial, and returns those of its alternatives that are still worth running.
 func (v *tally) record(t *trial) []*trial {
+	if t.proving == "" {
+		v.warnings = append(v.warnings, t.warnings...)
+	}
 	switch {
 	case t.backend == v.plan.real:
 		v.onCluster = t
@@ -130,12 +134,14 @@ func (v *tally) judge() {
 	if tooMany != nil {
 		v.difference = nil // Real OLM may have taken an alternative that was not run.
 	}
-	failure := cmp.Or(v.fault, v.difference, failureOf(shown), failureOf(v.onCluster), tooMany, v.failedProof())
+	warnings := v.plan.warningsOf(v.testCase, v.warnings)
+	failure := cmp.Or(v.fault, v.difference, failureOf(shown), failureOf(v.onCluster), tooMany, v.failedProof(), v.plan.strictFailure(warnings))
 	if failure == nil && v.skipReason != "" {
 		v.result = v.skipped(v.skipReason)
 	} else {
 		v.result = v.ran(failure, shown, v.onCluster)
 	}
+	v.result.Warnings, v.warnings = warnings, nil
 	v.simulated, v.onCluster, v.alternatives, v.proofs = nil, nil, nil, nil
 }
 

@@ -32,6 +32,9 @@ type trial struct {
 	outcomes []stepOutcome
 	failure  *reports.Failure
 	over     bool
+	log      warningLog
+	// warnings are those of the log that stood at the end.
+	warnings []reports.Warning
 	// installed is what was installed at the end, if that is to be shown.
 	installed []string
 	graphs    []reports.Graph
@@ -46,7 +49,8 @@ type stepOutcome struct {
 }
 
 func (t *trial) open(ctx context.Context) (err error) {
-	options := cluster.Options{API: t.api, Variants: t.variants, Chooser: t.chooser}
+	options := cluster.Options{API: t.api, Variants: t.variants, Chooser: t.chooser, Warn: t.log.addMessage}
+	t.log.line = t.Line
 	if t.proving != "" {
 		options.Variants = append(variant.Set{t.proving}, t.variants...)
 	}
@@ -54,7 +58,7 @@ func (t *trial) open(ctx context.Context) (err error) {
 		return err
 	}
 	setting := t.tally.plan.settingOf(t.testCase)
-	setting.Variants = options.Variants
+	setting.Variants, setting.Warn = options.Variants, t.log.add
 	if t.world, err = steps.NewWorld(ctx, t.cluster, setting); err != nil {
 		return errors.Join(err, t.cluster.Close(context.WithoutCancel(ctx)))
 	}
@@ -70,7 +74,7 @@ func (t *trial) beginStep(ctx context.Context, blank *godog.Step) error {
 	}
 	t.began = time.Now()
 	step := t.step()
-	blank.Text = step.Text
+	blank.Text, t.log.line = step.Text, step.Line
 	if t.tally.plan.vocabulary.Match(step.Text) != nil {
 		return nil
 	}
@@ -127,6 +131,7 @@ func (t *trial) close(ctx context.Context) error {
 	if t.tally.compares(t) && t.backend == t.tally.plan.real {
 		t.tally.difference = t.differenceFrom(ctx, t.tally.simulated)
 	}
+	t.warnings, t.log = t.log.standing(t.File, t.failure == nil), warningLog{}
 	t.graphs = t.drawGraphs(ctx)
 	var err error
 	if t.severalAPIs {

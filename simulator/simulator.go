@@ -27,6 +27,9 @@ type Backend struct{}
 
 // Open implements cluster.Backend.
 func (Backend) Open(_ context.Context, options cluster.Options) (cluster.Cluster, error) {
+	if options.Warn == nil {
+		options.Warn = func(string) {}
+	}
 	objects := &store.Store{}
 	w := &world.World{
 		API:              options.API,
@@ -35,6 +38,7 @@ func (Backend) Open(_ context.Context, options cluster.Options) (cluster.Cluster
 		Server:           kube.NewServer(options.API, objects),
 		Variants:         options.Variants,
 		Chooser:          options.Chooser,
+		Warn:             options.Warn,
 	}
 	s := &simulation{world: w, lastApplied: map[object.Ref]object.Object{}}
 	switch options.API {

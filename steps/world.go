@@ -27,6 +27,8 @@ type Setting struct {
 	Opened func(name, place string, content *catalogs.Catalog)
 	// Script is all the steps of the scenario, if they are known. A name that several use is not taken for a slip.
 	Script []Input
+	// Warn, if set, is told of each doubt about the running step.
+	Warn func(Warning)
 }
 
 // World is the state of one run of one scenario.

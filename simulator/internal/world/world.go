@@ -24,6 +24,8 @@ type World struct {
 	Server   *kube.Server
 	Variants variant.Set
 	Chooser  *chance.Chooser
+	// Warn gives the scenario a warning. It is never nil, and repeats are dropped.
+	Warn func(message string)
 }
 
 // OLM is one generation's controllers.
