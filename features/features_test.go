@@ -9,7 +9,7 @@ import (
 )
 
 func TestFeatures(t *testing.T) {
-	runner.Test(t, runner.Options{Paths: []string{"."}, Prove: true})
+	runner.Test(t, runner.Options{Paths: []string{"."}, Prove: true, Strict: true})
 }
 
 func TestAcceptance(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/steps"
 )
@@ -33,16 +34,16 @@ func Lint(ctx context.Context, options Options) (scenarios int, faults []string,
 	return checked.Scenarios, faults, err
 }
 
-// Check finds the faults of the selected scenarios without running them. An error means that the options are unusable.
+// Check finds the faults and warnings of the selected scenarios, but does not judge their claims. It uses no cluster
+// and pulls no image. An error means that the options are unusable.
 func Check(ctx context.Context, options Options) (Checked, error) {
 	vocabulary, err := steps.Dialect(options.Dialect)
 	if err != nil {
 		return Checked{}, err
 	}
 	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: &catalogs.Library{}}
-	p.cases, err = selectCases(options, p.vocabulary)
 	var found []*Fault
-	for _, err := range flatten(err) {
+	for _, err := range flatten(p.selectCases()) {
 		at, isPlaced := errors.AsType[*Fault](err)
 		if !isPlaced {
 			return Checked{}, err
@@ -52,16 +53,29 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 	if len(p.cases)+len(found) == 0 {
 		return Checked{}, errNoScenario
 	}
+	warnings := p.fileWarnings
 	for _, c := range p.cases {
-		failures, err := p.lint(ctx, c)
-		if err != nil {
+		failures, fromSteps, err := p.lint(ctx, c)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return Checked{}, err
 		}
+		warnings = append(warnings, p.warningsOf(c, fromSteps)...)
 		for _, failure := range failures {
 			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: errors.New(failure.Message)})
 		}
 	}
-	return Checked{Asked: p.asked(ctx, new(Simulator())), Scenarios: len(p.cases), Faults: inOrder(append(found, duplicateNames(p.cases)...))}, nil
+	return Checked{
+		Asked: p.asked(ctx, new(Simulator())), Scenarios: len(p.cases),
+		Faults: inOrder(append(found, duplicateNames(p.cases)...)), Warnings: inOrder(asFaults(warnings)),
+	}, nil
+}
+
+func asFaults(warnings []reports.Warning) []*Fault {
+	faults := make([]*Fault, len(warnings))
+	for i, warning := range warnings {
+		faults[i] = &Fault{File: warning.File, Line: warning.Line, Err: errors.New(warning.Message)}
+	}
+	return faults
 }
 
 // inOrder sorts faults by their places, and drops the repeats that a Background or an outline gives.
@@ -87,15 +101,24 @@ func flatten(err error) []error {
 	return all
 }
 
-func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, error) {
-	// Steps need a cluster for the names of its namespaces and images. Nothing is installed on this one.
-	idle, err := Simulator().Open(ctx, cluster.Options{API: c.api})
+// simulate gives a case a world on the simulator, in which chance always takes its first alternative.
+func (p *plan) simulate(ctx context.Context, c *testCase, log *warningLog) (*steps.World, error) {
+	log.line = c.Line
+	simulated, err := Simulator().Open(ctx, cluster.Options{API: c.api, Variants: c.variants, Chooser: chance.Replay(nil), Warn: log.addMessage})
 	if err != nil {
 		return nil, err
 	}
-	world, err := steps.NewWorld(ctx, idle, p.settingOf(c))
+	setting := p.settingOf(c)
+	setting.Variants, setting.Warn = c.variants, log.add
+	return steps.NewWorld(ctx, simulated, setting)
+}
+
+// lint reads each step of a case. If all are sound, and their catalogs are at hand, it goes on to a dry run.
+func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, []reports.Warning, error) {
+	var log warningLog
+	world, err := p.simulate(ctx, c, &log)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	failures := p.faultsOf(c)
 	for i := range c.Steps {
@@ -108,11 +131,40 @@ func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, error
 		if next != nil && next.Check(c.api, c.Steps[i+1].Input) != nil {
 			next = nil
 		}
+		log.line = written.Line
 		if err := world.Lint(ctx, step, written.Input, next); err != nil {
 			failures = append(failures, stepFailure(c.stepAtFault(i, err), err))
 		}
 	}
-	return failures, nil
+	if len(failures) > 0 || !world.CatalogsKnown() || p.unmetNeed(c) != "" {
+		return failures, log.standing(c.File, false), nil
+	}
+	return p.dryRun(ctx, c)
+}
+
+// dryRun performs a case's steps up to the first that fails, for what only shows then: warnings, and claims that could
+// not fail. Other failures are for a run to report.
+func (p *plan) dryRun(ctx context.Context, c *testCase) ([]*reports.Failure, []reports.Warning, error) {
+	var log warningLog
+	world, err := p.simulate(ctx, c, &log)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i := range c.Steps {
+		written := &c.Steps[i]
+		step := p.vocabulary.Match(written.Text)
+		if step == nil { // It is one of the user's own.
+			return nil, log.standing(c.File, false), nil
+		}
+		log.line = written.Line
+		switch err := world.Perform(ctx, step, written.Input, p.stepAfter(c, i)); {
+		case errors.Is(err, steps.ErrCannotFail):
+			return []*reports.Failure{stepFailure(written, err)}, log.standing(c.File, false), nil
+		case err != nil:
+			return nil, log.standing(c.File, false), nil //nolint:nilerr // Linting judges no claim.
+		}
+	}
+	return nil, log.standing(c.File, true), nil
 }
 
 // duplicateNames finds scenarios that a report could not tell apart.

@@ -25,6 +25,7 @@ type plan struct {
 	vocabulary *steps.Vocabulary
 	library    *catalogs.Library
 	cases      []*testCase
+	files      map[string]feature.File
 	// opened is a set of openedCatalog.
 	opened *sync.Map
 	// fileWarnings belong to no scenario.
@@ -83,7 +84,7 @@ func newPlan(options Options) (*plan, error) {
 	if options.Jobs < 0 {
 		return nil, fmt.Errorf("the number of jobs is %d, and must be at least 1", options.Jobs)
 	}
-	if p.cases, err = selectCases(options, vocabulary); err != nil {
+	if err := p.selectCases(); err != nil {
 		return nil, err
 	}
 	if len(p.cases) == 0 {

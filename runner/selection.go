@@ -9,31 +9,30 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/runner/internal/feature"
 	"github.com/olmspec/olmspec/runner/internal/tagexpr"
-	"github.com/olmspec/olmspec/steps"
 )
 
-// selectCases returns those of the files that could be read, with the faults of the others.
-func selectCases(options Options, vocabulary *steps.Vocabulary) ([]*testCase, error) {
-	defaultAPI, err := cluster.ParseAPI(cmp.Or(options.OLM, string(vocabulary.DefaultAPI())))
+// selectCases lists those of the files that could be read, and returns the faults of the others.
+func (p *plan) selectCases() error {
+	defaultAPI, err := cluster.ParseAPI(cmp.Or(p.OLM, string(p.vocabulary.DefaultAPI())))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	hasTags, err := tagexpr.Parse(options.Tags)
+	hasTags, err := tagexpr.Parse(p.Tags)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	name, err := regexp.Compile(options.Name)
+	name, err := regexp.Compile(p.Name)
 	if err != nil {
-		return nil, fmt.Errorf("bad name pattern: %w", err)
+		return fmt.Errorf("bad name pattern: %w", err)
 	}
-	paths := options.Paths
+	paths := p.Paths
 	if len(paths) == 0 {
 		paths = []string{"features"}
 	}
-	scenarios, err := feature.Load(paths, options.Overlay, vocabulary)
+	selection, err := feature.Load(paths, p.Overlay, p.vocabulary)
+	p.files, p.fileWarnings = selection.Files, selection.Warnings
 	faults := []error{err}
-	var cases []*testCase
-	for _, scenario := range scenarios {
+	for _, scenario := range selection.Scenarios {
 		d, err := readDirectives(scenario, defaultAPI)
 		if err == nil {
 			if !name.MatchString(scenario.Name) || !hasTags(append(tagNames(scenario), "@olm:"+string(d.apis[0]))) {
@@ -49,11 +48,11 @@ func selectCases(options Options, vocabulary *steps.Vocabulary) ([]*testCase, er
 			continue
 		}
 		for _, api := range d.apis {
-			cases = append(cases, &testCase{
+			p.cases = append(p.cases, &testCase{
 				Scenario: scenario, api: api, since: d.sinceFor(api), severalAPIs: len(d.apis) > 1,
 				variants: knownTo(api, d.variants), catches: knownTo(api, d.catches),
 			})
 		}
 	}
-	return cases, errors.Join(faults...)
+	return errors.Join(faults...)
 }

@@ -1,10 +1,14 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/blang/semver/v4"
 
@@ -112,3 +116,45 @@ func (d *directives) sinceFor(api cluster.API) *semver.Version {
 func knownTo(api cluster.API, variants variant.Set) variant.Set {
 	return slices.DeleteFunc(slices.Clone(variants), func(v variant.Variant) bool { return !api.Knows(v) })
 }
+
+var (
+	separators = regexp.MustCompile(`[^\pL\pN]`)
+	sinceTag   = regexp.MustCompile(`(?i)^@since[-_./;]?(v?\d+\.\d.*)$`)
+)
+
+// tagMeantBy returns the tag of ours that a user's tag is a slip away from, such as @olm:v1 for @olm-v1, or else "".
+func tagMeantBy(tag string) string {
+	if prefix, _, _ := strings.Cut(tag, ":"); slices.Contains(tagPrefixes, prefix) {
+		return ""
+	}
+	if since := sinceTag.FindStringSubmatch(tag); since != nil {
+		return "@since:" + since[1]
+	}
+	typed := bare(tag)
+	if meant := cmp.Or(ourTags()[typed], ourTags()[strings.Replace(typed, "olm", "olmv", 1)]); meant != "" {
+		return meant
+	}
+	for _, known := range slices.Sorted(maps.Keys(ourTags())) {
+		// The lengths rule out most tags cheaply, and this runs for each tag of each scenario.
+		if longer := len(typed) - len(known); longer*longer <= 1 && suggest.IsSlip(typed, known) {
+			return ourTags()[known]
+		}
+	}
+	return ""
+}
+
+func bare(tag string) string { return strings.ToLower(separators.ReplaceAllString(tag, "")) }
+
+// ourTags are by their bare letters and digits.
+var ourTags = sync.OnceValue(func() map[string]string {
+	tags := map[string]string{}
+	add := func(tag string) { tags[bare(tag)] = tag }
+	for _, api := range cluster.APIs() {
+		add("@olm:" + string(api))
+	}
+	for _, name := range variant.All() {
+		add("@variant:" + string(name))
+		add("@catches:" + string(name))
+	}
+	return tags
+})

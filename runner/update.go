@@ -3,10 +3,12 @@ package runner
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -24,7 +26,7 @@ func Update(ctx context.Context, options Options, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	p.tables = &foundTables{byFile: map[string]map[int]*foundTable{}}
+	p.tables = &foundTables{byFile: map[string]map[int]*foundTable{}, sameAs: sameFiles(p.files)}
 	if _, err := newSchedule(p).run(ctx); err != nil {
 		return err
 	}
@@ -36,30 +38,46 @@ func Update(ctx context.Context, options Options, log io.Writer) error {
 	return nil
 }
 
-func (p *plan) updateFile(file string, log io.Writer) error {
-	scenarios, err := feature.Read(file, nil, p.vocabulary)
-	if err != nil {
-		return err
+// sameFiles gives each path the first of those that lead to the same file with the same text.
+func sameFiles(files map[string]feature.File) map[string]string {
+	type identity struct {
+		path   string
+		digest [sha256.Size]byte
 	}
+	first, sameAs := map[identity]string{}, map[string]string{}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		// A path that does not resolve fails when its file is rewritten.
+		absolute, _ := filepath.Abs(path)
+		target, _ := filepath.EvalSymlinks(absolute)
+		id := identity{cmp.Or(target, path), files[path].Digest}
+		first[id] = cmp.Or(first[id], path)
+		sameAs[path] = first[id]
+	}
+	return sameAs
+}
+
+func (p *plan) updateFile(file string, log io.Writer) error {
 	var tables []rewrite.Table
 	for _, line := range slices.Sorted(maps.Keys(p.tables.byFile[file])) {
 		found := p.tables.byFile[file][line]
 		if found.rows == nil {
 			continue
 		}
-		if reason := found.reasonToDecline(scenarios); reason != "" {
+		if reason := found.reasonToDecline(p.files[file].Scenarios); reason != "" {
 			fmt.Fprintf(log, "%s:%d: not updated: %s\n", file, line, reason)
 			continue
 		}
 		tables = append(tables, rewrite.Table{Lines: found.step.ArgumentLines, Cells: found.step.Table, Rows: found.rows})
 	}
-	return rewrite.File(file, tables, log)
+	return rewrite.File(file, p.files[file].Digest, tables, log)
 }
 
 // foundTables is what each run found at each table assertion, by the line of its step.
 type foundTables struct {
 	mu     sync.Mutex
 	byFile map[string]map[int]*foundTable
+	// sameAs gives the key in byFile for a path, since several may lead to one file.
+	sameAs map[string]string
 }
 
 type foundTable struct {
@@ -79,11 +97,12 @@ func (f *foundTables) note(scenario *feature.Scenario, step *feature.Step, err e
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.byFile[scenario.File] == nil {
-		f.byFile[scenario.File] = map[int]*foundTable{}
+	file := f.sameAs[scenario.File]
+	if f.byFile[file] == nil {
+		f.byFile[file] = map[int]*foundTable{}
 	}
-	found := cmp.Or(f.byFile[scenario.File][step.Line], &foundTable{step: step})
-	f.byFile[scenario.File][step.Line] = found
+	found := cmp.Or(f.byFile[file][step.Line], &foundTable{step: step})
+	f.byFile[file][step.Line] = found
 	found.reachedBy = append(found.reachedBy, scenario.Line)
 	switch {
 	case err == nil:

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,9 +50,30 @@ func (p *plan) warningsOf(c *testCase, fromRuns []reports.Warning) []reports.War
 	if slices.Contains(tagNames(c.Scenario), lenientTag) {
 		return nil
 	}
-	warnings := slices.Concat(fromRuns)
+	warnings := slices.Concat(c.Warnings, p.textWarnings(c), fromRuns)
 	slices.SortFunc(warnings, func(a, b reports.Warning) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Message, b.Message)) })
 	return slices.Compact(warnings)
+}
+
+// textWarnings finds the tags and steps that do not mean what they seem to.
+func (p *plan) textWarnings(c *testCase) []reports.Warning {
+	var warnings []reports.Warning
+	warnf := func(line int, format string, args ...any) {
+		warnings = append(warnings, reports.Warning{File: c.File, Line: line, Message: fmt.Sprintf(format, args...)})
+	}
+	for _, tag := range c.Tags {
+		if meant := tagMeantBy(tag.Name); meant != "" && !slices.Contains(tagNames(c.Scenario), meant) {
+			warnf(tag.Line, "%s means nothing to olmspec; did you mean %s?", tag.Name, meant)
+		}
+	}
+	for _, written := range c.Steps {
+		// Another project's dialect has its own habits with keywords.
+		step := p.vocabulary.Match(written.Text)
+		if step != nil && !step.Asserts() && written.Outcome() && p.Dialect == "" && !strings.HasPrefix(written.Text, "I ") {
+			warnf(written.Line, "this step reads as a claim under Then, but it changes the cluster and checks nothing; start it with When")
+		}
+	}
+	return warnings
 }
 
 // strictFailure is nil unless the run is strict and there is a warning.

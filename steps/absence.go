@@ -1,31 +1,72 @@
 package steps
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
-// A claim of absence holds for any wrong name. These checks refuse a name that is plainly meant for something else.
+// A claim of absence holds for any wrong name, and in any wrong place. These checks refuse one that is plainly meant
+// for something else, and warn of one that may be.
 
-func (c *call) checkPackageName(name string) error {
-	for _, content := range c.shelf.contents {
-		if content.Package(name) != nil {
-			return nil
+// ErrCannotFail marks the error of a claim that would hold whatever OLM did.
+var ErrCannotFail = errors.New("this could not fail")
+
+// assert runs an assertion, and then looks for what may have made it pass by accident.
+func (c *call) assert() error {
+	if err := c.step.run(c); err != nil || !c.Settled() {
+		return err
+	}
+	// A table says that nothing is there if it has only its header.
+	if c.step.denies && len(c.rows) <= 1 {
+		c.checkOtherNamespaces()
+	}
+	return c.noteFailures()
+}
+
+// checkOtherNamespaces warns of Subscriptions that a claim about the current namespace does not see: those in a
+// namespace that the scenario never works in, or any if the current one has had none.
+func (c *call) checkOtherNamespaces() {
+	w, unusedHere := c.World, !slices.Contains(c.seen.subscribedIn, c.namespace)
+	for _, other := range c.seen.subscribedIn {
+		if other != c.namespace {
+			c.warnUnless(func() bool { return !unusedHere && slices.Contains(w.namespaces, other) },
+				"this looks only at namespace %q, and not at the Subscriptions in %q", c.writtenName(c.namespace), c.writtenName(other))
 		}
 	}
-	if strings.ContainsAny(name, " ,;*") {
-		return fmt.Errorf("%q is not the name of one package, so this could not fail", name)
+}
+
+// writtenName is what a scenario calls a namespace.
+func (w *World) writtenName(namespace string) string {
+	return strings.TrimPrefix(namespace, w.cluster.Site().Namespace(""))
+}
+
+func (c *call) checkPackageName(name string) error {
+	if c.shelf.hasHad(name) {
+		return nil
 	}
 	if meant := c.packageMeantBy(name); meant != "" && meant != name {
-		return fmt.Errorf("no catalog has had a package %q, so this could not fail; did you mean %q?", name, meant)
+		return fmt.Errorf("no catalog has had a package %q, so %w; did you mean %q?", name, ErrCannotFail, meant)
 	}
+	w := c.World
+	known := func() bool {
+		return w.shelf.hasHad(name) || slices.Contains(w.seen.requested, name) || len(ofPackage(w.session.History.Installs, name)) > 0 ||
+			w.shelf.mentions(name) || slices.ContainsFunc(w.seen.names(object.ClusterServiceVersion), func(csv string) bool { return strings.HasPrefix(csv, name+".") })
+	}
+	if len(validation.IsDNS1123Subdomain(name)) > 0 && !known() {
+		return fmt.Errorf("%q is not the name of one package, so %w", name, ErrCannotFail)
+	}
+	c.warnUnless(known, "nothing in the scenario or its catalogs has a package %q%s", name, suggest.Hint(name, c.shelf.packageNames()))
 	return nil
 }
 
@@ -54,26 +95,27 @@ func (c *call) isNamedElsewhere(name string) bool {
 	})
 }
 
-func (c *call) checkCSVName(name string) error {
-	csvs, err := c.csvsOf(name)
-	if err != nil || len(csvs) == 0 || c.shelf.bundleNamed(name) != nil {
-		return err
+// checkVersion looks at one that a package is said never to have had. The way is those that it has had.
+func (c *call) checkVersion(pkg, version string, way []string) error {
+	w := c.World
+	known := func() bool {
+		return !w.shelf.hasHad(pkg) || slices.Contains(w.wayOf(pkg), version) || slices.ContainsFunc(w.shelf.contents, func(content *catalogs.Catalog) bool {
+			p := content.Package(pkg)
+			return p != nil && (p.BundleAt(version) != nil || isInEdges(p, versions.BundleName(pkg, version)))
+		})
 	}
-	return fmt.Errorf("%q is a package and no CSV's name, so this could not fail; did you mean %q?", name, csvs[0].Name)
+	if i := slices.IndexFunc(way, func(installed string) bool { return strings.HasPrefix(installed, version+"+") }); i >= 0 && !known() {
+		return fmt.Errorf("no catalog has had %q at %s, so %w; did you mean %q?", pkg, version, ErrCannotFail, way[i])
+	}
+	c.warnUnless(known, "no catalog of the scenario has %q at %s", pkg, version)
+	return nil
 }
 
-// checkBuild finds a version that lacks the build metadata of the one that was installed.
-func (c *call) checkBuild(pkg, version string, way []string) error {
-	i := slices.IndexFunc(way, func(installed string) bool { return strings.HasPrefix(installed, version+"+") })
-	if i < 0 {
-		return nil
-	}
-	for _, content := range c.shelf.contents {
-		if _, err := content.Find(pkg, version); err == nil {
-			return nil
-		}
-	}
-	return fmt.Errorf("no catalog has had %q at %s, so this could not fail; did you mean %q?", pkg, version, way[i])
+// isInEdges finds a bundle that was pruned.
+func isInEdges(p *catalogs.Package, name string) bool {
+	return slices.ContainsFunc(p.Channels, func(channel *catalogs.Channel) bool {
+		return slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool { return e.Replaces == name || slices.Contains(e.Skips, name) })
+	})
 }
 
 // checkFieldNames refuses a field that the kind lacks. Said to be empty, such a field would match any object.
@@ -84,7 +126,7 @@ func checkFieldNames(kind object.Kind, subset map[string]any) error {
 	written := &unstructured.Unstructured{Object: subset}
 	written.SetGroupVersionKind(kind.GroupVersionKind)
 	if _, err := object.TypedStrictly(written); err != nil && strings.Contains(err.Error(), "unknown field") {
-		return fmt.Errorf("a %s can have nothing there, so this could not fail: %w", kind.Kind, err)
+		return fmt.Errorf("a %s can have nothing there, so %w: %w", kind.Kind, ErrCannotFail, err)
 	}
 	return nil
 }

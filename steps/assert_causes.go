@@ -42,7 +42,7 @@ func (c *call) explanation() (explain.Explanation, error) {
 		return explain.Explanation{}, err
 	}
 	e := state.Explain(explain.Question{Namespace: c.namespace, Package: c.arg("P"), Version: c.arg("V"), Catalog: c.arg("C")})
-	c.messages = e.Lines()
+	c.messages, c.explained = e.Lines(), e.Package
 	return e, nil
 }
 

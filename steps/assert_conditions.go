@@ -2,7 +2,6 @@ package steps
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
@@ -11,30 +10,6 @@ import (
 
 func conditionAssertions() []Step {
 	return []Step{{
-		Phrase: phrase.ResolutionSucceeds,
-		Help:   "There is a Subscription or extension, and none reports that resolution failed.",
-		Example: `When I subscribe to "app"
-Then resolution succeeds`,
-		APIs: everyAPI, role: assertion,
-		run: on((*call).resolutionFailures, func(_ *call, failures []string) error {
-			if len(failures) > 0 {
-				return mismatchf("resolution failed").sides("(no failure)", failures...)
-			}
-			return nil
-		}),
-	}, {
-		Phrase: string(phrase.ResolutionFails),
-		Help:   "For some Subscription or extension. TEXT is part of its message.",
-		Example: `When I subscribe to "app" on channel "nightly"
-Then resolution fails with "no operators found in channel nightly"`,
-		APIs: everyAPI, role: assertion,
-		run: on((*call).resolutionFailures, func(c *call, failures []string) error {
-			if len(failures) == 0 {
-				return mismatchf("resolution did not fail")
-			}
-			return c.expectMessage(failures, c.arg("TEXT"))
-		}),
-	}, {
 		Phrase: string(phrase.Condition),
 		Help:   "SUBJECT is subscription, extension, or a Kind.",
 		Example: `When I subscribe to "app" on channel "nightly"
@@ -47,20 +22,6 @@ Then subscription "app" has condition "ResolutionFailed" "True" with reason "Con
 Then subscription "app" has no condition "ResolutionFailed"`,
 		APIs: everyAPI, role: assertion, check: lintConditionType, run: onObject(expectNoCondition),
 	}}
-}
-
-// resolutionFailures returns the distinct messages of the Subscriptions or extensions whose resolution failed.
-func (c *call) resolutionFailures() (failures []string, err error) {
-	requests, err := c.requests()
-	if err == nil && len(requests) == 0 {
-		err = mismatchf("there is no %s, so nothing was resolved", c.API.RequestKind().Kind)
-	}
-	for _, request := range requests {
-		if failure, failed := cluster.ResolutionFailure(request); failed && !slices.Contains(failures, failure.Message) {
-			failures = append(failures, failure.Message)
-		}
-	}
-	return failures, err
 }
 
 func expectClaimedCondition(c *call, obj object.Object, kind object.Kind) error {
@@ -101,7 +62,7 @@ func expectNoCondition(c *call, obj object.Object, kind object.Kind) error {
 		return mismatchf("%s %q has condition %s", kind.Kind, obj.GetName(), conditionType).sides("(none)", found.String(), found.Message)
 	}
 	if err := checkConditionType(kind, conditionType); err != nil {
-		return fmt.Errorf("this could not fail: %w", err)
+		return fmt.Errorf("%w: %w", ErrCannotFail, err)
 	}
 	return nil
 }

@@ -36,13 +36,13 @@ Then "app" went through "1.0.0, 1.1.0"`,
 		Help:   "That version has not been installed at any time.",
 		Example: `When I subscribe to "app"
 Then "app" never went through "1.0.0"`,
-		APIs: everyAPI, role: assertion,
+		APIs: everyAPI, role: assertion, denies: true,
 		run: func(c *call) error {
 			way := c.wayOf(c.arg("P"))
 			if slices.Contains(way, c.arg("V")) {
 				return mismatchf("%q went through %s: its way was %s", c.arg("P"), c.arg("V"), strings.Join(way, ", "))
 			}
-			return cmp.Or(c.checkPackageName(c.arg("P")), c.checkBuild(c.arg("P"), c.arg("V"), way))
+			return cmp.Or(c.checkPackageName(c.arg("P")), c.checkVersion(c.arg("P"), c.arg("V"), way))
 		},
 	}, {
 		Phrase: string(phrase.LoopsThrough),

@@ -3,6 +3,7 @@ package steps
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
@@ -22,7 +23,7 @@ Then the installed bundles are:
   | package | version |
   | app     | 1.1.0   |
   | db      | 1.0.0   |`,
-		APIs: everyAPI, role: assertion, takes: aTable, check: checkTable(bundleColumns()),
+		APIs: everyAPI, role: assertion, denies: true, takes: aTable, check: checkTable(bundleColumns()),
 		run: on((*call).installed, func(c *call, installed []cluster.Bundle) error {
 			return expectTable(c, "the installed bundles are not as stated", bundleColumns(), installed)
 		}),
@@ -46,7 +47,7 @@ Then "app" is at the head of channel "fast"`,
 		Help:   "At any version.",
 		Example: `When I subscribe to "app"
 Then "db" is not installed`,
-		APIs: everyAPI, role: assertion,
+		APIs: everyAPI, role: assertion, denies: true,
 		run: on((*call).installed, func(c *call, installed []cluster.Bundle) error {
 			if found := ofPackage(installed, c.arg("P")); len(found) > 0 {
 				return mismatchf("%q is installed", c.arg("P")).sides("(none)", each(found, describeBundle)...).about(cluster.Bundle{Package: c.arg("P")})
@@ -58,7 +59,7 @@ Then "db" is not installed`,
 		Help:   "In the namespace on v0, and in the cluster otherwise.",
 		Example: `When I subscribe to "app" with manual approval
 Then nothing is installed`,
-		APIs: everyAPI, role: assertion,
+		APIs: everyAPI, role: assertion, denies: true,
 		run: on((*call).installed, func(_ *call, installed []cluster.Bundle) error {
 			if len(installed) > 0 {
 				return mismatchf("something is installed").sides("(none)", each(installed, describeBundle)...).about(cluster.Bundle{Package: installed[0].Package})
@@ -71,7 +72,7 @@ Then nothing is installed`,
 		Example: `Given I subscribe to "app"
 When catalog "main" has priority 5
 Then the installed bundles are unchanged`,
-		APIs: everyAPI, role: assertion, run: on((*call).installed, expectUnchanged),
+		APIs: everyAPI, role: assertion, denies: true, run: on((*call).installed, expectUnchanged),
 	}}
 }
 
@@ -185,6 +186,9 @@ func expectUnchanged(c *call, installed []cluster.Bundle) error {
 	before := project(c.installedBy(c.last.installedBefore), columns, header)
 	if mismatch := compareRows("the installed bundles changed", header, before, project(installed, columns, header)); mismatch != nil {
 		return mismatch
+	}
+	if !slices.EqualFunc(project(c.installedBy(c.last.installedBeforeBlock), columns, header), before, slices.Equal) {
+		c.warnf("this looks back one step only, and the installed bundles have changed since the When on line %d", c.last.block)
 	}
 	return nil
 }

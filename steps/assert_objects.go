@@ -40,10 +40,10 @@ Then ClusterServiceVersion "app.v1.0.0" does not exist`,
 			if obj != nil {
 				return mismatchf("%s %q exists", kind.Kind, obj.GetName())
 			}
-			if err == nil && kind == object.ClusterServiceVersion {
-				return c.checkCSVName(c.arg("NAME"))
+			if err != nil {
+				return err
 			}
-			return err
+			return c.checkObjectName(kind, c.arg("NAME"))
 		},
 	}}
 }

@@ -17,7 +17,7 @@ func subscriptionAssertions() []Step {
 Then the subscriptions are:
   | name | channel | state         |
   | app  | stable  | AtLatestKnown |`,
-		APIs: onlyV0, role: assertion, takes: aTable, check: checkTable(subscriptionColumns()), run: expectSubscriptions,
+		APIs: onlyV0, role: assertion, denies: true, takes: aTable, check: checkTable(subscriptionColumns()), run: expectSubscriptions,
 	}, {
 		Phrase: phrase.PendingPlan,
 		Help:   "All the bundles of the only plan that awaits approval, on the columns given: package, version, name.",
@@ -41,7 +41,7 @@ Then the install plan of "app" contains:
 		Help:   "No plan in the namespace awaits approval.",
 		Example: `When I subscribe to "app"
 Then no install plan is pending`,
-		APIs: onlyV0, role: assertion,
+		APIs: onlyV0, role: assertion, denies: true,
 		run: on((*call).pendingPlans, func(_ *call, plans []*v1alpha1.InstallPlan) error {
 			if len(plans) > 0 {
 				return mismatchf("an install plan is pending").sides("(none)", describePlans(plans)...)

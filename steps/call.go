@@ -19,6 +19,8 @@ type Input struct {
 	Text      string
 	Table     [][]string
 	DocString *string
+	// Block is the line of the When that this step is, or follows on from with And. It is 0 for any other step.
+	Block int
 }
 
 // call is one use of a step: its arguments, and the world that it acts on.
@@ -30,6 +32,9 @@ type call struct {
 	values []argument
 	rows   [][]string
 	doc    string
+	block  int
+	// explained is the package whose standing the step has asked the cause of.
+	explained string
 	// linting says that the step is only being checked.
 	linting bool
 }
@@ -70,7 +75,7 @@ func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, er
 	if err := s.checkAttachment(input); err != nil {
 		return nil, err
 	}
-	c := &call{step: s, text: input.Text}
+	c := &call{step: s, text: input.Text, block: input.Block}
 	spans := s.pattern.FindStringSubmatchIndex(input.Text)
 	for i, name := range s.pattern.SubexpNames() {
 		if name == "" || spans[2*i] < 0 {
@@ -109,6 +114,8 @@ func (s *Step) checkAttachment(input Input) error {
 		return errors.New(`this step needs a doc string under it, between two lines of """`)
 	case s.takes == aDocString && strings.TrimSpace(*input.DocString) == "":
 		return errors.New("the doc string is empty")
+	case input.Table != nil && input.DocString != nil:
+		return errors.New("this step has both a table and a doc string, and would read only one")
 	case s.takes == nothing && (input.Table != nil || input.DocString != nil):
 		return errors.New("this step takes no table or doc string")
 	}

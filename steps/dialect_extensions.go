@@ -3,6 +3,7 @@ package steps
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -144,7 +145,7 @@ func namedIn(manifests *catalogs.Manifests, namespace string) []object.Ref {
 	for _, deployment := range strategy.DeploymentSpecs {
 		refs = append(refs, object.Deployment.Ref(namespace, deployment.Name))
 	}
-	for _, permission := range strategy.Permissions {
+	for _, permission := range slices.Concat(strategy.Permissions, strategy.ClusterPermissions) {
 		refs = append(refs, object.ServiceAccount.Ref(namespace, permission.ServiceAccountName))
 	}
 	return refs

@@ -92,8 +92,10 @@ func (c *call) expectAbsent(ref object.Ref) error {
 	_, exists, err := cluster.Find(c.ctx, c.cluster, ref)
 	if exists {
 		return mismatchf("%s exists", ref)
+	} else if err != nil {
+		return err
 	}
-	return err
+	return c.checkObjectName(ref.Kind, ref.Name)
 }
 
 func (c *call) removeResource(ref object.Ref) error {

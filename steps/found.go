@@ -53,6 +53,7 @@ func seedDocuments(c *call) error {
 		return err
 	}
 	for _, obj := range objects {
+		c.seen.note(obj)
 		if ref := object.RefTo(obj); ref.Kind == object.OperatorGroup {
 			if err := c.cluster.Delete(c.ctx, object.OperatorGroup.Ref(ref.Namespace, operatorGroupName)); err != nil && !apierrors.IsNotFound(err) {
 				return err

@@ -28,10 +28,14 @@ func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) e
 		w.shelf.drafts = nil
 	}
 	if errors.Is(err, errUnknownContent) {
+		w.shelf.unknown = true
 		return nil
 	}
 	return err
 }
+
+// CatalogsKnown reports whether Lint has read every catalog that it met.
+func (w *World) CatalogsKnown() bool { return !w.shelf.unknown }
 
 // errUnknownContent follows from an earlier fault, or from an image or standard input, which linting does not read.
 var errUnknownContent = errors.New("the catalog's content is not known")

@@ -57,7 +57,14 @@ When I subscribe to "app"
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0,
 		run: func(c *call) error {
-			return c.targetNamespaces(each(splitList(c.arg("NAMES")), c.cluster.Site().Namespace))
+			w, targets := c.World, each(splitList(c.arg("NAMES")), c.cluster.Site().Namespace)
+			for _, target := range targets {
+				c.warnUnless(func() bool {
+					return len(w.seen.namespaces[kindAndName{object.Namespace.Kind, target}]) > 0 || slices.Contains(w.namespaces, target)
+				},
+					"the scenario has no namespace %q", c.writtenName(target))
+			}
+			return c.targetNamespaces(targets)
 		},
 	}, {
 		Phrase: phrase.AllowFailingForward,

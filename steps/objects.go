@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"errors"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -118,12 +119,14 @@ func applyDocuments(c *call) error {
 	return c.eachDocument(func(obj *unstructured.Unstructured, _ object.Kind) error { return c.apply(obj) })
 }
 
-// eachDocument hands on the step's objects in order, each in the current namespace unless it names one.
+// eachDocument hands on the step's objects in order, each in the current namespace unless it names one. As
+// kubectl does, it goes on after one that the API server refuses, and returns the first such refusal at the end.
 func (c *call) eachDocument(use func(*unstructured.Unstructured, object.Kind) error) error {
 	file, manifests, err := c.manifests()
 	if err != nil {
 		return err
 	}
+	var refusal error
 	for _, document := range manifests {
 		obj := document.Object
 		kind, err := c.kindOfDocument(obj)
@@ -134,9 +137,11 @@ func (c *call) eachDocument(use func(*unstructured.Unstructured, object.Kind) er
 			c.applied = append(c.applied, kind.Ref(obj.GetNamespace(), obj.GetName()))
 			err = use(obj, kind)
 		}
-		if err != nil {
-			return &usertext.Error{File: file, Line: document.Line, Err: err}
+		if placed := (&usertext.Error{File: file, Line: document.Line, Err: err}); isRejection(err) {
+			refusal = cmp.Or(refusal, error(placed))
+		} else if err != nil {
+			return placed
 		}
 	}
-	return nil
+	return refusal
 }

@@ -64,6 +64,7 @@ func onRequest(argument string, act func(*call, object.Ref) error) func(*call) e
 func deleteObject(c *call, ref object.Ref) error { return c.cluster.Delete(c.ctx, ref) }
 
 func (c *call) apply(obj object.Object) error {
+	c.seen.note(obj)
 	warnings, err := c.cluster.Apply(c.ctx, obj)
 	c.last.warnings = append(c.last.warnings, warnings...)
 	return err

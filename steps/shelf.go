@@ -21,6 +21,8 @@ type catalogShelf struct {
 	published []cluster.Source
 	// contents is everything that was ever published, since plans and history outlive a catalog's content.
 	contents []*catalogs.Catalog
+	// unknown says that linting has passed over a catalog's content.
+	unknown bool
 }
 
 func (s *catalogShelf) lookUp(name string) *cluster.Source {
@@ -126,13 +128,21 @@ func sourceName(source *cluster.Source) string { return source.Name }
 
 // mentions reports whether any bundle's property has the text as one of its values, as a requirement does.
 func (s *catalogShelf) mentions(text string) bool {
-	quoted := []byte(strconv.Quote(text))
 	for bundle := range s.bundles() {
-		if slices.ContainsFunc(bundle.Properties, func(p catalogs.Property) bool { return bytes.Contains(p.Value, quoted) }) {
+		if hasValue(bundle, text) {
 			return true
 		}
 	}
 	return false
+}
+
+func hasValue(bundle *catalogs.Bundle, text string) bool {
+	quoted := []byte(strconv.Quote(text))
+	return slices.ContainsFunc(bundle.Properties, func(p catalogs.Property) bool { return bytes.Contains(p.Value, quoted) })
+}
+
+func (s *catalogShelf) hasHad(pkg string) bool {
+	return slices.ContainsFunc(s.contents, func(content *catalogs.Catalog) bool { return content.Package(pkg) != nil })
 }
 
 func (s *catalogShelf) bundleNamed(name string) *catalogs.Bundle {

@@ -29,6 +29,8 @@ type Step struct {
 	excuses func(error) bool
 	// readsMessage says that the step looks at the message which the assertion before it found.
 	readsMessage bool
+	// denies says that the step claims that something is absent from the current namespace.
+	denies bool
 	// seeds says that the step sets a status, which only the simulator allows.
 	seeds bool
 	// needs names what a use of the step calls for and no back end offers, if anything.

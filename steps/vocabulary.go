@@ -44,7 +44,7 @@ var standard = sync.OnceValue(func() *Vocabulary {
 	v.add("Assertions on what is installed", installedAssertions(), historyAssertions())
 	v.add("Assertions on why", causeAssertions())
 	v.add("Assertions on Subscriptions, plans and CSVs", subscriptionAssertions())
-	v.add("Assertions on conditions and messages", conditionAssertions(), messageAssertions())
+	v.add("Assertions on conditions and messages", resolutionAssertions(), conditionAssertions(), messageAssertions())
 	v.add("Assertions on any object", objectAssertions())
 	return v
 })

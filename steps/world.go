@@ -42,6 +42,9 @@ type World struct {
 	namespaces []string
 	shelf      catalogShelf
 	applied    []object.Ref
+	seen       sightings
+	// failures are the failed resolutions that assertions have met.
+	failures map[object.Ref]*metFailure
 	// customKinds outlive their CRDs, so that a scenario can assert that their objects are gone.
 	customKinds []object.Kind
 
@@ -56,7 +59,10 @@ type World struct {
 type lastChange struct {
 	happened        bool
 	installedBefore []object.Object
-	warnings        []string
+	// installedBeforeBlock is from before the When that the step follows on from, whose line is block.
+	installedBeforeBlock []object.Object
+	block                int
+	warnings             []string
 	// excused is the step's error, if the next step asserts on it.
 	excused error
 }
@@ -90,6 +96,8 @@ func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step
 			return err
 		}
 		return c.change((*call).publishCatalogs, next)
+	case assertion:
+		return c.assert()
 	default:
 		return step.run(c)
 	}
@@ -138,8 +146,13 @@ func (w *World) beginChange(ctx context.Context) error {
 }
 
 func (c *call) change(write func(*call) error, next *Step) error {
+	earlier := c.last
 	if err := c.beginChange(c.ctx); err != nil {
 		return err
+	}
+	c.last.block, c.last.installedBeforeBlock = c.block, c.last.installedBefore
+	if c.block != 0 && c.block == earlier.block {
+		c.last.installedBeforeBlock = earlier.installedBeforeBlock
 	}
 	excuse := func(err error) error {
 		if err != nil && next != nil && next.excuses != nil && next.excuses(err) {
@@ -159,6 +172,7 @@ func (w *World) Settle(ctx context.Context) error {
 	changes, err := w.session.Settle(ctx)
 	for _, change := range changes {
 		w.noteDefinition(change.After)
+		w.seen.noteChange(change)
 	}
 	w.changes = append(w.changes, changes...)
 	return err

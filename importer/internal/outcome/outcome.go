@@ -97,7 +97,12 @@ func ofResolution(subs []*v1alpha1.Subscription) fact {
 			return f
 		}
 	}
-	return fact{value: "reports no failure", steps: []string{phrase.ResolutionSucceeds}}
+	f := fact{value: "reports no failure"}
+	// A Subscription that aims at nothing may never have been resolved.
+	if !slices.ContainsFunc(subs, func(sub *v1alpha1.Subscription) bool { return sub.Status.CurrentCSV == "" }) {
+		f.assert(phrase.ResolutionSucceeds)
+	}
+	return f
 }
 
 func ofExtension(ext *ocv1.ClusterExtension) fact {

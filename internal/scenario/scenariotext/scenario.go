@@ -2,7 +2,6 @@
 package scenariotext
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -28,8 +27,14 @@ func (s *Scenario) When(text string) { s.step("When", text) }
 // Then is Given with another keyword.
 func (s *Scenario) Then(text string) { s.step("Then", text) }
 
-// And continues with the keyword of the step before, or else with Given.
-func (s *Scenario) And(text string) { s.step(cmp.Or(s.keyword, "Given"), text) }
+// And adds a step that changes the cluster: a Given until there has been a When or a Then, and a When after that.
+func (s *Scenario) And(text string) {
+	if s.keyword == "" || s.keyword == "Given" {
+		s.Given(text)
+	} else {
+		s.When(text)
+	}
+}
 
 func (s *Scenario) step(keyword, text string) {
 	written := keyword

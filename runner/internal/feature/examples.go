@@ -29,6 +29,7 @@ func (r *reader) readExamples(outline Scenario, examples *messages.Examples) {
 				r.fault(lineOf(examples.TableHeader.Location), fmt.Errorf("column %q comes twice", name))
 			}
 		}
+		r.checkColumnsUsed(&outline, columns, lineOf(examples.TableHeader.Location))
 		size := outline.size()
 		for _, row := range examples.TableBody {
 			if !r.grow(size, outline.Line) {
@@ -42,6 +43,29 @@ func (r *reader) readExamples(outline Scenario, examples *messages.Examples) {
 	}
 	if len(r.scenarios) == found {
 		r.fault(lineOf(examples.Location), errors.New("the Examples have no rows, so the outline would not run"))
+	}
+}
+
+// checkColumnsUsed warns of a column that no placeholder names, since its values look like claims and are not.
+func (r *reader) checkColumnsUsed(outline *Scenario, columns []string, line int) {
+	texts := []string{outline.Name}
+	for _, step := range outline.Steps {
+		if step.Background {
+			continue
+		}
+		texts = append(append(texts, step.Text), slices.Concat(step.Table...)...)
+		if step.DocString != nil {
+			texts = append(texts, *step.DocString)
+		}
+	}
+	used := map[string]bool{}
+	for _, written := range placeholder.FindAllString(strings.Join(texts, "\n"), -1) {
+		used[strings.ToLower(written)] = true
+	}
+	for _, column := range columns {
+		if !used[strings.ToLower("<"+column+">")] {
+			r.warn(outline, line, "the outline has no <%s>, so that Examples column plays no part", column)
+		}
 	}
 }
 

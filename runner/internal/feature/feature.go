@@ -4,13 +4,29 @@ package feature
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"slices"
 
 	messages "github.com/cucumber/messages/go/v34"
 
 	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/steps"
 )
+
+// File is a feature file as it was read.
+type File struct {
+	Scenarios []*Scenario
+	// Warnings are about text that no scenario covers.
+	Warnings []Warning
+	// Digest is the SHA-256 of the decoded text.
+	Digest [sha256.Size]byte
+}
+
+// Warning is a doubt about a line, or about a whole file.
+type Warning = reports.Warning
 
 // Scenario is a scenario or one of its Examples rows, with the steps of its Backgrounds.
 type Scenario struct {
@@ -24,6 +40,8 @@ type Scenario struct {
 	Example string
 	Tags    []Tag
 	Steps   []Step
+	// Warnings are about its own text, and that of its Feature, Rule and Backgrounds.
+	Warnings []Warning
 	// headings are the lines of the headings and tags above it. FILE:LINE selects it by these too.
 	headings []int
 }
@@ -51,23 +69,23 @@ type Step struct {
 // Outcome reports whether the step is a Then, or follows on from one.
 func (s *Step) Outcome() bool { return s.Type == messages.PickleStepType_OUTCOME }
 
-// Read returns a file's scenarios. Its error joins a *usertext.Error for each fault.
-func Read(path string, overlay usertext.Overlay, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
+// Read returns as much of a file as can be read. Its error joins a *usertext.Error for each fault.
+func Read(path string, overlay usertext.Overlay, vocabulary *steps.Vocabulary) (File, error) {
 	text, err := overlay.ReadFile(path, MaxFileSize)
 	if err != nil {
-		return nil, err
+		return File{}, err
 	}
 	return Parse(path, text, vocabulary)
 }
 
 // Parse is Read for a text that is already decoded.
-func Parse(path string, text []byte, vocabulary *steps.Vocabulary) ([]*Scenario, error) {
+func Parse(path string, text []byte, vocabulary *steps.Vocabulary) (File, error) {
 	if err := checkDensity(text); err != nil {
-		return nil, &usertext.Error{File: path, Err: err}
+		return File{}, &usertext.Error{File: path, Err: err}
 	}
 	r := &reader{path: path, lines: bytes.Split(text, []byte("\n")), vocabulary: vocabulary}
 	if r.checkLines(); len(r.faults) > 0 {
-		return nil, errors.Join(r.faults...)
+		return File{}, errors.Join(r.faults...)
 	}
 	document, err := parseGherkin(text)
 	if err != nil {
@@ -75,7 +93,10 @@ func Parse(path string, text []byte, vocabulary *steps.Vocabulary) ([]*Scenario,
 	} else if document.Feature != nil {
 		r.readFeature(document.Feature)
 	}
-	return r.scenarios, errors.Join(r.faults...)
+	if len(r.scenarios)+len(r.faults) == 0 {
+		r.warnings = []Warning{{File: path, Message: "the file has no scenario"}}
+	}
+	return File{Scenarios: r.scenarios, Warnings: r.warnings, Digest: sha256.Sum256(text)}, errors.Join(r.faults...)
 }
 
 type reader struct {
@@ -84,6 +105,7 @@ type reader struct {
 	vocabulary *steps.Vocabulary
 	scenarios  []*Scenario
 	faults     []error
+	warnings   []Warning
 	// expanded is the size of the scenarios so far, with their Backgrounds and Examples values.
 	expanded int
 }
@@ -99,6 +121,13 @@ func (r *reader) fault(line int, err error) {
 		}
 	}
 	r.faults = append(r.faults, &usertext.Error{File: r.path, Line: line, Err: err})
+}
+
+// warn gives a warning to the scenarios that will be made of scope.
+func (r *reader) warn(scope *Scenario, line int, format string, args ...any) {
+	if len(scope.Warnings) < mostFaults {
+		scope.Warnings = append(slices.Clip(scope.Warnings), Warning{File: r.path, Line: line, Message: fmt.Sprintf(format, args...)})
+	}
 }
 
 // line returns the text of a line, counted from 1, without the space around it.

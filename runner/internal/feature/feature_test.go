@@ -45,7 +45,8 @@ func read(t *testing.T, text string) ([]*feature.Scenario, error) {
 	if err := os.WriteFile("a.feature", []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return feature.Read("a.feature", nil, steps.Standard())
+	file, err := feature.Read("a.feature", nil, steps.Standard())
+	return file.Scenarios, err
 }
 
 func TestOutlinesAreFilledIn(t *testing.T) {
@@ -136,9 +137,9 @@ func TestAFolderHasItsLinkedFeaturesAndNotItsHiddenOnes(t *testing.T) {
 	if err := errors.Join(os.Symlink("..data/a.feature", "features/a.feature"), os.Symlink("../common", "features/linked"), os.Symlink(".", "features/self")); err != nil {
 		t.Skip("links cannot be made here:", err)
 	}
-	scenarios, err := feature.Load([]string{"features"}, nil, steps.Standard())
+	selection, err := feature.Load([]string{"features"}, nil, steps.Standard())
 	var files []string
-	for _, scenario := range scenarios {
+	for _, scenario := range selection.Scenarios {
 		files = append(files, filepath.ToSlash(scenario.File))
 	}
 	if diff := cmp.Diff([]string{"features/a.feature", "features/linked/a.feature"}, files); err != nil || diff != "" {
@@ -154,9 +155,9 @@ func TestALineSelectsScenarios(t *testing.T) {
 	}
 	for line, want := range map[int]string{2: "[21 22 24]", 11: "[21 22]", 13: "[21 22]", 22: "[22]", 25: "[24]", 23: "[]"} {
 		selected := fmt.Sprintf("%s:%d", path, line)
-		scenarios, err := feature.Load([]string{selected, selected}, nil, steps.Standard())
+		selection, err := feature.Load([]string{selected, selected}, nil, steps.Standard())
 		lines := []int{}
-		for _, scenario := range scenarios {
+		for _, scenario := range selection.Scenarios {
 			lines = append(lines, scenario.Line)
 		}
 		if fmt.Sprint(lines) != want || (err != nil) != (want == "[]") {

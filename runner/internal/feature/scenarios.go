@@ -16,7 +16,8 @@ func (r *reader) readFeature(feature *messages.Feature) {
 	outlineKeywords := gherkin.DialectsBuiltin().GetDialect(feature.Language).ScenarioOutlineKeywords()
 	readChild := func(scope *Scenario, background *messages.Background, scenario *messages.Scenario) {
 		if background != nil {
-			r.checkDescription(background.Location, background.Description)
+			r.checkDescription(scope, background.Location, background.Description)
+			r.checkAboveSteps(scope, background.Location, background.Name, background.Description, background.Steps)
 			scope.Steps = slices.Concat(scope.Steps, r.readSteps(background.Steps, true))
 		}
 		if scenario != nil && r.expanded <= maxExpanded {
@@ -28,18 +29,21 @@ func (r *reader) readFeature(feature *messages.Feature) {
 	for _, child := range feature.Children {
 		readChild(&scope, child.Background, child.Scenario)
 		if rule := child.Rule; rule != nil {
-			inner := scope
+			inner, found := scope, len(r.scenarios)
 			inner.Rule = rule.Name
 			r.enter(&inner, rule.Location, rule.Tags, rule.Description)
 			for _, child := range rule.Children {
 				readChild(&inner, child.Background, child.Scenario)
+			}
+			if len(r.scenarios) == found {
+				r.warnings = append(r.warnings, Warning{File: r.path, Line: lineOf(rule.Location), Message: "the Rule has no scenario"})
 			}
 		}
 	}
 }
 
 func (r *reader) enter(scope *Scenario, heading *messages.Location, tags []*messages.Tag, description string) {
-	r.checkDescription(heading, description)
+	r.checkDescription(scope, heading, description)
 	scope.headings = append(slices.Clip(scope.headings), lineOf(heading))
 	scope.Tags = slices.Clip(scope.Tags)
 	for _, tag := range tags {
@@ -50,6 +54,7 @@ func (r *reader) enter(scope *Scenario, heading *messages.Location, tags []*mess
 
 func (r *reader) readScenario(scope Scenario, scenario *messages.Scenario, isOutline bool) {
 	r.enter(&scope, scenario.Location, scenario.Tags, scenario.Description)
+	r.checkAboveSteps(&scope, scenario.Location, scenario.Name, scenario.Description, scenario.Steps)
 	scope.Name, scope.Line, scope.Heading = scenario.Name, lineOf(scenario.Location), lineOf(scenario.Location)
 	scope.Steps = slices.Concat(scope.Steps, r.readSteps(scenario.Steps, false))
 	if !r.grow(scope.size(), scope.Line) {
@@ -69,13 +74,16 @@ func (r *reader) readScenario(scope Scenario, scenario *messages.Scenario, isOut
 
 func (r *reader) readSteps(written []*messages.Step, background bool) []Step {
 	list := make([]Step, len(written))
-	stepType := messages.PickleStepType_UNKNOWN
+	stepType, block := messages.PickleStepType_UNKNOWN, 0
 	for i, step := range written {
 		if step.KeywordType != messages.StepKeywordType_CONJUNCTION {
-			stepType = messages.PickleStepType(step.KeywordType)
+			stepType, block = messages.PickleStepType(step.KeywordType), 0
+		}
+		if step.KeywordType == messages.StepKeywordType_ACTION {
+			block = lineOf(step.Location)
 		}
 		list[i] = Step{
-			Input:   steps.Input{Text: step.Text},
+			Input:   steps.Input{Text: step.Text, Block: block},
 			Keyword: strings.TrimSpace(step.Keyword), Line: lineOf(step.Location), Type: stepType, Background: background,
 		}
 		if step.DataTable != nil {
@@ -85,6 +93,7 @@ func (r *reader) readSteps(written []*messages.Step, background bool) []Step {
 			}
 		}
 		if doc := step.DocString; doc != nil {
+			r.checkFences(doc, step.Text)
 			list[i].DocString = new(r.dedent(doc))
 			for offset := range strings.Count(doc.Content, "\n") + 1 {
 				list[i].ArgumentLines = append(list[i].ArgumentLines, lineOf(doc.Location)+1+offset)

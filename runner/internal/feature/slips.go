@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,36 +38,9 @@ func (r *reader) checkLines() {
 	}
 }
 
-// checkDescription looks for steps and headings in the free text under a heading, which Gherkin ignores.
-func (r *reader) checkDescription(heading *messages.Location, description string) {
-	number := lineOf(heading)
-	// A misspelt heading would have steps under it. With none, it is prose such as "Role: administrator".
-	hasSteps := slices.ContainsFunc(strings.Split(description, "\n"), func(line string) bool {
-		line = strings.TrimSpace(line)
-		word, _, _ := strings.Cut(line, " ")
-		return slices.Contains(stepKeywords, word) || r.misspeltStep(line) != nil
-	})
-	if !hasSteps {
-		return
-	}
-	for line := range strings.Lines(description) {
-		if line = strings.TrimSpace(line); line == "" {
-			continue
-		}
-		// The description leaves out comments and leading blank lines, so its lines have to be searched for.
-		for number++; number < len(r.lines) && r.line(number) != line; {
-			number++
-		}
-		if err := r.slipIn(line); err != nil {
-			r.fault(number, fmt.Errorf("%w, so Gherkin reads the line as description", err))
-			return
-		}
-	}
-}
-
 // slipIn says how a line that is not a step or a heading was meant to be one, if it was.
 func (r *reader) slipIn(line string) error {
-	return cmp.Or(r.misspeltStep(line), misspeltHeading(line))
+	return cmp.Or(r.misspeltStep(line), r.disguisedStep(line), misspeltHeading(line))
 }
 
 func (r *reader) misspeltStep(line string) error {
@@ -78,7 +52,7 @@ func (r *reader) misspeltStep(line string) error {
 	isStep := r.vocabulary.Match(rest) != nil || (keyword != "" && strings.Contains(rest, `"`) && r.vocabulary.Resembles(rest))
 	switch {
 	case isStep && word == keyword && strings.HasPrefix(line, word+" "):
-		return errors.New("this step is not under a Scenario: or Background: line, or is indented with other than spaces and tabs")
+		return errors.New("this step is not under a Scenario: or Background: line, is indented with other than spaces and tabs, or is not in the file's language")
 	case isStep && word == keyword:
 		return fmt.Errorf("keyword %q is not followed by a plain space", word)
 	case isStep && keyword != "":
@@ -114,5 +88,28 @@ func (r *reader) checkRow(number int) {
 	line := r.line(number)
 	if tail := strings.TrimSpace(line[strings.LastIndexByte(line, '|')+1:]); tail != "" && !strings.HasPrefix(tail, "#") {
 		r.fault(number, fmt.Errorf("the cell %q has no closing |", tail))
+	}
+}
+
+var (
+	mediaType = regexp.MustCompile(`(?i)^(?:ya?ml|json[cl5]?|text|txt|plain(?:text)?|none|(?:application|text)/[\w.+-]+)$`)
+	oneWord   = regexp.MustCompile(`^[\w.+/-]+$`)
+)
+
+// checkFences refuses text beside a doc string's quotes. Gherkin takes it for a media type after the first, and
+// drops it after the last.
+func (r *reader) checkFences(doc *messages.DocString, stepText string) {
+	first := lineOf(doc.Location)
+	last := first + 1
+	for last < len(r.lines) && !strings.HasPrefix(r.line(last), doc.Delimiter) {
+		last++
+	}
+	for _, number := range []int{first, last} {
+		tail := strings.TrimSpace(strings.TrimPrefix(r.line(number), doc.Delimiter))
+		// A step of the user's own may take any media type.
+		isType := mediaType.MatchString(tail) || oneWord.MatchString(tail) && r.vocabulary.Match(stepText) == nil
+		if tail != "" && !strings.HasPrefix(tail, "#") && (number == last || !isType) {
+			r.fault(number, fmt.Errorf("%q stands beside the doc string's quotes, where Gherkin drops it; give it a line of its own", tail))
+		}
 	}
 }

@@ -2,6 +2,8 @@
 package rewrite
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
@@ -23,7 +25,8 @@ type Table struct {
 }
 
 // File rewrites tables, which are in order of their lines, in one atomic write. It shows the differences in log.
-func File(path string, tables []Table, log io.Writer) error {
+// The digest is that of the text that the tables were read from; a file that no longer has it is left alone.
+func File(path string, digest [sha256.Size]byte, tables []Table, log io.Writer) error {
 	if len(tables) == 0 {
 		return nil
 	}
@@ -33,6 +36,10 @@ func File(path string, tables []Table, log io.Writer) error {
 	}
 	if !utf8.Valid(text) {
 		fmt.Fprintf(log, "%s: not updated: only a file in UTF-8 can be rewritten\n", path)
+		return nil
+	}
+	if sha256.Sum256(bytes.TrimPrefix(text, []byte("\ufeff"))) != digest {
+		fmt.Fprintf(log, "%s: not updated: the file has changed since it was read\n", path)
 		return nil
 	}
 	lines := strings.SplitAfter(string(text), "\n")
