@@ -1,7 +1,9 @@
 package runner_test
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -75,5 +77,40 @@ func TestUpdateDeclinesWhereRunsDisagree(t *testing.T) {
 		if rewritten, log := update(t, test.feature, test.selector); rewritten != test.feature || !strings.Contains(log, test.want) {
 			t.Errorf("want no change because of %q, got:\n%s", test.want, log)
 		}
+	}
+}
+
+const (
+	staleRow   = "| gone |\n"
+	staleTable = twoProviders + "Scenario: s\nWhen I subscribe to \"first\"\nThen the installed bundles are:\n| package |\n| first |\n" + staleRow +
+		"And \"first\" is installed at \"9.9.9\"\n"
+)
+
+func TestUpdateRewritesAFileOnceHoweverManyPathsLeadToIt(t *testing.T) {
+	path := runtest.Write(t, staleTable)
+	dir := filepath.Dir(path)
+	if err := errors.Join(os.Symlink(path, filepath.Join(dir, "link.feature")), os.Symlink(dir, dir+"-link")); err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+	var log strings.Builder
+	err := runner.Update(t.Context(), runner.Options{Paths: []string{dir, dir + "-link", path}}, &log)
+	if text, _ := os.ReadFile(path); err != nil || string(text) != strings.Replace(staleTable, staleRow, "", 1) {
+		t.Errorf("error %v, and the file is now:\n%s", err, text)
+	}
+	if strings.Count(log.String(), "+++ ") != 1 || strings.Contains(log.String(), "not updated") {
+		t.Error(log.String())
+	}
+}
+
+func TestUpdateLeavesAFileThatChangedMeanwhile(t *testing.T) {
+	path, edited := runtest.Write(t, staleTable), "# A new first line.\n"+staleTable
+	var log strings.Builder
+	err := runner.Update(t.Context(), runner.Options{Paths: []string{path}, Progress: func(_, _, _ int) {
+		if err := os.WriteFile(path, []byte(edited), 0o600); err != nil {
+			t.Error(err)
+		}
+	}}, &log)
+	if text, _ := os.ReadFile(path); err != nil || string(text) != edited || !strings.Contains(log.String(), "changed since it was read") {
+		t.Errorf("error %v, log %q, and the file is now:\n%s", err, log.String(), text)
 	}
 }

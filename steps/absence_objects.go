@@ -63,8 +63,6 @@ func (w *World) couldMake(kind object.Kind, name string) bool {
 	switch kind {
 	case object.BundleDeployment:
 		return len(w.seen.namespaces[kindAndName{object.Operator.Kind, name}]) > 0
-	case object.ClusterExtension, object.Operator:
-		return w.shelf.hasHad(name)
 	case object.CatalogSource, object.ClusterCatalog:
 		return w.shelf.lookUp(name) != nil
 	}

@@ -126,8 +126,11 @@ func (c *call) noteFailures() error {
 	return err
 }
 
+// assertsOn reports whether the step, which has passed, speaks of the failure or of its cause.
 func (c *call) assertsOn(request object.Object, failure cluster.Condition) bool {
-	return slices.Contains(c.messages, failure.Message) ||
+	// An upgrade that stops halfway leaves two CSVs of one package, which is all that such a failure says.
+	halfway := slices.Contains([]string{"Pending", "Failed", "Replacing"}, c.arg("PHASE")) && strings.Count(failure.Message, "@existing/") >= 2
+	return halfway || slices.Contains(c.messages, failure.Message) ||
 		c.explained != "" && (c.API == cluster.V0 || c.explained == cluster.RequestedPackage(request)) ||
 		strings.Contains(c.doc, "conditions") && (strings.Contains(c.doc, failure.Type) || strings.Contains(c.doc, failure.Reason))
 }

@@ -48,6 +48,8 @@ var everyKeyword = sync.OnceValue(func() []string {
 	return slices.Compact(keywords)
 })
 
+var filler = regexp.MustCompile(`(?i)^(?:that|then|when|given) `)
+
 // afterKeywords yields each keyword that a text starts with in any letter case, as it is written, and what follows it.
 func afterKeywords(text string) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
@@ -60,7 +62,7 @@ func afterKeywords(text string) iter.Seq2[string, string] {
 			if word != keyword && len(rest) == len(text)-len(word) {
 				continue // The keyword is only the start of a longer word.
 			}
-			if !yield(text[:len(word)], strings.TrimPrefix(rest, "that ")) {
+			if !yield(text[:len(word)], filler.ReplaceAllString(rest, "")) {
 				return
 			}
 		}
