@@ -14,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/command/starter"
 	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/reports"
 )
 
 func initCommand() *cobra.Command {
@@ -41,6 +42,9 @@ about its packages. One from standard input is saved beside them. Files that exi
 				if err := createFile(cmd.OutOrStdout(), file); err != nil {
 					return err
 				}
+			}
+			for _, note := range feature.Notes {
+				reports.WriteMessage(cmd.OutOrStdout(), note)
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), `Next: "olmspec run" runs the scenarios, and "olmspec steps" lists what you can write.`)
 			return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,13 +23,33 @@ func TestInitWritesAboutARealCatalog(t *testing.T) {
 	catalog := testenv.Shared(t, "catalogs/community-slim.json.gz")
 	inFolderWith(t)
 	olmspec(t, "init", catalog, "--package", "kuadrant").expect(t, 2, `unknown package "kuadrant"`)
-	olmspec(t, "init", catalog, "--package", "kuadrant-operator,l5-operator,eclipse-che").expect(t, 0)
-	olmspec(t, "run").expect(t, 0, "4 passed")
+	olmspec(t, "init", catalog, "--package", "kuadrant-operator,l5-operator,eclipse-che").
+		expect(t, 0, "it fails: l5-operator installs the head", "it fails: eclipse-che installs the head")
+	olmspec(t, "run").expect(t, 0, "3 passed")
 	feature := contentOf(t, "features/catalog.feature")
-	for _, name := range []string{"kuadrant-operator installs the head", "l5-operator cannot be resolved", "eclipse-che resolves, but"} {
+	for _, name := range []string{"kuadrant-operator installs the head", "eclipse-che resolves, but"} {
 		if !strings.Contains(feature, "Scenario: "+name) {
 			t.Errorf("no scenario %q in:\n%s", name, feature)
 		}
+	}
+}
+
+func TestInitWritesNoFailureAsAPass(t *testing.T) {
+	inFolderWith(t, "c.yaml", `{schema: olm.package, name: app, defaultChannel: stable}
+---
+{schema: olm.channel, package: app, name: stable, entries: [{name: app.v1.0.0}]}
+---
+schema: olm.bundle
+package: app
+name: app.v1.0.0
+image: registry.example.com/app:1.0.0
+properties:
+- {type: olm.package, value: {packageName: app, version: 1.0.0}}
+- {type: olm.package.required, value: {packageName: database, versionRange: ">=1.0.0"}}
+`)
+	olmspec(t, "init", "c.yaml").expect(t, 2, "no scenario to write", "database")
+	if _, err := os.Stat("features"); err == nil {
+		t.Error("something was written")
 	}
 }
 

@@ -12,7 +12,7 @@ func lintCommand() *cobra.Command {
 	var options runner.Options
 	cmd := &cobra.Command{
 		Use:   "lint [PATH...]",
-		Short: "Find the faults of feature files without running them",
+		Short: "Find the faults of feature files without judging their claims",
 		Long: `Report undefined steps, bad tables, tags and paths, steps that an API lacks, scenarios with no assertion, and
 duplicate names, all at once, as "file:line: cause". Exit 0: no fault. Exit 1: faults. Exit 2: nothing to read.`,
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/suggest"
@@ -21,10 +22,13 @@ import (
 // packagesByDefault keeps a first feature readable when the catalog is a large one.
 const packagesByDefault = 10
 
+// linesOfWhy is how much of an explanation a note has.
+const linesOfWhy = 3
+
 var catalogFeature = filepath.Join(featuresDir, "catalog.feature")
 
 // ForCatalog is a feature about the named packages of a catalog, or its first few. Each of its scenarios has passed
-// under the APIs of its tags.
+// under the APIs of its tags, and its notes say what was left out.
 func ForCatalog(ctx context.Context, from source.Opened, packages []string, apis []cluster.API) (File, error) {
 	catalog, path := from.Content, from.Place
 	if err := catalog.Validate(); err != nil {
@@ -45,27 +49,42 @@ func ForCatalog(ctx context.Context, from source.Opened, packages []string, apis
 			topics = append(topics, slices.DeleteFunc(drafts, func(d draft) bool { return first == cluster.V1 && !d.portable }))
 		}
 	}
-	passed, err := try(ctx, first, featureText(from.Source, relative, slices.Concat(topics...)))
+	results, err := try(ctx, first, featureText(from.Source, relative, slices.Concat(topics...)))
 	if err != nil {
 		return File{}, err
 	}
-	var kept []draft
-	for _, drafts := range topics {
-		if i := slices.Index(passed[:len(drafts)], true); i >= 0 {
-			kept = append(kept, drafts[i])
-		}
-		passed = passed[len(drafts):]
-	}
+	kept, notes := keep(topics, results)
 	if len(kept) == 0 {
-		return File{}, fmt.Errorf("%s: no package that was tried comes to rest when it is installed", path)
+		return File{}, fmt.Errorf("%s: no package that was tried can be installed, so there is no scenario to write\n%s", path, strings.Join(notes, "\n"))
 	}
-	if passed, err = try(ctx, cluster.V1, featureText(from.Source, relative, kept)); err != nil {
+	if others := len(catalog.Packages()) - len(chosen); len(packages) == 0 && others > 0 {
+		notes = append(notes, fmt.Sprintf("Not tried: %s. --package names those to write about.", english.Count(others, "further package")))
+	}
+	if results, err = try(ctx, cluster.V1, featureText(from.Source, relative, kept)); err != nil {
 		return File{}, err
 	}
 	for i := range kept {
-		kept[i].onV0, kept[i].onV1 = first == cluster.V0, kept[i].portable && passed[i] && slices.Contains(apis, cluster.V1)
+		kept[i].onV0 = first == cluster.V0
+		kept[i].onV1 = kept[i].portable && results[i].Status == reports.Passed && slices.Contains(apis, cluster.V1)
 	}
-	return File{catalogFeature, featureText(from.Source, relative, kept)}, nil
+	return File{Path: catalogFeature, Text: featureText(from.Source, relative, kept), Notes: notes}, nil
+}
+
+// keep takes each topic's first draft that passed. Where that is not what a user would hope for, a note says why.
+func keep(topics [][]draft, results []reports.Scenario) (kept []draft, notes []string) {
+	for _, drafts := range topics {
+		own := results[:len(drafts)]
+		results = results[len(drafts):]
+		i := slices.IndexFunc(own, func(result reports.Scenario) bool { return result.Status == reports.Passed })
+		if i >= 0 {
+			kept = append(kept, drafts[i])
+		}
+		if failure := own[0].Failure; failure != nil && (i < 0 || drafts[i].name != drafts[0].name) {
+			why := slices.Concat(failure.Explanation, []string{failure.Message})
+			notes = append(notes, fmt.Sprintf("Left out, because it fails: %s.\n  %s", drafts[0].name, strings.Join(why[:min(len(why), linesOfWhy)], "\n  ")))
+		}
+	}
+	return kept, notes
 }
 
 func choose(catalog *catalogs.Catalog, names []string) ([]*catalogs.Package, error) {
@@ -119,15 +138,11 @@ func featureText(from source.Source, catalogPath string, drafts []draft) string 
 	return scenariotext.Feature("Installs and upgrades from the catalog", scenarios...)
 }
 
-// try runs a feature as if it were in its place, and says which of its scenarios passed.
-func try(ctx context.Context, api cluster.API, feature string) ([]bool, error) {
+// try runs a feature as if it were in its place.
+func try(ctx context.Context, api cluster.API, feature string) ([]reports.Scenario, error) {
 	results, err := runner.Run(ctx, runner.Options{Paths: []string{catalogFeature}, Overlay: runner.Overlay{catalogFeature: []byte(feature)}, OLM: string(api)})
 	if err != nil {
 		return nil, err
 	}
-	passed := make([]bool, len(results.Scenarios))
-	for i, scenario := range results.Scenarios {
-		passed[i] = scenario.Status == reports.Passed
-	}
-	return passed, nil
+	return results.Scenarios, nil
 }

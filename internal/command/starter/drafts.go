@@ -26,7 +26,6 @@ func draftsFor(pkg *catalogs.Package) [][]draft {
 	topics := [][]draft{append(
 		inEitherGroup(pkg.Name+" installs the head of its default channel", follow, atHead),
 		draft{name: pkg.Name + " resolves, but the head of its default channel does not come up", when: follow, then: phrase.ResolutionSucceeds},
-		draft{name: pkg.Name + " cannot be resolved from this catalog alone", when: follow, then: phrase.ResolutionFails.With("")},
 	)}
 	head := channel.Heads()[0]
 	i := slices.IndexFunc(channel.Entries, func(entry catalogs.Entry) bool { return entry.Name == head })

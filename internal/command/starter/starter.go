@@ -11,6 +11,8 @@ const featuresDir = "features"
 // File is a text, and where it belongs in the user's repository.
 type File struct {
 	Path, Text string
+	// Notes are for the user who asked for it.
+	Notes []string
 }
 
 var (
@@ -21,7 +23,9 @@ var (
 )
 
 // Example is a feature about an invented operator.
-func Example() File { return File{filepath.Join(featuresDir, "example.feature"), example} }
+func Example() File { return File{Path: filepath.Join(featuresDir, "example.feature"), Text: example} }
 
 // Workflow runs the features on GitHub.
-func Workflow() File { return File{filepath.Join(".github", "workflows", "olmspec.yml"), workflow} }
+func Workflow() File {
+	return File{Path: filepath.Join(".github", "workflows", "olmspec.yml"), Text: workflow}
+}
