@@ -144,11 +144,13 @@ Feature: OLM v0 and v1 give different answers for one catalog
 
     @olm:v0
     Scenario: v0 stops the whole namespace
-      Then nothing is installed
+      Then resolution fails
+      And nothing is installed
 
     @olm:v1
     Scenario: v1 resolves each extension alone
-      Then "pylon" is installed at "1.0.0"
+      Then resolution fails with "cable"
+      And "pylon" is installed at "1.0.0"
 
   Rule: An upgrade never becomes ready
 

@@ -13,5 +13,5 @@ func TestFeatures(t *testing.T) {
 }
 
 func TestAcceptance(t *testing.T) {
-	runner.Test(t, runner.Options{Paths: []string{testenv.Shared(t, "acceptance")}, Prove: true})
+	runner.Test(t, runner.Options{Paths: []string{testenv.Shared(t, "acceptance")}, Prove: true, Strict: true})
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -28,7 +27,8 @@ func (c *call) assert() error {
 		return err
 	}
 	// A table says that nothing is there if it has only its header.
-	if c.step.denies && len(c.rows) <= 1 {
+	filled := slices.DeleteFunc(slices.Clone(c.rows), func(cells []string) bool { return strings.Join(cells, "") == "" })
+	if c.step.denies && len(filled) <= 1 {
 		c.checkOtherNamespaces()
 	}
 	return c.noteFailures()
@@ -116,17 +116,4 @@ func isInEdges(p *catalogs.Package, name string) bool {
 	return slices.ContainsFunc(p.Channels, func(channel *catalogs.Channel) bool {
 		return slices.ContainsFunc(channel.Entries, func(e catalogs.Entry) bool { return e.Replaces == name || slices.Contains(e.Skips, name) })
 	})
-}
-
-// checkFieldNames refuses a field that the kind lacks. Said to be empty, such a field would match any object.
-func checkFieldNames(kind object.Kind, subset map[string]any) error {
-	if _, builtIn := object.Known(kind.GroupKind()); !builtIn {
-		return nil
-	}
-	written := &unstructured.Unstructured{Object: subset}
-	written.SetGroupVersionKind(kind.GroupVersionKind)
-	if _, err := object.TypedStrictly(written); err != nil && strings.Contains(err.Error(), "unknown field") {
-		return fmt.Errorf("a %s can have nothing there, so %w: %w", kind.Kind, ErrCannotFail, err)
-	}
-	return nil
 }

@@ -63,6 +63,9 @@ func (w *World) couldMake(kind object.Kind, name string) bool {
 	switch kind {
 	case object.BundleDeployment:
 		return len(w.seen.namespaces[kindAndName{object.Operator.Kind, name}]) > 0
+	case object.Namespace:
+		pkg, isDefault := strings.CutSuffix(name, "-system")
+		return w.API.Is2023() && isDefault && w.shelf.hasHad(pkg)
 	case object.CatalogSource, object.ClusterCatalog:
 		return w.shelf.lookUp(name) != nil
 	}

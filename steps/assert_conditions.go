@@ -61,10 +61,7 @@ func expectNoCondition(c *call, obj object.Object, kind object.Kind) error {
 	if found, ok := cluster.ConditionsOf(obj).Find(conditionType); ok {
 		return mismatchf("%s %q has condition %s", kind.Kind, obj.GetName(), conditionType).sides("(none)", found.String(), found.Message)
 	}
-	if err := checkConditionType(kind, conditionType); err != nil {
-		return fmt.Errorf("%w: %w", ErrCannotFail, err)
-	}
-	return nil
+	return c.checkAbsentCondition(obj, kind, conditionType)
 }
 
 func lintConditionType(c *call) error {

@@ -42,6 +42,9 @@ Then it is rejected with "invalid version expression"`,
 			if !rejected {
 				return mismatchf("the write was accepted")
 			}
+			if strings.Contains(rejection.Error(), "unknown field") && c.arg("TEXT") == "" && !c.scriptHas("unknown field") {
+				c.warnf("the write was refused for what may be a typo, and no step asserts on that: %s", abridged(rejection.Error()))
+			}
 			return c.expectMessage([]string{rejection.Error()}, c.arg("TEXT"))
 		},
 	}, {

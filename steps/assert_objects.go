@@ -3,7 +3,6 @@ package steps
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -50,7 +49,11 @@ Then ClusterServiceVersion "app.v1.0.0" does not exist`,
 
 func expectSubset(c *call, obj object.Object, kind object.Kind) error {
 	return c.expectMatch(obj, fmt.Sprintf("%s %q", kind.Kind, obj.GetName()), func(want, have map[string]any) (bool, error) {
-		return isSubset(want, have), checkFieldNames(kind, want)
+		if !isSubset(want, have) {
+			return false, nil
+		}
+		c.checkEmptyFields(want, have)
+		return true, checkFieldNames(kind, want)
 	})
 }
 
@@ -65,7 +68,7 @@ func (c *call) expectMatch(obj object.Object, subject string, match func(want, h
 	if err = cmp.Or(err, json.Unmarshal(encoded, &want)); err != nil {
 		return err
 	}
-	if matches, err := match(maps.Clone(want), whole.Object); matches {
+	if matches, err := match(want, whole.Object); matches {
 		return err
 	}
 	return &Mismatch{Message: subject + " does not match", Expected: yamlLines(want), Found: yamlLines(pruned(whole.Object, want))}

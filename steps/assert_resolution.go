@@ -82,6 +82,9 @@ func (c *call) expectResolutionRan(subs []*v1alpha1.Subscription) error {
 	allWait := !slices.ContainsFunc(subs, func(sub *v1alpha1.Subscription) bool {
 		return sub.Status.State != v1alpha1.SubscriptionStateUpgradePending || sub.Status.InstallPlanRef == nil
 	})
+	if allWait && c.seen.catalogsNewer {
+		c.warnf("OLM has not resolved since the catalogs changed, because every Subscription waits for its plan")
+	}
 	for _, sub := range subs {
 		if allWait && c.seen.editedDuring[object.RefTo(sub)] == sub.Status.InstallPlanRef.Name {
 			return mismatchf("OLM has not resolved Subscription %q since it was edited, because it still waits for the plan from before", sub.Name)

@@ -1,9 +1,12 @@
 package steps
 
 import (
+	"github.com/operator-framework/operator-registry/alpha/property"
+
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
+	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 func bundleEditSteps() []Step {
@@ -69,6 +72,11 @@ When I subscribe to "app"
 Then "db" is installed at "1.0.0"`,
 		APIs: everyAPI, role: catalogEdit, takes: aDocString,
 		run: editContent(func(c *call, old *catalogs.Catalog) (*catalogs.Catalog, error) {
+			for _, known := range []string{property.TypePackageRequired, property.TypeGVK, property.TypeGVKRequired, property.TypeConstraint, "olm.maxOpenShiftVersion"} {
+				if c.arg("TYPE") != known && suggest.IsSlip(c.arg("TYPE"), known) {
+					c.warnf("OLM ignores a property %q; did you mean %q?", c.arg("TYPE"), known)
+				}
+			}
 			return old.WithProperty(c.arg("P"), c.arg("V"), c.arg("TYPE"), []byte(c.doc))
 		}),
 	}, {

@@ -33,7 +33,7 @@ func TestDialectRunsUpstreamsOwnFeatures(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	results := runDialect(t, strings.TrimSpace(string(dir))+"/test/e2e/features", runner.Options{})
+	results := runDialect(t, strings.TrimSpace(string(dir))+"/test/e2e/features", runner.Options{Strict: true})
 	files := map[string]bool{}
 	for _, scenario := range results.Scenarios {
 		files[scenario.File] = true

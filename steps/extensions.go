@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/object/operator2023"
@@ -104,7 +106,7 @@ func (c *call) installExtension(version clause, channels string) error {
 	filter := &ocv1.CatalogFilter{
 		PackageName:             c.arg("P"),
 		Version:                 version.value,
-		Channels:                splitList(channels),
+		Channels:                c.channels(channels),
 		UpgradeConstraintPolicy: ocv1.UpgradeConstraintPolicy(c.arg("POLICY")),
 	}
 	if catalog, named := c.optional("C"); named {
@@ -130,7 +132,7 @@ func unpin(c *call, extension object.Ref) error {
 // setChannel edits a Subscription, an Operator or a ClusterExtension.
 func (c *call) setChannel(request object.Ref, list string) error {
 	if c.API == cluster.V1 {
-		return setField(c, request, c.extensionField("channels"), splitList(list))
+		return setField(c, request, c.extensionField("channels"), c.channels(list))
 	}
 	channel, err := c.oneChannel(list)
 	switch {
@@ -141,6 +143,18 @@ func (c *call) setChannel(request object.Ref, list string) error {
 	default:
 		return setField(c, request, "spec.channel", channel)
 	}
+}
+
+// channels reads an extension's list. Resolution fails for one wrong name, but passes over one among several.
+func (w *World) channels(list string) []string {
+	names := splitList(list)
+	for _, name := range names {
+		inCatalog := func(content *catalogs.Catalog) bool {
+			return slices.ContainsFunc(content.Packages(), func(p *catalogs.Package) bool { return p.Channel(name) != nil })
+		}
+		w.warnUnless(func() bool { return len(names) == 1 || slices.ContainsFunc(w.shelf.contents, inCatalog) }, "no catalog of the scenario has a channel %q", name)
+	}
+	return names
 }
 
 func (w *World) oneChannel(list string) (string, error) {

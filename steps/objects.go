@@ -3,9 +3,11 @@ package steps
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/manifest"
 	"github.com/olmspec/olmspec/internal/object"
@@ -116,7 +118,26 @@ func checkDocuments(c *call) error {
 }
 
 func applyDocuments(c *call) error {
-	return c.eachDocument(func(obj *unstructured.Unstructured, _ object.Kind) error { return c.apply(obj) })
+	var grouped, subscribed []string
+	err := c.eachDocument(func(obj *unstructured.Unstructured, kind object.Kind) error {
+		status, _ := obj.Object["status"].(map[string]any)
+		if len(status) > 0 && (kind == c.API.RequestKind() || kind.Group == object.Subscription.Group) {
+			c.warnf(`the API server drops the status of %s %q when it is applied; "OLM finds these objects:" keeps it`, kind.Kind, obj.GetName())
+		}
+		if kind == object.OperatorGroup && obj.GetName() != operatorGroupName {
+			grouped = append(grouped, obj.GetNamespace())
+		} else if kind == object.Subscription {
+			subscribed = append(subscribed, obj.GetNamespace())
+		}
+		return c.apply(obj)
+	})
+	// Manifests from a repository bring their own OperatorGroup, and their author may not know of the scenario's.
+	for _, namespace := range grouped {
+		if _, exists, _ := cluster.Find(c.ctx, c.cluster, object.OperatorGroup.Ref(namespace, operatorGroupName)); exists && slices.Contains(subscribed, namespace) {
+			c.warnf(`the namespace has an OperatorGroup already, and with two OLM resolves nothing; say "%s" first`, phrase.DeleteOperatorGroup)
+		}
+	}
+	return err
 }
 
 // eachDocument hands on the step's objects in order, each in the current namespace unless it names one. As

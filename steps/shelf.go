@@ -62,6 +62,7 @@ func (s *catalogShelf) forget(name string) {
 // publishCatalogs hands the cluster what a run of catalog steps has changed.
 func (c *call) publishCatalogs() error {
 	s := &c.shelf
+	c.seen.catalogsNewer = true
 	var sources []cluster.Source
 	for _, name := range s.edited {
 		source := s.lookUp(name)

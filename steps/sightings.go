@@ -18,6 +18,8 @@ type sightings struct {
 	requested, subscribedIn []string
 	// editedDuring gives, for a Subscription that was told to follow something else, the plan that it then referred to.
 	editedDuring map[object.Ref]string
+	// catalogsNewer says that a catalog has changed since the last plan was made.
+	catalogsNewer bool
 }
 
 type kindAndName struct{ kind, name string }
@@ -40,6 +42,7 @@ func (s *sightings) note(obj object.Object) {
 func (s *sightings) noteChange(change cluster.Change) {
 	if change.Before == nil {
 		s.note(change.After)
+		s.catalogsNewer = s.catalogsNewer && object.KindOf(change.After) != object.InstallPlan
 	}
 	before, _ := change.Before.(*v1alpha1.Subscription)
 	after, _ := change.After.(*v1alpha1.Subscription)

@@ -70,6 +70,7 @@ Feature: What the API server accepts
     When I install extension "turbine" as "a-name-of-fifty-four-characters-is-one-over-helm-limit"
     Then extension "turbine" has condition "Installed" "Unknown" with reason "Failed"
     And its message contains "release name is invalid"
+    And extension "turbine" has condition "Progressing" "True" with reason "Retrying"
     And nothing is installed
 
   Scenario Outline: A catalog's image reference is checked

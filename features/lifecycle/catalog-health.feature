@@ -25,6 +25,7 @@ Feature: Catalogs that are missing or broken
     When I delete catalog "spare"
     And I delete catalog "main"
     Then subscription "ledger" has condition "CatalogSourcesUnhealthy" "True" with reason "NoCatalogSourcesFound"
+    And resolution fails with "no operators found from catalog main"
 
   Scenario: An unreachable catalog stops resolution, yet counts as healthy
     Given I subscribe to "ledger"

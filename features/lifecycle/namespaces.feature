@@ -25,6 +25,7 @@ Feature: Operators in different namespaces
     And I work in namespace "other"
     Then "archive" is installed at "1.0.0"
 
+  @lenient
   Scenario: A CSV is copied into the namespaces that it targets, for as long as it exists
     Given I subscribe to "ledger"
     When I work in namespace "other"

@@ -43,11 +43,12 @@ Feature: An operator can put off its own upgrade
       """
     When I switch subscription "ledger" to channel "next"
     Then "ledger" is installed at "<version>"
+    And the CSV of "ledger" at "2.0.0" has phase "<phase>"
 
     Examples:
-      | status  | version |
-      | True    | 2.0.0   |
-      | Unknown | 1.0.0   |
+      | status  | version | phase     |
+      | True    | 2.0.0   | Succeeded |
+      | Unknown | 1.0.0   | Pending   |
 
   Scenario: Withdrawing the condition leaves an outdated one, which still blocks
     Given I patch OperatorCondition "ledger.v1.0.0" with:

@@ -17,7 +17,8 @@ Feature: All Operators are resolved together
   Scenario: One bad Operator blocks all others until it is gone
     Given I install extension "missing"
     When I install extension "abacus"
-    Then nothing is installed
+    Then resolution fails with "package 'missing' not found"
+    And nothing is installed
     When I delete extension "missing"
     Then "abacus" is installed at "1.0.0"
 

@@ -206,6 +206,13 @@ Feature: Claims that could pass by accident
       Then the installed bundles are:
         | package |
 
+    Scenario: a table with an empty row there => warning: only at namespace "mian"
+      When I subscribe to "cert-manager" starting at "1.0.0"
+      And I work in namespace "mian"
+      Then the installed bundles are:
+        | package |
+        |         |
+
     Scenario: no Subscriptions there => warning: only at namespace "mian"
       When I subscribe to "cert-manager" starting at "1.0.0"
       And I work in namespace "mian"
@@ -326,6 +333,11 @@ Feature: Claims that could pass by accident
       When I switch "cert-manager" to channel "nope"
       Then resolution succeeds
 
+    Scenario: success after a catalog went while a plan waits => warning: since the catalogs changed
+      Given I subscribe to "db" with manual approval
+      When I delete catalog "main"
+      Then resolution succeeds
+
     Scenario: success with a plan that waits => sound
       When I subscribe to "wiki" with manual approval
       Then resolution succeeds
@@ -374,3 +386,85 @@ Feature: Claims that could pass by accident
         """
         version: 9.9.9
         """
+
+    Scenario: a status in a manifest => warning: drops the status
+      When I apply:
+        """
+        apiVersion: operators.coreos.com/v1alpha1
+        kind: Subscription
+        metadata: {name: db}
+        spec: {name: db, source: main, sourceNamespace: olm}
+        status: {state: UpgradeFailed}
+        """
+      Then resolution succeeds
+
+    Scenario: manifests with their own OperatorGroup => warning: with two OLM resolves nothing
+      When I apply:
+        """
+        {apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: mine}}
+        ---
+        apiVersion: operators.coreos.com/v1alpha1
+        kind: Subscription
+        metadata: {name: wiki}
+        spec: {name: wiki, source: main, sourceNamespace: olm}
+        """
+      Then "db" is not installed
+
+    Scenario: a refusal for a typo => warning: may be a typo
+      When I apply:
+        """
+        {apiVersion: v1, kind: ConfigMap, metadata: {name: x}, dta: {}}
+        """
+      Then it is rejected
+
+    Scenario: a typo in a property => warning: OLM ignores a property
+      Given "cert-manager" at "1.1.0" in catalog "main" has property "olm.package.requried":
+        """
+        {packageName: db, versionRange: ">=1.0.0"}
+        """
+      When I subscribe to "cert-manager"
+      Then "db" is not installed
+
+    @olm:v1
+    Scenario: a typo in one of two channels => warning: has a channel "fsat"
+      When I install extension "cert-manager" on channel "stable, fsat"
+      Then "cert-manager" never went through "2.0.0"
+
+  Rule: Fields and conditions
+
+    Scenario: a typo beside an empty list => error: unknown field
+      When I subscribe to "cert-manager" starting at "1.0.0"
+      Then Subscription "cert-manager" matches:
+        """
+        spec: {startingcsv: null, config: []}
+        """
+
+    Scenario: a typo in a custom resource => warning: the object has "replicas"
+      Given I subscribe to "db"
+      And I apply:
+        """
+        {apiVersion: db.example.com/v1, kind: Cluster, metadata: {name: c}, spec: {replicas: 3}}
+        """
+      Then Cluster "c" matches:
+        """
+        spec: {replcas: null}
+        """
+
+    Scenario: a condition with its status => error: no condition can have
+      Then OperatorGroup "olmspec" has no condition "MultipleOperatorGroup=True"
+
+    Scenario: a reason for a type => warning: is known to give
+      When I subscribe to "cert-manager" starting at "1.0.0"
+      Then Deployment "cert-manager" has no condition "MinimumReplicasAvailable"
+
+    Scenario: a kind without conditions => warning: is known to give
+      When I subscribe to "cert-manager" starting at "1.0.0"
+      Then ServiceAccount "cert-manager" has no condition "Ready"
+
+    Scenario: a custom resource without a controller => warning: is known to give
+      Given I subscribe to "db"
+      And I apply:
+        """
+        {apiVersion: db.example.com/v1, kind: Cluster, metadata: {name: c}, spec: {replicas: 3}}
+        """
+      Then Cluster "c" has no condition "Degraded"
