@@ -39,6 +39,9 @@ func emptiesAsNull(value any) any {
 		}
 		return fields
 	case []any:
+		if len(value) == 0 {
+			return nil
+		}
 		var items []any
 		for _, item := range value {
 			items = append(items, emptiesAsNull(item))

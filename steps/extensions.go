@@ -145,14 +145,16 @@ func (c *call) setChannel(request object.Ref, list string) error {
 	}
 }
 
-// channels reads an extension's list. Resolution fails for one wrong name, but passes over one among several.
+// channels reads an extension's list. Resolution fails if no name is right, but passes over a wrong one beside a right one.
 func (w *World) channels(list string) []string {
 	names := splitList(list)
-	for _, name := range names {
-		inCatalog := func(content *catalogs.Catalog) bool {
+	known := func(name string) bool {
+		return slices.ContainsFunc(w.shelf.contents, func(content *catalogs.Catalog) bool {
 			return slices.ContainsFunc(content.Packages(), func(p *catalogs.Package) bool { return p.Channel(name) != nil })
-		}
-		w.warnUnless(func() bool { return len(names) == 1 || slices.ContainsFunc(w.shelf.contents, inCatalog) }, "no catalog of the scenario has a channel %q", name)
+		})
+	}
+	for _, name := range names {
+		w.warnUnless(func() bool { return known(name) || !slices.ContainsFunc(names, known) }, "no catalog of the scenario has a channel %q", name)
 	}
 	return names
 }

@@ -14,6 +14,7 @@ Feature: An extension's channels
     When I install extension "beacon" on channel "stable, fast"
     Then "beacon" went through "1.1.0"
 
+  @lenient
   Scenario: An unknown channel adds nothing, and is no error
     When I install extension "beacon" on channel "stable, typo"
     Then "beacon" is installed at "1.0.0"
