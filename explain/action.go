@@ -35,6 +35,9 @@ func (a Action) Apply(ctx context.Context, c cluster.Cluster) error {
 	return a.change.Write(ctx, c)
 }
 
+// Target names the object that the action creates, changes or deletes.
+func (a Action) Target() object.Ref { return a.change.Target }
+
 // Creates names the object that the action creates. It is the zero value for any other action.
 func (a Action) Creates() object.Ref {
 	if a.change.Apply == nil {

@@ -18,6 +18,11 @@ import (
 
 func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 	d := Diagnosis{API: s.API, Namespace: s.Namespace, Warnings: s.Warnings, model: s.Model(), catalogNamespace: s.CatalogNamespace}
+	if s.Unplayable {
+		d.Verdict, d.Grounds = CannotTell, s.Gaps
+		d.addShown(s)
+		return d, nil
+	}
 	for _, bundle := range s.NeverReady() {
 		d.Warnings = append(d.Warnings, fmt.Sprintf("the simulator runs no pods: that %s does not become ready is taken from the dump", bundle.Name))
 	}
@@ -29,6 +34,7 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 		// One namespace that the simulator cannot settle must not cost the others their diagnosis.
 		d.Verdict, d.Grounds = CannotTell, append(s.Gaps, "the simulator does not come to rest: "+err.Error())
 		d.addProblems(s.Diagnose(s.Namespace))
+		d.addShown(s)
 		d.allowFor(s.Unknown)
 		return d, ctx.Err()
 	}
@@ -46,19 +52,9 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 		d.Grounds = append(s.Gaps, "the objects have no status to compare with; what follows is what the simulator makes of them")
 	}
 	d.addProblems(state.Diagnose(s.Namespace))
+	d.addShown(s)
 	d.allowFor(s.Unknown)
-	for i, problem := range d.Problems {
-		if d.Problems[i].Repairs, err = state.Remedies(ctx, problem.Explanation); err != nil {
-			return d, fmt.Errorf("trying repairs for %s: %w", problem.Package, err)
-		}
-	}
-	for _, name := range s.Configured {
-		if d.recreates(name) {
-			d.Warnings = append(d.Warnings, fmt.Sprintf("Subscription %q has a spec.config, which may be private and so is in no command here: "+
-				"save it before a repair that subscribes again, and add it to the new Subscription", name))
-		}
-	}
-	return d, nil
+	return d, d.addRepairs(ctx, s, state)
 }
 
 // allowFor says what the diagnosis cannot know for want of some catalogs' content.
@@ -80,19 +76,6 @@ func (d *Diagnosis) allowFor(unknown []scene.Catalog) {
 			}
 		}
 	}
-}
-
-func (d *Diagnosis) recreates(subscription string) bool {
-	for _, problem := range d.Problems {
-		for _, repair := range problem.Repairs {
-			for _, action := range repair.Actions {
-				if created := action.Creates(); created.Kind == object.Subscription && created.Name == subscription {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }
 
 // addProblems leaves out a bystander whose culprit follows from another package's problem.

@@ -74,9 +74,15 @@ const (
 type Problem struct {
 	explain.Explanation
 	Repairs []explain.Remedy
+
+	// advice is what to do where the simulator cannot try a repair.
+	advice []string
+	// onlyShown says that the conditions show the problem, and the simulator does not.
+	onlyShown bool
 }
 
 // Import reads, diagnoses and writes. It overwrites no file. If only the scenarios fail, the error comes with a report.
+// So it does if a catalog is missing and the dump's conditions show a problem by themselves.
 func Import(ctx context.Context, options Options) (*Report, error) {
 	if options.Out == "" {
 		return nil, errors.New("no folder was named for the scenarios")
@@ -86,10 +92,12 @@ func Import(ctx context.Context, options Options) (*Report, error) {
 		return nil, err
 	}
 	scenes, err := scene.Split(found, options.Namespace, options.CatalogNamespace)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = scene.Supply(ctx, scenes, options.Catalogs, options.Mode, cmp.Or(options.Library, new(catalogs.Library)))
 	}
-	if err := scene.Supply(ctx, scenes, options.Catalogs, options.Mode, cmp.Or(options.Library, new(catalogs.Library))); err != nil {
+	if _, incomplete := errors.AsType[scene.IncompleteError](err); incomplete {
+		return fromConditions(scenes, found.Warnings), err
+	} else if err != nil {
 		return nil, err
 	}
 	report := &Report{Warnings: found.Warnings, Diagnoses: make([]Diagnosis, len(scenes))}

@@ -30,29 +30,53 @@ func writeScenarios(ctx context.Context, options Options, scenes []*scene.Scene,
 		if options.Minimize {
 			compose = minimized
 		}
+		if s.Unplayable {
+			diagnoses[i].Warnings = append(diagnoses[i].Warnings, "too much is missing for a scenario, so none was written")
+			continue
+		}
 		var err error
 		if files[i], err = compose(ctx, s, &diagnoses[i]); err != nil {
 			faults[i] = fmt.Errorf("no scenario could be written for %s: %w", diagnoses[i].subject(), err)
 		}
 	}
-	for _, f := range slices.Concat(files...) {
-		path := filepath.Join(options.Out, f.name)
-		if _, err := os.Lstat(path); err == nil {
-			return fmt.Errorf("%s exists, so nothing was written; name another folder", path)
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	if err := writeAll(ctx, options.Out, slices.Concat(files...)); err != nil {
+		return err
 	}
 	for i := range scenes {
 		for _, f := range files[i] {
-			path := filepath.Join(options.Out, f.name)
-			if err := atomicfile.Create(path, f.text); err != nil {
-				return err
-			}
-			diagnoses[i].Files = append(diagnoses[i].Files, path)
+			diagnoses[i].Files = append(diagnoses[i].Files, filepath.Join(options.Out, f.name))
 		}
 	}
 	return errors.Join(faults...)
+}
+
+// writeAll leaves the folder as it was unless every file is written.
+func writeAll(ctx context.Context, folder string, files []file) error {
+	var made []string
+	for dir := filepath.Clean(folder); !slices.Contains(made, dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		made = append(made, dir)
+	}
+	for _, f := range files {
+		path := filepath.Join(folder, f.name)
+		err := ctx.Err()
+		if err == nil {
+			err = atomicfile.Create(path, f.text)
+		}
+		if errors.Is(err, fs.ErrExist) {
+			err = fmt.Errorf("%s exists, so nothing was written; name another folder", path)
+		}
+		if err != nil {
+			for _, path := range made {
+				os.Remove(path)
+			}
+			return err
+		}
+		made = slices.Insert(made, 0, path)
+	}
+	return nil
 }
 
 // stem cannot be the same for a namespace and for the extensions, since no namespace has an underscore.
@@ -61,10 +85,16 @@ func (d *Diagnosis) stem() string { return cmp.Or(d.Namespace, "cluster_extensio
 func asFound(ctx context.Context, s *scene.Scene, d *Diagnosis) ([]file, error) {
 	scenario := &scenariotext.Scenario{Name: "Nothing is stuck", Tags: []string{"@olm:" + string(s.API)}}
 	scenario.Comment("Against the dump: " + string(d.Verdict) + ".")
+	scenario.Comment(s.Gaps...)
 	var explanations []explain.Explanation
 	for _, problem := range d.Problems {
 		scenario.Comment(problem.Lines()...)
-		explanations, scenario.Name = append(explanations, problem.Explanation), d.Problems[0].headline()
+		if problem.onlyShown {
+			scenario.Comment("The simulator does not reproduce this.")
+			scenario.Name = "What the simulator makes of the objects"
+		} else {
+			explanations, scenario.Name = append(explanations, problem.Explanation), d.Problems[0].headline()
+		}
 	}
 	objects := file{name: d.stem() + ".objects.yaml"}
 	var err error

@@ -53,8 +53,11 @@ func (d *Diagnosis) outcome() report.Outcome {
 		model += ", with global catalogs in " + d.catalogNamespace
 	}
 	o := report.Outcome{
-		Heading: fmt.Sprintf("%s: %s (simulating %s)", strings.ToUpper(subject[:1])+subject[1:], d.Verdict, model),
+		Heading: fmt.Sprintf("%s: %s", strings.ToUpper(subject[:1])+subject[1:], d.Verdict),
 		Status:  render.Failed, Record: d.record(),
+	}
+	if d.model != "" {
+		o.Heading += " (simulating " + model + ")"
 	}
 	lines := slices.Clone(d.Grounds)
 	for _, warning := range d.Warnings {
@@ -76,7 +79,10 @@ func (d *Diagnosis) outcome() report.Outcome {
 }
 
 func (p Problem) repairs() render.Section {
-	if len(p.Repairs) == 0 {
+	switch {
+	case len(p.Repairs) == 0 && (p.onlyShown || len(p.advice) > 0):
+		return render.Section{Lines: p.advice, Fixed: true}
+	case len(p.Repairs) == 0:
 		return render.Section{Lines: []string{"The simulator found no repair."}}
 	}
 	s := render.Section{Heading: "Repairs that worked in the simulator, safest first. None has been run on the cluster.", Fixed: true}
@@ -86,6 +92,7 @@ func (p Problem) repairs() render.Section {
 			s.Lines = append(s.Lines, "    "+strings.ReplaceAll(action.Command, "\n", "\n    "))
 		}
 	}
+	s.Lines = append(s.Lines, p.advice...)
 	return s
 }
 
@@ -95,10 +102,11 @@ func (d *Diagnosis) record() any {
 		explain.Explanation
 		Text     []string         `json:"text"`
 		Remedies []explain.Remedy `json:"remedies,omitempty"`
+		Advice   []string         `json:"advice,omitempty"`
 	}
 	problems := []problem{}
 	for _, p := range d.Problems {
-		problems = append(problems, problem{p.Explanation, p.Lines(), p.Repairs})
+		problems = append(problems, problem{p.Explanation, p.Lines(), p.Repairs, p.advice})
 	}
 	return struct {
 		OLM       cluster.API `json:"olm"`

@@ -26,6 +26,7 @@ type document struct {
 var startsAsJSON = regexp.MustCompile(`^\s*\{\s*"`)
 
 func (r *reader) readDocuments(text []byte, file string) error {
+	text = withoutPrompts(text)
 	take := func(d document) error { return r.take(d, file) }
 	if startsAsJSON.Match(text) && !bytes.Contains(text, []byte("\n---")) {
 		return eachJSON(text, file, take)

@@ -52,6 +52,7 @@ func (r *reader) takeObject(d document, kind object.Kind) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", kind.Kind, err)
 	}
+	maskMessages(fields.Object)
 	fields.SetGroupVersionKind(kind.GroupVersionKind)
 	ref := kind.Ref(cmp.Or(fields.GetNamespace(), metav1.NamespaceDefault), fields.GetName())
 	fields.SetNamespace(ref.Namespace)

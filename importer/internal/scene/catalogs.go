@@ -106,9 +106,23 @@ func (s *Scene) findClusterCatalogs(d *dump.Dump) {
 		c.unread = c.Unavailable || c.Reach == cluster.Unreachable || !selected
 		s.catalogs = append(s.catalogs, c)
 	}
-	if len(s.catalogs) == 0 {
-		s.Gaps = append(s.Gaps, "the dump has no ClusterCatalog at all; this collects both kinds: kubectl get clusterextensions,clustercatalogs -o yaml")
+}
+
+// implyClusterCatalogs takes the supplied catalogs for the cluster's, if none was collected.
+func (s *Scene) implyClusterCatalogs(supplied []string) {
+	if s.API != cluster.V1 || len(s.catalogs) > 0 {
+		return
 	}
+	if len(supplied) == 0 {
+		supplied = []string{"CATALOG"}
+	}
+	for _, name := range supplied {
+		s.catalogs = append(s.catalogs, Catalog{Source: cluster.Source{Name: name}})
+	}
+	s.lack(object.ClusterCatalog, "those that were supplied are taken to be all, with priority 0 and no labels")
+	s.Unplayable = slices.ContainsFunc(object.Those[*ocv1.ClusterExtension](s.Objects), func(ext *ocv1.ClusterExtension) bool {
+		return !slices.ContainsFunc(s.catalogs, func(c Catalog) bool { return Selects(ext, c.Source) })
+	})
 }
 
 // Selects reports whether an extension reads a catalog. A selector that does not parse selects none.

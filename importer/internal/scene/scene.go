@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"slices"
 
-	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/dump"
+	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
@@ -25,13 +25,22 @@ type Scene struct {
 	Namespace string
 	// Gaps are what the dump lacks for a verdict, and Warnings are what else to bear in mind.
 	Gaps, Warnings []string
+	// Lacks are the kinds that were not collected, and of which something had to be assumed.
+	Lacks []object.Kind
+	// Unplayable says that too much is missing for the simulator to start from the objects.
+	Unplayable bool
 	// Unknown are the catalogs that OLM is not reading, and that were not supplied.
 	Unknown []Catalog
 	// Configured names the Subscriptions whose spec.config was left out.
 	Configured []string
 
 	catalogs []Catalog
+	// collected are the kinds of which the dump has an object, in any namespace.
+	collected []object.Kind
 }
+
+// IncompleteError says what more to collect or supply. The scenes that come with it are fit only for reading conditions.
+type IncompleteError struct{ error }
 
 // Split returns the scenes of a dump, or of one of its namespaces. An empty catalogNamespace is worked out.
 func Split(d *dump.Dump, only, catalogNamespace string) ([]*Scene, error) {
@@ -59,7 +68,12 @@ func Split(d *dump.Dump, only, catalogNamespace string) ([]*Scene, error) {
 	}
 	switch {
 	case len(namespaces) == 0:
-		return nil, fmt.Errorf("the dump has no Subscription or ClusterExtension; this collects what is needed: %s", collectV0)
+		for _, objects := range grouping.By(d.Objects, object.Object.GetNamespace) {
+			if namespace := objects[0].GetNamespace(); namespace != "" && (only == "" || namespace == only) {
+				scenes = append(scenes, ofNamespace(d, namespace, catalogNamespace))
+			}
+		}
+		return scenes, IncompleteError{fmt.Errorf("the dump has no Subscription or ClusterExtension; this collects what is needed: %s", collectV0)}
 	case len(scenes) == 0:
 		slices.Sort(namespaces)
 		return nil, fmt.Errorf("the dump has no Subscription or ClusterExtension in namespace %q%s", only, suggest.Hint(only, slices.Compact(namespaces)))
@@ -79,31 +93,18 @@ func ofNamespace(d *dump.Dump, namespace, catalogNamespace string) *Scene {
 		}
 	}
 	s.findCatalogSources(d, object.Those[*v1alpha1.Subscription](own))
-	s.findGaps(d)
+	for _, obj := range d.Objects {
+		if kind := object.KindOf(obj); !slices.Contains(s.collected, kind) {
+			s.collected = append(s.collected, kind)
+		}
+	}
+	if !slices.Contains(s.collected, object.CatalogSource) {
+		s.Lacks = append(s.Lacks, object.CatalogSource)
+	}
 	if version := olmVersion(d); version != "" && version != modelledVersion(cluster.V0) {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("the cluster's OLM says that it is %s, and the simulator models %s", version, modelledVersion(cluster.V0)))
 	}
 	return s
-}
-
-// findGaps notices a kind that was not collected, which must not be taken for a cluster without such objects.
-func (s *Scene) findGaps(d *dump.Dump) {
-	subs := object.Those[*v1alpha1.Subscription](s.Objects)
-	lacks := func(kind object.Kind, needed bool) {
-		if needed && !slices.ContainsFunc(d.Objects, func(obj object.Object) bool { return object.KindOf(obj) == kind }) {
-			s.Gaps = append(s.Gaps, fmt.Sprintf("the dump has no %s at all; this collects every kind: %s", kind.Kind, collectV0))
-		}
-	}
-	lacks(object.KindFor[*operatorsv1.OperatorGroup](), !slices.ContainsFunc(object.Those[*v1alpha1.ClusterServiceVersion](s.Objects),
-		func(csv *v1alpha1.ClusterServiceVersion) bool {
-			return csv.Status.Reason == v1alpha1.CSVReasonNoOperatorGroup
-		}))
-	lacks(object.ClusterServiceVersion, slices.ContainsFunc(subs, func(sub *v1alpha1.Subscription) bool {
-		return sub.Status.State == v1alpha1.SubscriptionStateAtLatest
-	}))
-	lacks(object.InstallPlan, slices.ContainsFunc(subs, func(sub *v1alpha1.Subscription) bool {
-		return sub.Status.InstallPlanRef != nil && sub.Status.State == v1alpha1.SubscriptionStateUpgradePending
-	}))
 }
 
 // NeverReady lists the bundles whose operators did not become ready. The simulator takes the dump's word for that.

@@ -17,8 +17,12 @@ import (
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
-// Supply gives the scenes their catalogs. paths has a place for each NAME, or NAMESPACE/NAME.
+// Supply gives the scenes their catalogs, and then the objects that the dump only implies.
+// paths has a place for each NAME, or NAMESPACE/NAME.
 func Supply(ctx context.Context, scenes []*Scene, paths map[string]string, mode catalogs.Mode, library *catalogs.Library) error {
+	for _, s := range scenes {
+		s.implyClusterCatalogs(slices.Sorted(maps.Keys(paths)))
+	}
 	needed, err := checkSupplied(scenes, paths, mode)
 	if err != nil {
 		return err
@@ -41,6 +45,7 @@ func Supply(ctx context.Context, scenes []*Scene, paths map[string]string, mode 
 			}
 			s.Sources = append(s.Sources, c.Source)
 		}
+		s.addImplied()
 	}
 	return nil
 }
@@ -92,7 +97,7 @@ func checkSupplied(scenes []*Scene, paths map[string]string, mode catalogs.Mode)
 	if len(advice) == 0 {
 		return needed, nil
 	}
-	return nil, errors.New("a dump names its catalogs but lacks their content, and these were not supplied:\n\n" + strings.Join(advice, "\n\n"))
+	return nil, IncompleteError{errors.New("a dump names its catalogs but lacks their content, and these were not supplied:\n\n" + strings.Join(advice, "\n\n"))}
 }
 
 func (c Catalog) howToGet(name string) string {
