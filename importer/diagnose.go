@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/outcome"
 	"github.com/olmspec/olmspec/importer/internal/scene"
+	"github.com/olmspec/olmspec/importer/internal/shown"
 	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/object"
 )
@@ -122,6 +123,9 @@ func judge(s *scene.Scene, ends []explain.State) (Verdict, []string) {
 	}
 	if at := slices.IndexFunc(s.Objects, isUnderWay); at >= 0 {
 		return CannotTell, append(grounds, fmt.Sprintf("OLM was still at work on %s; take another dump in a few minutes", object.RefTo(s.Objects[at])))
+	}
+	if slices.ContainsFunc(shown.Problems(s.Objects), func(e explain.Explanation) bool { return beyondTheDump(s, e.Culprit()) != nil }) {
+		return CannotTell, []string{"the simulator lacks what made the install fail"}
 	}
 	return Different, append(grounds, "check that the catalogs are those that the cluster was serving, and which release of OLM it runs")
 }

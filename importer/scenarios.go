@@ -89,7 +89,7 @@ func asFound(ctx context.Context, s *scene.Scene, d *Diagnosis) ([]file, error) 
 	var explanations []explain.Explanation
 	for _, problem := range d.Problems {
 		scenario.Comment(problem.Lines()...)
-		if problem.onlyShown {
+		if problem.onlyShown || d.Verdict != Reproduced && beyondTheDump(s, problem.Culprit()) != nil {
 			scenario.Comment("The simulator does not reproduce this.")
 			scenario.Name = "What the simulator makes of the objects"
 		} else {

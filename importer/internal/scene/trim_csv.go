@@ -45,6 +45,9 @@ func trimCSV(csv *v1alpha1.ClusterServiceVersion, subs []*v1alpha1.Subscription)
 // steadyStatus reads a CSV as Failed if it was caught between two attempts at an install that keeps failing.
 func steadyStatus(status v1alpha1.ClusterServiceVersionStatus) v1alpha1.ClusterServiceVersionStatus {
 	steady := v1alpha1.ClusterServiceVersionStatus{Phase: status.Phase, Reason: status.Reason, Message: status.Message}
+	if status.Phase == v1alpha1.CSVPhaseSucceeded {
+		steady.Message = ""
+	}
 	for _, requirement := range status.RequirementStatus {
 		if requirement.Status != v1alpha1.RequirementStatusReasonPresent {
 			requirement.UUID, requirement.Dependents = "", nil
