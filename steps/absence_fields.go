@@ -85,7 +85,7 @@ func (c *call) checkAbsentCondition(obj object.Object, kind object.Kind, conditi
 		return input.DocString != nil && strings.Contains(*input.DocString, conditionType)
 	})
 	if !slices.Contains(known, conditionType) && !hasController && !written {
-		c.warnf("nothing here is known to give a %s the condition %q%s", kind.Kind, conditionType, suggest.Hint(conditionType, known))
+		c.warnf("nothing here is known to give this %s the condition %q%s", kind.Kind, conditionType, suggest.Hint(conditionType, known))
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func (c *call) checkObjectName(kind object.Kind, name string) error {
 	if !canBeNamed(kind, name) && !known() {
 		return fmt.Errorf("no %s can be named %q, so %w%s", kind.Kind, name, ErrCannotFail, hint)
 	}
-	c.warnUnless(known, "nothing in the scenario or its catalogs has a %s %q%s", kind.Kind, name, hint)
+	c.warnUnless(known, "nothing in the scenario or its catalogs has the %s %q%s", kind.Kind, name, hint)
 	return nil
 }
 

@@ -78,7 +78,7 @@ Feature: Claims that could pass by accident
       When I subscribe to "cert-manager" starting at "1.0.0"
       Then ClusterServiceVersion "cert-manager.1.1.0" does not exist
 
-    Scenario: a typo in a CSV => warning: has a ClusterServiceVersion
+    Scenario: a typo in a CSV => warning: has the ClusterServiceVersion
       When I subscribe to "cert-manager" starting at "1.0.0"
       Then ClusterServiceVersion "cert-manger.v1.1.0" does not exist
 
@@ -86,7 +86,7 @@ Feature: Claims that could pass by accident
       When I subscribe to "cert-manager" starting at "1.0.0"
       Then InstallPlan "cert-manager" does not exist
 
-    Scenario: a generated Subscription by its package => warning: has a Subscription "db"
+    Scenario: a generated Subscription by its package => warning: has the Subscription "db"
       When I subscribe to "wiki"
       Then Subscription "db" does not exist
 
@@ -94,11 +94,11 @@ Feature: Claims that could pass by accident
       When I subscribe to "cert-manager" starting at "1.0.0"
       Then Subscription "main/cert-manager" does not exist
 
-    Scenario: a namespace by its short name => warning: has a Namespace "other"
+    Scenario: a namespace by its short name => warning: has the Namespace "other"
       Given I work in namespace "other"
       Then Namespace "other" does not exist
 
-    Scenario: a pod by a prefix => warning: has a Pod
+    Scenario: a pod by a prefix => warning: has the Pod
       When I subscribe to "cert-manager" starting at "1.0.0"
       Then Pod "cert-manager" does not exist
 

@@ -130,8 +130,10 @@ func (r *reader) disguisedStep(line string) error {
 		return errors.New("this step has no keyword (Given, When, Then, And or But)")
 	case slices.Contains(stepKeywords, keyword) && strings.HasPrefix(line, keyword+" "):
 		return errors.New("this step is not under a Scenario: or Background: line, or has an invisible character before it")
+	case slices.Contains(stepKeywords, keyword):
+		return fmt.Errorf("keyword %q is not followed by a plain space", keyword)
 	default:
-		return fmt.Errorf("%q and a plain space is not how a step starts in this file's language", keyword)
+		return fmt.Errorf("misspelt keyword %q (it needs a capital letter, and has to be in the file's language)", keyword)
 	}
 }
 

@@ -29,7 +29,7 @@ func TestAStepInADescriptionIsAFault(t *testing.T) {
 
 func TestOtherDroppedTextIsAFault(t *testing.T) {
 	for text, want := range map[string]string{
-		"# language: de\nFunktionalität: f\nSzenario: s\ngegeben sei I subscribe to \"db\"\nDann nothing is installed": `4: "gegeben sei"`,
+		"# language: de\nFunktionalität: f\nSzenario: s\ngegeben sei I subscribe to \"db\"\nDann nothing is installed": `4: misspelt keyword "gegeben sei"`,
 		"# language: de\nFunktionalität: f\nSzenario: s\nWhen I subscribe to \"db\"\nDann nothing is installed":        "the file's language",
 		"Feature: f\n- Given I subscribe to \"db\"\nScenario: s" + aClaim:                                              `2: "-" stands before`,
 		"Feature: f\nBackground:\nSenario: t\nWhen I subscribe to \"a\"\nScenario: s" + aClaim:                         `3: misspelt keyword "Senario:"`,

@@ -29,7 +29,10 @@ func (r *reader) readExamples(outline Scenario, examples *messages.Examples) {
 				r.fault(lineOf(examples.TableHeader.Location), fmt.Errorf("column %q comes twice", name))
 			}
 		}
-		r.checkColumnsUsed(&outline, columns, lineOf(examples.TableHeader.Location))
+		// This reads the whole outline, so it must not outlast the limit on expansion.
+		if len(r.faults) == 0 {
+			r.checkColumnsUsed(&outline, columns, lineOf(examples.TableHeader.Location))
+		}
 		size := outline.size()
 		for _, row := range examples.TableBody {
 			if !r.grow(size, outline.Line) {
