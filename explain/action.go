@@ -28,6 +28,8 @@ type Action struct {
 	change whatif.Action
 	// waits says that the plans of the actions before have to be approved first.
 	waits bool
+	// until names the bundle after which the plans that this action leads to are no longer approved.
+	until string
 }
 
 // Apply carries out the action on a cluster that has the state's objects and catalogs. It does not settle.

@@ -6,6 +6,7 @@
 package explain
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/olmspec/olmspec/internal/object"
@@ -67,7 +68,11 @@ type Cause struct {
 	Detail string `json:"detail,omitempty"`
 	// Others are what there is instead, or besides: channels, versions, catalogs or operator groups.
 	Others []string `json:"others,omitempty"`
+	// Error is what a plan failed with.
+	Error string `json:"error,omitempty"`
 }
+
+func (c Cause) sameAs(other Cause) bool { return reflect.DeepEqual(c, other) }
 
 // Bundle is a bundle in a catalog or on the cluster, as far as it is known.
 type Bundle struct {

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/edge"
 	"github.com/olmspec/olmspec/internal/versions"
@@ -16,8 +15,11 @@ func Loop(sources []cluster.Source, loop *cluster.LoopError) Explanation {
 			continue
 		}
 		cause := Cause{Kind: BackwardEdge, Bundle: located(to), By: located(from), Detail: "edge"}
-		if source, ok := find(sources, func(s cluster.Source) bool { return s.Name == to.Catalog && s.Content != nil }); ok && source.Content.Package(to.Package) != nil {
-			cause.Detail = edgeBetween(source.Content.Package(to.Package), from, to)
+		source, _ := find(sources, func(s cluster.Source) bool { return s.Name == to.Catalog })
+		if entry, kind := edgeBetween(source, from, to); kind == edge.SkipRange {
+			cause.Detail = "skipRange " + quote(entry.SkipRange)
+		} else if kind != "" {
+			cause.Detail = string(kind)
 		}
 		e.Causes = append(e.Causes, cause)
 	}
@@ -26,16 +28,4 @@ func Loop(sources []cluster.Source, loop *cluster.LoopError) Explanation {
 
 func located(b cluster.Bundle) Bundle {
 	return Bundle{Package: b.Package, Version: b.Version, Name: b.Name, Catalog: b.Catalog}
-}
-
-func edgeBetween(p *catalogs.Package, from, to cluster.Bundle) string {
-	for _, channel := range p.Channels {
-		entry, _ := find(channel.Entries, func(e catalogs.Entry) bool { return e.Name == to.Name })
-		if kind := edge.Into(entry)(from.Name, from.Version); kind == edge.SkipRange {
-			return "skipRange " + quote(entry.SkipRange)
-		} else if kind != "" {
-			return string(kind)
-		}
-	}
-	return "edge"
 }

@@ -145,6 +145,11 @@ func switchSubscription(sub object.Ref, whither, channel string) Action {
 		saying(phrase.SubscriptionChannel.With(sub.Name, channel))
 }
 
+func setApproval(sub object.Ref, approval v1alpha1.Approval) Action {
+	return patch(fmt.Sprintf("set the approval of %s to %s", sub, approval), Reconfigures, sub, "spec.installPlanApproval", approval).
+		saying(phrase.SetApproval.With(sub.Name, string(approval)))
+}
+
 // detours lead a Subscription that has no edge in its channel through others, and back.
 func (n *namespace) detours(sub *v1alpha1.Subscription, culprit Cause) []move {
 	p := n.resolution().packageIn(sub.Spec.CatalogSource, sub.Spec.Package)
@@ -154,8 +159,16 @@ func (n *namespace) detours(sub *v1alpha1.Subscription, culprit Cause) []move {
 	var moves []move
 	ref, home := object.RefTo(sub), cmp.Or(sub.Spec.Channel, p.DefaultChannel)
 	switchTo := func(channel string) Action { return switchSubscription(ref, "to", channel) }
-	for _, route := range detours(p, []string{home}, culprit.By) {
-		moves = append(moves, detour(route, switchTo, switchSubscription(ref, "back to", home)))
+	for _, route := range detours(p, []string{home}, culprit.By, false) {
+		brake, back := move{}, move{switchSubscription(ref, "back to", home)}
+		if route.bridge.Name != "" {
+			if sub.Spec.InstallPlanApproval != v1alpha1.ApprovalManual {
+				brake, back = move{setApproval(ref, v1alpha1.ApprovalManual)}, append(back, setApproval(ref, v1alpha1.ApprovalAutomatic))
+			}
+			// OLM has made the plan that leads past the bridge by then, and keeps to it.
+			back = append(back, discardPlan(ref))
+		}
+		moves = append(moves, route.move(switchTo, brake, back))
 	}
 	return moves
 }
@@ -174,7 +187,7 @@ func (n *namespace) otherChannels(sub *v1alpha1.Subscription) []string {
 	return channels[:min(len(channels), mostChannels)]
 }
 
-// reinstallations start the package afresh: as it is asked for, or where the named bundle is.
+// reinstallations start the package afresh: at its installed version, as it is asked for, or where the named bundle is.
 func (n *namespace) reinstallations(sub *v1alpha1.Subscription, e Explanation) []move {
 	spec := sub.Spec.DeepCopy()
 	spec.StartingCSV = ""
@@ -190,10 +203,14 @@ func (n *namespace) reinstallations(sub *v1alpha1.Subscription, e Explanation) [
 			}
 		}
 	}
-	if c := e.Culprit(); (c.Kind == NoEdge || c.Kind == SkippedEdge) && c.Bundle.Package == e.Package {
-		// The new version meets the old one's data, which no edge says that it can read.
-		for _, m := range moves {
-			m[0].risk = Unsupported
+	// Starting where the operator is takes it along the edges, where a fresh install jumps to the head.
+	if kind := e.Culprit().Kind; kind == OrphanedCSV || kind == InstallFailed || kind == PlanMissing {
+		if csv, ok := find(n.CSVs, func(csv *v1alpha1.ClusterServiceVersion) bool {
+			return cluster.BundleOf(csv).Package == e.Package && n.works(csv.Name)
+		}); ok && !n.resolution().isHead(Bundle{Package: e.Package, Name: csv.Name, Catalog: spec.CatalogSource, Channel: spec.Channel}) {
+			resumed := spec.DeepCopy()
+			resumed.StartingCSV = csv.Name
+			moves = slices.Insert(moves, 0, n.reinstall(sub, resumed, ", starting at "+csv.Name))
 		}
 	}
 	return moves
@@ -226,11 +243,26 @@ func (n *namespace) approval(plan object.Ref) Action {
 	return action
 }
 
-// laterApproval is for a plan that does not exist yet, and so can be named only by its Subscription.
-func laterApproval(sub object.Ref) Action {
-	plan := fmt.Sprintf(`"$(%s -o jsonpath={.status.installPlanRef.name})"`, kubectl("get", sub))
-	return Action{
+// laterApproval is for a plan that does not exist yet. until is the last bundle to approve, or empty for all.
+func laterApproval(sub object.Ref, until string) Action {
+	action := Action{
 		Text: "approve each plan that follows", change: whatif.Action{Target: sub, Approve: true},
-		Command: "kubectl patch installplans.operators.coreos.com " + plan + inNamespace(sub) + ` --type merge -p '{"spec":{"approved":true}}'`,
-	}.saying(phrase.ApprovePlan.With(sub.Name))
+		Command: onPlanOf(sub, "patch") + ` --type merge -p '{"spec":{"approved":true}}'`, Step: phrase.ApprovePlan.With(sub.Name),
+	}
+	if until != "" {
+		action.Text = "approve each plan up to that of " + until
+	}
+	return action
+}
+
+func discardPlan(sub object.Ref) Action {
+	return Action{
+		Text: "delete the plan that waits", change: whatif.Action{Target: sub, Discard: true},
+		Command: onPlanOf(sub, "delete"), Step: phrase.DeletePlan.With(sub.Name),
+	}
+}
+
+// onPlanOf is a command on the plan that a Subscription has when the command is run.
+func onPlanOf(sub object.Ref, verb string) string {
+	return fmt.Sprintf(`kubectl %s installplans.operators.coreos.com "$(%s -o jsonpath={.status.installPlanRef.name})"%s`, verb, kubectl("get", sub), inNamespace(sub))
 }

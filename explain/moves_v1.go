@@ -55,8 +55,7 @@ func (s State) extensionMoves(e Explanation) []move {
 	if e.Version != "" && e.Version != ext.Spec.Source.Catalog.Version {
 		actions = append(actions, pin(ref, e.Version))
 	} else if e.Version == "" && ext.Spec.Source.Catalog.Version != "" {
-		actions = append(actions, patch("unset the version of "+ref.String(), Reconfigures, ref, filterPath+"version", (*string)(nil)).
-			saying(phrase.UnsetVersion.With(ref.Name)))
+		actions = append(actions, pin(ref, ""))
 	}
 	moves := make([]move, len(actions))
 	for i, action := range actions {
@@ -108,8 +107,12 @@ func extensionDetours(ext *ocv1.ClusterExtension, p *catalogs.Package, stranded 
 	var moves []move
 	ref, following := object.RefTo(ext), ext.Spec.Source.Catalog.Channels
 	switchTo := func(channel string) Action { return switchExtension(ref, "to", channel) }
-	for _, route := range detours(p, following, stranded) {
-		moves = append(moves, detour(route, switchTo, switchExtension(ref, "back to", following...)))
+	for _, route := range detours(p, following, stranded, true) {
+		back := move{switchExtension(ref, "back to", following...)}
+		if route.bridge.Name != "" {
+			back = append(back, pin(ref, ext.Spec.Source.Catalog.Version))
+		}
+		moves = append(moves, route.move(switchTo, move{pin(ref, "<="+route.bridge.Version)}, back))
 	}
 	return moves
 }
@@ -130,7 +133,11 @@ func (s State) olderVersions(ext *ocv1.ClusterExtension, below string) []string 
 	return older
 }
 
+// pin sets an extension's version or range. An empty one unsets it.
 func pin(ext object.Ref, version string) Action {
+	if version == "" {
+		return patch("unset the version of "+ext.String(), Reconfigures, ext, filterPath+"version", (*string)(nil)).saying(phrase.UnsetVersion.With(ext.Name))
+	}
 	return patch(fmt.Sprintf("pin %s to %s", ext, version), Reconfigures, ext, filterPath+"version", version).
 		saying(phrase.SetVersion.With(ext.Name, version))
 }

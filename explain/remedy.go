@@ -1,12 +1,10 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
@@ -17,9 +15,15 @@ type Remedy struct {
 	Result string `json:"result"`
 	// SideEffects are what becomes of other packages.
 	SideEffects []Effect `json:"sideEffects,omitempty"`
-	Risk        Risk     `json:"risk"`
+	// OffEdge are the installs on the way that lower a version, or that no upgrade edge leads to.
+	OffEdge []Effect `json:"offEdge,omitempty"`
+	Risk    Risk     `json:"risk"`
+	// First is what the user has to do before the actions, where the simulator cannot.
+	First string `json:"first,omitempty"`
 
 	pkg string
+	// stays says that the remedy ends an error, and changes no version.
+	stays bool
 }
 
 // Effect is a change to an installed package. From is empty for an install, and To for a removal.
@@ -29,7 +33,7 @@ type Effect struct {
 	To      string `json:"to,omitempty"`
 }
 
-// Risk ranks remedies by the worst that they do.
+// Risk ranks remedies by the worst that they do, at any point on their way.
 type Risk int
 
 // The risks, from the least.
@@ -55,16 +59,28 @@ func (r Risk) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
 // String says what to do, and what comes of it.
 func (r Remedy) String() string {
-	actions := make([]string, len(r.Actions))
-	for i, action := range r.Actions {
-		actions[i] = action.Text
+	var actions []string
+	if r.First != "" {
+		actions = append(actions, r.First)
+	}
+	for _, action := range r.Actions {
+		actions = append(actions, action.Text)
 	}
 	outcome := []string{r.pkg + " ends at " + r.Result}
 	if r.Result == "" {
 		outcome[0] = "the rest resolves without " + r.pkg
+	} else if r.stays {
+		outcome[0] = r.pkg + " stays at " + r.Result + " and resolves again"
 	}
 	for _, effect := range r.SideEffects {
 		outcome = append(outcome, effect.String())
+	}
+	for _, hop := range r.OffEdge {
+		if versions.Compare(hop.To, hop.From) > 0 {
+			outcome = append(outcome, fmt.Sprintf("no edge leads from %s %s to %s", hop.Package, hop.From, hop.To))
+		} else if !slices.Contains(r.SideEffects, hop) {
+			outcome = append(outcome, "on the way "+hop.String())
+		}
 	}
 	return strings.Join(slices.Compact(actions), ", then ") + ": " + strings.Join(outcome, "; ") + "."
 }
@@ -79,49 +95,4 @@ func (e Effect) String() string {
 		return fmt.Sprintf("%s goes down from %s to %s", e.Package, e.From, e.To)
 	}
 	return fmt.Sprintf("%s goes from %s to %s", e.Package, e.From, e.To)
-}
-
-// installed gives each package's bundle in a namespace, or on OLM v1 in the cluster.
-func (s State) installed(namespace string) map[string]cluster.Bundle {
-	bundles := map[string]cluster.Bundle{}
-	for _, obj := range s.Objects {
-		if bundle, ok := cluster.InstalledBy(obj); ok && obj.GetNamespace() == namespace {
-			bundles[bundle.Package] = bundle
-		}
-	}
-	return bundles
-}
-
-// remedy sums up what the actions made of the state.
-func (s State) remedy(q Question, actions []Action, after State) Remedy {
-	was, is := s.installed(q.Namespace), after.installed(q.Namespace)
-	r := Remedy{Actions: actions, Result: is[q.Package].Version, pkg: q.Package}
-	for _, action := range actions {
-		r.Risk = max(r.Risk, action.risk)
-	}
-	for pkg, bundle := range is {
-		if _, known := was[pkg]; !known && pkg != q.Package {
-			r.SideEffects = append(r.SideEffects, Effect{Package: pkg, To: bundle.Version})
-		}
-	}
-	for pkg, bundle := range was {
-		effect := Effect{Package: pkg, From: bundle.Version, To: is[pkg].Version}
-		if effect.To == "" {
-			r.Risk = Removes
-		} else if versions.Compare(effect.To, effect.From) < 0 {
-			r.Risk = max(r.Risk, Unsupported)
-		}
-		if pkg != q.Package && effect.From != effect.To {
-			r.SideEffects = append(r.SideEffects, effect)
-		}
-	}
-	if !slices.Contains(after.Requested(q.Namespace), q.Package) {
-		r.Risk = Removes
-	}
-	slices.SortFunc(r.SideEffects, func(a, b Effect) int { return cmp.Compare(a.Package, b.Package) })
-	return r
-}
-
-func safestFirst(a, b Remedy) int {
-	return cmp.Or(cmp.Compare(a.Risk, b.Risk), len(a.SideEffects)-len(b.SideEffects), len(a.Actions)-len(b.Actions), versions.Compare(b.Result, a.Result))
 }

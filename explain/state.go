@@ -2,12 +2,12 @@ package explain
 
 import (
 	"context"
-	"reflect"
 	"slices"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/order"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
@@ -28,27 +28,36 @@ func (s State) Explain(q Question) Explanation {
 	return s.namespace(q.Namespace).explain(q)
 }
 
-// Diagnose explains every package of a namespace that is stuck, or on OLM v1 every extension that is. Of those
-// that are stuck for one reason, it keeps the one that has most to do with it.
-func (s State) Diagnose(namespace string) []Explanation {
+// ExplainAll answers for each of the Requested packages of a namespace, in that order, from one resolution.
+func (s State) ExplainAll(namespace string) []Explanation {
 	explain := s.explainExtension
 	if s.API != cluster.V1 {
 		explain = s.namespace(namespace).explain
 	}
-	var found []Explanation
+	var all []Explanation
 	for _, pkg := range s.Requested(namespace) {
-		e := explain(Question{Namespace: namespace, Package: pkg})
+		all = append(all, explain(Question{Namespace: namespace, Package: pkg}))
+	}
+	return all
+}
+
+// Diagnose explains every package of a namespace that is stuck, or on OLM v1 every extension that is. Of those
+// that are stuck for one reason, it keeps the one that has most to do with it. Failed plans come first.
+func (s State) Diagnose(namespace string) []Explanation {
+	var found []Explanation
+	for _, e := range s.ExplainAll(namespace) {
 		if !e.Stuck {
 			continue
 		}
 		culprit := e.Culprit()
-		at := slices.IndexFunc(found, func(other Explanation) bool { return reflect.DeepEqual(other.Culprit(), culprit) })
+		at := slices.IndexFunc(found, func(other Explanation) bool { return other.Culprit().sameAs(culprit) })
 		if at < 0 {
 			found = append(found, e)
-		} else if culprit.Bundle.Package == pkg || found[at].Causes[len(found[at].Causes)-1].Kind == Bystander && e.Causes[len(e.Causes)-1].Kind != Bystander {
+		} else if culprit.Bundle.Package == e.Package || found[at].Causes[len(found[at].Causes)-1].Kind == Bystander && e.Causes[len(e.Causes)-1].Kind != Bystander {
 			found[at] = e
 		}
 	}
+	slices.SortStableFunc(found, func(a, b Explanation) int { return order.TrueLast(a.Culprit().Error == "", b.Culprit().Error == "") })
 	return found
 }
 

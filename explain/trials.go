@@ -3,7 +3,7 @@ package explain
 import (
 	"context"
 	"errors"
-	"reflect"
+	"maps"
 	"slices"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -16,6 +16,8 @@ const (
 	mostTrials = 60
 	// mostMoves is how many a remedy has. A second is tried where the first uncovers another culprit.
 	mostMoves = 2
+	// mostWork is in writes to the simulated clusters, over all trials and their alternatives.
+	mostWork = 50_000
 )
 
 // Remedies tries repairs for an explanation of this state in the simulator, and returns those that worked, safest
@@ -24,12 +26,21 @@ func (s State) Remedies(ctx context.Context, e Explanation) ([]Remedy, error) {
 	if !e.Stuck {
 		return nil, nil
 	}
+	ctx, _ = whatif.WithBudget(ctx, mostWork)
+	remedies, err := s.search(ctx, e)
+	slices.SortStableFunc(remedies, safestFirst)
+	if errors.Is(err, whatif.ErrOverBudget) {
+		return remedies, nil
+	}
+	return remedies, err
+}
+
+func (s State) search(ctx context.Context, e Explanation) ([]Remedy, error) {
 	session, err := whatif.State(s).Open(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	untouched, _, err := try(ctx, session, nil, "")
-	if err != nil || untouched.cures(e) {
+	if untouched, err := try(ctx, session, nil, ""); err != nil || untouched.end.cures(e) {
 		return nil, err
 	}
 	var remedies []Remedy
@@ -42,14 +53,16 @@ func (s State) Remedies(ctx context.Context, e Explanation) ([]Remedy, error) {
 		if len(moves) > 1 && slices.ContainsFunc(remedies, func(r Remedy) bool { return r.Risk < Removes }) {
 			break
 		}
-		remedy, after, worked := s.tryEveryWay(ctx, e, moves)
-		if worked {
+		// Any other error says that the cluster refuses the moves, or does not settle after them.
+		switch remedy, uncured, err := s.tryEveryWay(ctx, e, moves); {
+		case err == nil:
 			remedies = append(remedies, remedy)
-		} else if after.API != "" && len(moves) < mostMoves {
-			queue = append(queue, after.followUps(e, moves)...)
+		case errors.Is(err, whatif.ErrOverBudget):
+			return remedies, err
+		case errors.Is(err, errNotCured) && len(moves) < mostMoves:
+			queue = append(queue, uncured.followUps(e, moves)...)
 		}
 	}
-	slices.SortStableFunc(remedies, safestFirst)
 	return remedies, ctx.Err()
 }
 
@@ -57,7 +70,7 @@ func (s State) Remedies(ctx context.Context, e Explanation) ([]Remedy, error) {
 // object could undo the first, so it is not tried. On v1 all moves edit the extension, each in another field.
 func (s State) followUps(e Explanation, made []move) [][]move {
 	now := s.Explain(e.Question)
-	if !now.Stuck || reflect.DeepEqual(now.Culprit(), e.Culprit()) {
+	if !now.Stuck || now.Culprit().sameAs(e.Culprit()) {
 		return nil
 	}
 	var longer [][]move
@@ -71,43 +84,63 @@ func (s State) followUps(e Explanation, made []move) [][]move {
 
 var errNotCured = errors.New("the moves do not help")
 
-// tryEveryWay returns the remedy as the first alternative has it, or else the state after the first that is not cured.
-// Moves that the cluster refuses, or that keep it from settling, leave the zero State.
-func (s State) tryEveryWay(ctx context.Context, e Explanation, moves []move) (remedy Remedy, uncured State, worked bool) {
-	err := whatif.State(s).Explore(ctx, func(session *whatif.Session) error {
-		after, actions, err := try(ctx, session, moves, e.Namespace)
-		switch {
-		case err != nil:
-		case !after.cures(e):
-			uncured, err = after, errNotCured
-		case remedy.Actions == nil:
-			remedy = s.remedy(e.Question, actions, after)
+// tryEveryWay returns the remedy as its riskiest alternative has it, or errNotCured and the state after the first
+// alternative that is not cured.
+func (s State) tryEveryWay(ctx context.Context, e Explanation, moves []move) (worst Remedy, uncured State, err error) {
+	err = whatif.State(s).Explore(ctx, func(session *whatif.Session) error {
+		t, err := try(ctx, session, moves, e.Namespace)
+		if err != nil {
+			return err
 		}
-		return err
+		if !t.end.cures(e) || e.Culprit().Kind.stopsProgress() && maps.Equal(s.installed(e.Namespace), t.end.installed(e.Namespace)) {
+			uncured = t.end
+			return errNotCured
+		}
+		if remedy := s.remedy(e, t); worst.Actions == nil || remedy.Risk > worst.Risk {
+			worst = remedy
+		}
+		return nil
 	})
-	return remedy, uncured, err == nil
+	return worst, uncured, err
+}
+
+// stopsProgress is true of causes that keep a bundle from being installed. Hiding their error mends nothing: something
+// has to move. The others are faults of a request or a namespace, which can be mended with every version left as it is.
+func (k Kind) stopsProgress() bool {
+	return slices.Contains([]Kind{
+		NoEdge, SkippedEdge, Skipped, Deprecated, HeldBack, UnmetRequirement, PackageConflict, APIConflict, HasDependency, InstallFailed,
+	}, k)
+}
+
+// trial is what came of some moves in one alternative.
+type trial struct {
+	// actions are those of the moves, and the approvals that they led to.
+	actions []Action
+	// installs are in order, and start with what was installed before.
+	installs []cluster.Bundle
+	end      State
 }
 
 // try makes the moves, and approves the plans in the namespace that they lead to. OLM settles after each action, as
 // it may between two commands.
-func try(ctx context.Context, session *whatif.Session, moves []move, namespace string) (State, []Action, error) {
-	_, err := session.Settle(ctx)
-	var actions []Action
+func try(ctx context.Context, session *whatif.Session, moves []move, namespace string) (t trial, err error) {
+	_, err = session.Settle(ctx)
 	planned := slices.Concat(moves...)
 	for i := 0; i < len(planned) && err == nil; i++ {
-		actions, err = append(actions, planned[i]), session.Do(ctx, planned[i].change)
+		t.actions, err = append(t.actions, planned[i]), session.Do(ctx, planned[i].change)
 		if err == nil && (i == len(planned)-1 || planned[i+1].waits) {
-			err = session.ApproveAll(ctx, namespace)
-			for _, approval := range session.Actions[len(actions):] {
-				actions = append(actions, laterApproval(approval.Target))
+			err = session.ApproveUntil(ctx, namespace, planned[i].until)
+			for _, approval := range session.Actions[len(t.actions):] {
+				t.actions = append(t.actions, laterApproval(approval.Target, planned[i].until))
 			}
 		}
 	}
 	if err != nil {
-		return State{}, nil, err
+		return t, err
 	}
-	after, err := session.State(ctx)
-	return State(after), actions, err
+	end, err := session.State(ctx)
+	t.installs, t.end = session.History.Installs, State(end)
+	return t, err
 }
 
 // cures reports whether what an explanation complained of is over in this state.

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,13 +11,13 @@ import (
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
-// Lines words the causes, a sentence each, and then gives OLM's own message if it has one.
+// Lines words the causes, a sentence each, and then gives OLM's own message unless one of them has it.
 func (e Explanation) Lines() []string {
 	var lines []string
 	for _, c := range e.Causes {
 		lines = append(lines, c.String())
 	}
-	if e.Message != "" {
+	if e.Message != "" && !slices.ContainsFunc(e.Causes, func(c Cause) bool { return c.Error == e.Message }) {
 		lines = append(lines, "OLM says: "+e.Message)
 	}
 	return lines
@@ -222,6 +223,9 @@ func (c Cause) wordObstacle() string {
 	case CatalogDown:
 		return fmt.Sprintf("catalog %q cannot be read, which stops every resolution that can see it, whatever the package", c.Detail)
 	case InstallFailed:
+		if c.Error != "" {
+			return fmt.Sprintf("%s was chosen, but %s is %s: %s", c.Bundle, c.Object, c.Detail, c.Error)
+		}
 		return fmt.Sprintf("%s was chosen, but %s is %s", c.Bundle, c.Object, c.Detail)
 	case BackwardEdge:
 		return fmt.Sprintf("the %s of %s covers %s, so OLM goes back there: it follows edges, and never compares versions", c.Detail, c.Bundle, c.By.Version)

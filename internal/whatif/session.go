@@ -1,6 +1,7 @@
 package whatif
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,6 +24,8 @@ type Session struct {
 	Actions []Action
 	History cluster.History
 	Plans   []Plan
+	// Work is the writes so far, which is what a Budget counts.
+	Work int
 	// Moving says that the cluster did not come to rest when it was last settled.
 	Moving bool
 
@@ -45,8 +48,8 @@ type Action struct {
 	Patch   []byte
 	Apply   []object.Object
 	Publish []cluster.Source
-	// Approve is for the plan that Target, a Subscription, is waiting for by then.
-	Approve bool
+	// Approve and Discard are for the plan that Target, a Subscription, is waiting for by then.
+	Approve, Discard bool
 }
 
 // Write makes the change, and does not wait for OLM.
@@ -54,6 +57,8 @@ func (a Action) Write(ctx context.Context, c cluster.Cluster) (err error) {
 	switch {
 	case a.Approve:
 		_, err = cluster.ApproveNext(ctx, c, a.Target.Namespace)
+	case a.Discard:
+		err = discardPlan(ctx, c, a.Target)
 	case a.Publish != nil:
 		err = c.Publish(ctx, a.Publish...)
 	case a.Apply != nil:
@@ -66,6 +71,14 @@ func (a Action) Write(ctx context.Context, c cluster.Cluster) (err error) {
 		err = c.Delete(ctx, a.Target)
 	}
 	return err
+}
+
+func discardPlan(ctx context.Context, c cluster.Cluster, subscription object.Ref) error {
+	found, _, err := cluster.Find(ctx, c, subscription)
+	if sub, ok := found.(*v1alpha1.Subscription); ok && sub.Status.InstallPlanRef != nil {
+		return c.Delete(ctx, object.InstallPlan.Ref(sub.Namespace, sub.Status.InstallPlanRef.Name))
+	}
+	return cmp.Or(err, fmt.Errorf("%s has no plan", subscription))
 }
 
 // Do makes a change and settles.
@@ -92,7 +105,16 @@ func (s *Session) Settle(ctx context.Context) ([]cluster.Change, error) {
 
 // ApproveAll approves a namespace's plans, and settles after each, until none waits. It finds loops as Settle does.
 func (s *Session) ApproveAll(ctx context.Context, namespace string) error {
+	return s.ApproveUntil(ctx, namespace, "")
+}
+
+// ApproveUntil is ApproveAll, but stops once it has installed the named bundle.
+func (s *Session) ApproveUntil(ctx context.Context, namespace, bundle string) error {
+	before := len(s.History.Installs)
 	for range mostApprovals {
+		if slices.ContainsFunc(s.History.Installs[before:], func(b cluster.Bundle) bool { return b.Name == bundle }) {
+			return nil
+		}
 		waiting, err := cluster.ApproveNext(ctx, s.Cluster, namespace)
 		if err != nil || waiting == "" {
 			return err
@@ -106,7 +128,12 @@ func (s *Session) ApproveAll(ctx context.Context, namespace string) error {
 }
 
 func (s *Session) settle(ctx context.Context) error {
+	if err := budgetOf(ctx).allow(); err != nil {
+		return err
+	}
 	changes, err := s.Cluster.Settle(ctx)
+	budgetOf(ctx).spend(len(changes))
+	s.Work += len(changes)
 	s.changes, s.Moving = append(s.changes, changes...), err != nil
 	for _, change := range changes {
 		if loop := s.History.Record(change); loop != nil && err == nil {

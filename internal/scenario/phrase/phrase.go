@@ -35,6 +35,7 @@ const (
 	SetApproval         Of2            = `I set the approval of subscription "S" to "Manual|Automatic"`
 	DeleteSubscription  Of1            = `I delete subscription "S"`
 	ApprovePlan         Of1            = `I approve the install plan of "S"`
+	DeletePlan          Of1            = `I delete the install plan of "S"`
 	InstallExtension    OfExtension    = `I install extension "P" [as "NAME"] [at version "RANGE"] [on channel "LIST"] [from catalog "C"] [with policy "POLICY"]`
 	SetVersion          Of2            = `I set the version of extension "E" to "RANGE"`
 	UnsetVersion        Of1            = `I unset the version of extension "E"`

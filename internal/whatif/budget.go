@@ -1,0 +1,49 @@
+package whatif
+
+import (
+	"context"
+	"errors"
+)
+
+// ErrOverBudget is what a Session returns in place of settling, once a Budget is spent.
+var ErrOverBudget = errors.New("the limit on work was reached")
+
+// Budget limits the work of the sessions that settle under a context. Work is counted in writes to the cluster, so
+// unlike a deadline it ends a search at the same point on every machine. It is for one goroutine.
+type Budget struct {
+	// Spent may pass the limit by what one settling writes.
+	Spent int
+	// Refused says that work was left undone.
+	Refused bool
+
+	limit int
+	outer *Budget
+}
+
+type budgetKey struct{}
+
+// WithBudget adds a budget to those that the context has.
+func WithBudget(ctx context.Context, limit int) (context.Context, *Budget) {
+	b := &Budget{limit: limit, outer: budgetOf(ctx)}
+	return context.WithValue(ctx, budgetKey{}, b), b
+}
+
+func budgetOf(ctx context.Context) *Budget {
+	b, _ := ctx.Value(budgetKey{}).(*Budget)
+	return b
+}
+
+func (b *Budget) allow() error {
+	for ; b != nil; b = b.outer {
+		if b.Refused = b.Spent >= b.limit; b.Refused {
+			return ErrOverBudget
+		}
+	}
+	return nil
+}
+
+func (b *Budget) spend(work int) {
+	for ; b != nil; b = b.outer {
+		b.Spent += work
+	}
+}
