@@ -9,6 +9,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -31,14 +32,14 @@ func (n *namespace) failedPlan(pkg string) (Cause, string) {
 		current = Bundle{Package: pkg, Version: n.csv(sub.Status.CurrentCSV).Spec.Version.String(), Name: sub.Status.CurrentCSV}
 	}
 	plan := n.latestPlanWith(current.Name)
-	if plan == nil || plan.Status.Phase != v1alpha1.InstallPlanPhaseFailed && (plan.Status.Phase != v1alpha1.InstallPlanPhaseInstalling || plan.Status.Message == "") {
+	if plan == nil || whatif.ErrorOf(plan) == "" {
 		return Cause{}, ""
 	}
 	// A plan can fail after it has made a CSV that then works. That is this package's trouble only if it is no other's.
 	if n.works(current.Name) && slices.ContainsFunc(plan.Spec.ClusterServiceVersionNames, func(name string) bool { return !n.works(name) }) {
 		return Cause{}, ""
 	}
-	message := cluster.PlanMessage(plan)
+	message := whatif.ErrorOf(plan)
 	return Cause{Kind: InstallFailed, Bundle: current, Object: object.RefTo(plan), Detail: string(plan.Status.Phase), Error: message}, message
 }
 

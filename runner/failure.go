@@ -43,7 +43,13 @@ func (t *trial) describeFailure(ctx context.Context, step *feature.Step, err err
 		return failure
 	}
 	failure.Backend, failure.Trace, failure.Alternative = t.backend.Name, t.lastTransitions(len(t.outcomes)), t.answers()
-	failure.Explanation = t.world.Explain(ctx, err)
+	world := t.world
+	t.explain = func(ctx context.Context) { failure.Explanation = world.Explain(ctx, err) }
+	// A real cluster is gone once the trial ends. Of the simulator's alternatives only the one that is shown is explained.
+	if t.backend != t.tally.plan.sim || t.proving != "" {
+		t.explain(ctx)
+		t.explain = nil
+	}
 	return failure
 }
 

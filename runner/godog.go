@@ -117,7 +117,7 @@ func (s *schedule) close(ctx context.Context, t *trial) {
 		s.stop(fmt.Errorf("back end %s: %w", t.backend.Name, err))
 	}
 	if !cutShort {
-		s.finish(t)
+		s.finish(ctx, t)
 	}
 }
 

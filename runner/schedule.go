@@ -77,11 +77,18 @@ func take(queue *[]*trial) []*trial {
 }
 
 // finish takes in a trial that ran to its end or its first failure.
-func (s *schedule) finish(t *trial) {
+func (s *schedule) finish(ctx context.Context, t *trial) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t.tally.unfinished--
-	s.enqueue(t.tally, t.tally.record(t))
+	next := t.tally.record(t)
+	if failed := t.tally.firstFailed; len(next)+t.tally.unfinished == 0 && failed != nil && failed.explain != nil {
+		// No other trial of this case is left, and those of others need not wait.
+		s.mu.Unlock()
+		failed.explain(ctx)
+		s.mu.Lock()
+	}
+	s.enqueue(t.tally, next)
 }
 
 // enqueue adds a case's next trials. Once all of a case's trials have ended, it makes the result.

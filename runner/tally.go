@@ -21,11 +21,13 @@ type tally struct {
 	fault      *reports.Failure
 	skipReason string
 	// simulated has the first alternative, those that failed, and all if back ends are compared.
-	simulated  []*trial
-	onCluster  *trial
-	difference *reports.Failure
-	proofs     []*proof
-	warnings   []reports.Warning
+	simulated []*trial
+	// firstFailed is the one of those that the result shows, and the only one that keeps its cluster to be explained.
+	firstFailed *trial
+	onCluster   *trial
+	difference  *reports.Failure
+	proofs      []*proof
+	warnings    []reports.Warning
 	// alternatives is nil unless the simulator runs the case.
 	alternatives *chance.Exploration
 
@@ -101,6 +103,15 @@ func (v *tally) record(t *trial) []*trial {
 		}
 		return v.trialsLike(t, p.alternatives.Next(t.chooser.Untried()))
 	}
+	if t.failure != nil {
+		later := t
+		if v.firstFailed == nil || byAnswers(t, v.firstFailed) < 0 {
+			v.firstFailed, later = t, v.firstFailed
+		}
+		if later != nil {
+			later.explain = nil
+		}
+	}
 	if len(v.simulated) == 0 || t.failure != nil || v.compares(t) {
 		v.simulated = append(v.simulated, t)
 	}
@@ -128,7 +139,7 @@ func (v *tally) judge() {
 	slices.SortFunc(v.simulated, byAnswers)
 	var shown *trial
 	if len(v.simulated) > 0 {
-		shown = v.simulated[max(0, slices.IndexFunc(v.simulated, func(t *trial) bool { return t.failure != nil }))]
+		shown = cmp.Or(v.firstFailed, v.simulated[0])
 	}
 	tooMany := v.tooManyAlternatives()
 	if tooMany != nil {
@@ -142,7 +153,7 @@ func (v *tally) judge() {
 		v.result = v.ran(failure, shown, v.onCluster)
 	}
 	v.result.Warnings, v.warnings = warnings, nil
-	v.simulated, v.onCluster, v.alternatives, v.proofs = nil, nil, nil, nil
+	v.simulated, v.firstFailed, v.onCluster, v.alternatives, v.proofs = nil, nil, nil, nil, nil
 }
 
 func failureOf(t *trial) *reports.Failure {

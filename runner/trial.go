@@ -35,6 +35,8 @@ type trial struct {
 	log      warningLog
 	// warnings are those of the log that stood at the end.
 	warnings []reports.Warning
+	// explain adds the explanation to a failure that does not have it yet.
+	explain func(context.Context)
 	// installed is what was installed at the end, if that is to be shown.
 	installed []string
 	graphs    []reports.Graph

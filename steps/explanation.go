@@ -5,17 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/whatif"
 )
 
-// A failure shows only so much, and waits only so long for its remedies.
+// A failure shows only so much.
 const (
 	mostExplained = 3
 	mostRemedies  = 2
-	remedyTimeout = 10 * time.Second
+	// leastRemedyWork lets even the smallest scenario try a few remedies. It is in writes to a cluster.
+	leastRemedyWork = 1000
 )
 
 // Explain says, in lines of text, what lies behind a step's error: a false claim, or an upgrade loop. For a claim
@@ -42,7 +43,7 @@ func (w *World) Explain(ctx context.Context, failure error) (lines []string) {
 		lines = appendNew(lines, e.Lines()...)
 	}
 	if at := slices.IndexFunc(explanations, func(e explain.Explanation) bool { return e.Stuck }); at >= 0 {
-		lines = append(lines, remedyLines(ctx, state, explanations[at])...)
+		lines = append(lines, w.remedyLines(ctx, state, explanations[at])...)
 	}
 	return lines
 }
@@ -60,13 +61,16 @@ func (w *World) answer(state explain.State, questions []explain.Question) []expl
 	return explanations
 }
 
-func remedyLines(ctx context.Context, state explain.State, e explain.Explanation) []string {
-	ctx, cancel := context.WithTimeout(ctx, remedyTimeout)
-	defer cancel()
+// remedyLines may do twice the work that the scenario did, and then finishes the settling that is under way.
+func (w *World) remedyLines(ctx context.Context, state explain.State, e explain.Explanation) []string {
+	ctx, budget := whatif.WithBudget(ctx, max(2*w.session.Work, leastRemedyWork))
 	remedies, _ := state.Remedies(ctx, e) // Those found before an error did work.
 	var lines []string
 	for _, remedy := range remedies[:min(len(remedies), mostRemedies)] {
-		lines = append(lines, "This worked in the simulator: "+remedy.String())
+		lines = append(lines, fmt.Sprintf("This worked in the simulator: [%s] %s", remedy.Risk, remedy))
+	}
+	if budget.Refused {
+		lines = append(lines, "(The search for remedies stopped at its limit, so not all were tried.)")
 	}
 	return lines
 }

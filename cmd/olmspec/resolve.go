@@ -44,8 +44,9 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
 	flags.StringToIntVar(&given.Priorities, "priority", nil, "a catalog's priority, as NAME=N")
 	flags.StringArrayVar(&given.Install, "install", nil, "what to ask for, as [NAME/]PACKAGE[:CHANNEL][@VERSION]; repeatable")
 	flags.StringArrayVar(&given.Installed, "installed", nil, "what is there already, as [NAME/]PACKAGE[:CHANNEL]@VERSION; repeatable")
-	flags.StringArrayVarP(&given.Files, "file", "f", nil, "a file of Subscriptions, ClusterExtensions and CSVs; repeatable")
+	flags.StringArrayVarP(&given.Files, "file", "f", nil, "a file of Subscriptions, OperatorGroups, ClusterExtensions and CSVs; repeatable")
 	flags.StringArrayVar(&given.WhyNot, "why-not", nil, "also say why this is not the outcome, as [NAME/]PACKAGE[@VERSION]; repeatable")
+	flags.StringVarP(&given.Namespace, "namespace", "n", "", "the namespace to resolve in, which remedies' commands name (default the files')")
 	flags.BoolVar(&given.Manual, "manual", false, "give every Subscription manual approval, and count the approvals")
 	flags.StringSliceVar(&olms, "olm", nil, "v0, v1, or both as v0,v1 (default v0, or v1 for ClusterExtensions)")
 	return cmd

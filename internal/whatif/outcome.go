@@ -43,7 +43,17 @@ type Package struct {
 }
 
 func (o *Outcome) sameAs(other *Outcome) bool {
-	return reflect.DeepEqual(o.Packages, other.Packages) && (o.Loop == nil) == (other.Loop == nil)
+	return reflect.DeepEqual(o.Packages, other.Packages) && (o.Loop == nil) == (other.Loop == nil) && o.troubles() == other.troubles()
+}
+
+// troubles counts the objects that report a failure, which can tell apart outcomes that have the same bundles.
+func (o *Outcome) troubles() (count int) {
+	for _, obj := range o.End.Objects {
+		if ErrorOf(obj) != "" {
+			count++
+		}
+	}
+	return count
 }
 
 func (o *Outcome) addPackage(name string, history []cluster.Bundle) {
@@ -66,9 +76,11 @@ func (o *Outcome) addPackage(name string, history []cluster.Bundle) {
 	o.Packages = append(o.Packages, p)
 }
 
-// UnsupportedGroup reports whether an operator failed because it cannot watch what the OperatorGroup targets.
+// UnsupportedGroup reports whether an operator could not be installed at all, because it cannot watch what the
+// OperatorGroup targets. An upgrade that fails in that way does not count.
 func (o *Outcome) UnsupportedGroup() bool {
 	return slices.ContainsFunc(object.Those[*v1alpha1.ClusterServiceVersion](o.End.Objects), func(csv *v1alpha1.ClusterServiceVersion) bool {
-		return csv.Status.Reason == v1alpha1.CSVReasonUnsupportedOperatorGroup
+		return csv.Status.Reason == v1alpha1.CSVReasonUnsupportedOperatorGroup &&
+			!slices.ContainsFunc(o.Packages, func(p Package) bool { return p.Name == cluster.BundleOf(csv).Package && len(p.Path) > 0 })
 	})
 }

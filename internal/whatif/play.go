@@ -1,14 +1,15 @@
 package whatif
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
-	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
@@ -18,8 +19,9 @@ import (
 // plan. It returns each distinct outcome. With chance.ErrPastLimit it returns those that it found.
 func (s Setup) Play(ctx context.Context) ([]*Outcome, error) {
 	var outcomes []*Outcome
-	err := State{API: s.API}.Explore(ctx, func(session *Session) error {
-		p := play{Setup: s, session: session, namespace: session.Site().Namespace("main")}
+	s.Namespace = cmp.Or(s.Namespace, DefaultNamespace)
+	err := State{API: s.API, Found: cluster.Found{CatalogNamespace: s.CatalogNamespace}}.Explore(ctx, func(session *Session) error {
+		p := play{Setup: s, session: session}
 		o, err := p.outcome(ctx)
 		if err == nil && !slices.ContainsFunc(outcomes, o.sameAs) {
 			outcomes = append(outcomes, o)
@@ -32,9 +34,8 @@ func (s Setup) Play(ctx context.Context) ([]*Outcome, error) {
 // play is one alternative of a Setup.
 type play struct {
 	Setup
-	session   *Session
-	namespace string
-	notes     []string
+	session *Session
+	notes   []string
 }
 
 func (p *play) outcome(ctx context.Context) (*Outcome, error) {
@@ -44,48 +45,75 @@ func (p *play) outcome(ctx context.Context) (*Outcome, error) {
 		return nil, err
 	}
 	s := p.session
-	o := &Outcome{Plans: s.Plans, Loop: loop, Namespace: p.namespace, Actions: s.Actions, Chance: s.chooser.Answers(), Notes: p.notes}
+	o := &Outcome{Plans: s.Plans, Loop: loop, Namespace: p.Namespace, Actions: s.Actions, Chance: s.chooser.Answers(), Notes: p.notes}
 	o.End, err = s.State(ctx)
-	for _, name := range append(p.Packages(), o.End.Requested(p.namespace)...) {
+	for _, name := range append(p.Packages(), o.End.Requested(p.Namespace)...) {
 		o.addPackage(name, s.History.Installs)
 	}
 	return o, err
 }
 
 func (p *play) run(ctx context.Context) error {
-	staged, err := p.staged()
-	if err != nil {
+	var installed, fresh []*Request
+	for _, r := range p.Requests {
+		if p.noteUnused(r); r.Installed != nil {
+			installed = append(installed, r)
+		} else {
+			fresh = append(fresh, r)
+		}
+	}
+	if err := p.makeNamespace(ctx); err != nil {
 		return err
 	}
-	if err := errors.Join(p.makeNamespace(ctx), p.publish(ctx, staged)); err != nil {
+	if err := p.publish(ctx, installed); err != nil {
 		return err
 	}
-	installed := slices.DeleteFunc(slices.Clone(p.Requests), func(r *Request) bool { return r.Installed == nil })
 	if len(installed) > 0 {
-		if ready, err := p.install(ctx, installed); err != nil || !ready {
+		refused, err := p.install(ctx, installed)
+		if err != nil {
 			return err
 		}
-		p.session.Plans = nil
-		if err := p.publish(ctx, p.Sources); err != nil {
-			return err
+		// One that OLM refuses stays alone in its catalog, so that the outcome shows the refusal and not a newer version.
+		if len(refused) < len(installed) {
+			p.session.Plans = nil
+			if err := p.publish(ctx, refused); err != nil {
+				return err
+			}
 		}
 	}
-	return p.ask(ctx, slices.DeleteFunc(slices.Clone(p.Requests), func(r *Request) bool { return r.Installed != nil }))
+	return p.ask(ctx, fresh)
 }
 
 func (p *play) makeNamespace(ctx context.Context) error {
-	objects := []object.Object{&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: p.namespace}}}
-	if p.API == cluster.V0 {
-		group := &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Name: "olmspec", Namespace: p.namespace}}
-		if objects = append(objects, group); p.OwnNamespace {
-			group.Spec.TargetNamespaces = []string{p.namespace}
-		}
+	names := []string{p.Namespace}
+	for _, r := range p.Requests {
+		names = append(names, cmp.Or(r.Extension.Namespace, p.Namespace))
+	}
+	groups := p.Groups
+	if p.API != cluster.V0 {
+		groups = nil
+	} else if len(groups) == 0 {
+		groups = append(groups, Group())
+	}
+	for _, group := range groups {
+		names = append(names, group.Spec.TargetNamespaces...)
+	}
+	var objects []object.Object
+	for _, name := range sets.List(sets.New(names...).Delete("")) {
+		objects = append(objects, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
+	}
+	for _, namespace := range p.Namespaces {
+		objects = append(objects, namespace)
+	}
+	for _, group := range groups {
+		group = object.ShallowCopy(group)
+		group.Namespace, objects = p.Namespace, append(objects, group)
 	}
 	return Action{Apply: objects}.Write(ctx, p.session)
 }
 
-// install puts the installed bundles in place, and reports whether OLM could.
-func (p *play) install(ctx context.Context, requests []*Request) (bool, error) {
+// install puts the installed bundles in place, and returns the requests for which OLM could not.
+func (p *play) install(ctx context.Context, requests []*Request) (refused []*Request, err error) {
 	bare := make([]*Request, len(requests))
 	for i, r := range requests {
 		// These could keep the bundle from being installed, so amend adds them afterwards.
@@ -93,27 +121,28 @@ func (p *play) install(ctx context.Context, requests []*Request) (bool, error) {
 		bare[i].Version, bare[i].StartingCSV, bare[i].Manual = "", "", false
 	}
 	if err := p.ask(ctx, bare); err != nil {
-		return false, err
+		return nil, err
 	}
 	for _, r := range requests {
 		if !slices.ContainsFunc(p.session.History.Installs, func(b cluster.Bundle) bool { return b.Package == r.Package }) {
-			p.notef("%s %s is said to be installed, but this OLM cannot install it, so the run ends there.", r.Package, r.Installed.Version)
-			if len(requests) > 1 {
-				p.notef("Up to there, the catalogs offer nothing but the installed version of each installed package, and the lines above speak of those catalogs.")
-			}
-			return false, nil
-		}
-		if err := p.amend(ctx, r); err != nil {
-			return false, err
+			refused = append(refused, r)
+			p.notef("%s %s is said to be installed, but this OLM cannot install it. In the lines above, the catalogs offer nothing but the installed version of it.",
+				r.Package, r.Installed.Version)
+		} else if err := p.amend(ctx, r); err != nil {
+			return nil, err
 		}
 	}
-	return true, nil
+	return refused, nil
 }
 
-func (p *play) publish(ctx context.Context, sources []cluster.Source) error {
-	sources = slices.Clone(sources)
+// publish brings in the catalogs, with only the installed bundle of each of the given requests' packages.
+func (p *play) publish(ctx context.Context, held []*Request) error {
+	sources, err := p.staged(held)
+	if err != nil {
+		return err
+	}
 	for i := range sources {
-		sources[i].Namespace = p.session.Site().CatalogNamespace()
+		sources[i].Namespace = cmp.Or(sources[i].Namespace, p.session.Site().CatalogNamespace())
 	}
 	return p.do(ctx, Action{Publish: sources})
 }
@@ -122,7 +151,7 @@ func (p *play) do(ctx context.Context, action Action) error {
 	if err := p.session.Do(ctx, action); err != nil {
 		return err
 	}
-	return p.session.ApproveAll(ctx, p.namespace)
+	return p.session.ApproveAll(ctx, p.Namespace)
 }
 
 func (p *play) notef(format string, args ...any) {

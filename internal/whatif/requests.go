@@ -1,6 +1,7 @@
 package whatif
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -31,20 +32,18 @@ func (p *play) subscription(r *Request) object.Object {
 	home := p.Home(r.Package, r.Catalog)
 	spec := &v1alpha1.SubscriptionSpec{
 		Package: r.Package, Channel: p.channelsOf(r)[0], StartingCSV: r.StartingCSV, InstallPlanApproval: v1alpha1.ApprovalAutomatic,
-		CatalogSource: home.Name, CatalogSourceNamespace: p.session.Site().CatalogNamespace(),
+		CatalogSource: home.Name, CatalogSourceNamespace: cmp.Or(r.CatalogNamespace, home.Namespace, p.session.Site().CatalogNamespace()),
 	}
 	if versions.Check(r.Version) == nil {
 		spec.StartingCSV = versions.BundleName(r.Package, r.Version)
 		if bundle, err := home.Content.Find(r.Package, r.Version); err == nil {
 			spec.StartingCSV = bundle.Name
 		}
-	} else if r.Version != "" {
-		p.notef("A Subscription has no version range, so %q plays no part for %s.", r.Version, r.Package)
 	}
 	if r.Manual {
 		spec.InstallPlanApproval = v1alpha1.ApprovalManual
 	}
-	return &v1alpha1.Subscription{ObjectMeta: metav1.ObjectMeta{Name: r.Name, Namespace: p.namespace}, Spec: spec}
+	return &v1alpha1.Subscription{ObjectMeta: metav1.ObjectMeta{Name: r.Name, Namespace: p.Namespace}, Spec: spec}
 }
 
 func (p *play) extension(r *Request) object.Object {
@@ -52,24 +51,59 @@ func (p *play) extension(r *Request) object.Object {
 	if r.Catalog != "" {
 		filter.Selector = &metav1.LabelSelector{MatchLabels: map[string]string{ocv1.MetadataNameLabel: r.Catalog}}
 	}
-	source := ocv1.SourceConfig{SourceType: ocv1.SourceTypeCatalog, Catalog: filter}
-	return &ocv1.ClusterExtension{ObjectMeta: metav1.ObjectMeta{Name: r.Name}, Spec: ocv1.ClusterExtensionSpec{Namespace: p.namespace, Source: source}}
+	spec := r.Extension
+	spec.Namespace, spec.Source = cmp.Or(spec.Namespace, p.Namespace), ocv1.SourceConfig{SourceType: ocv1.SourceTypeCatalog, Catalog: filter}
+	return &ocv1.ClusterExtension{ObjectMeta: metav1.ObjectMeta{Name: r.Name}, Spec: spec}
 }
 
 // amend gives an installed package's request what was left out to get it installed.
 func (p *play) amend(ctx context.Context, r *Request) error {
-	if p.API == cluster.V0 && r.Version != "" {
-		p.notef("%s is installed, and a Subscription cannot be pinned, so %q plays no part.", r.Package, r.Version)
-	}
-	ref := p.API.RequestKind().Ref(p.namespace, r.Name)
-	switch {
-	case p.API == cluster.V0 && r.Installed.Orphan && !r.Asked:
+	ref := p.API.RequestKind().Ref(p.Namespace, r.Name)
+	if p.API == cluster.V0 && r.Installed.Orphan && !r.Asked {
 		return p.do(ctx, Action{Target: ref})
-	case p.API == cluster.V0 && r.Manual:
-		return p.do(ctx, Action{Target: ref, Patch: object.PatchAt("spec.installPlanApproval", []byte(`"Manual"`))})
-	case p.API == cluster.V1 && r.Version != "":
-		version, _ := json.Marshal(r.Version) // A string always encodes.
-		return p.do(ctx, Action{Target: ref, Patch: object.PatchAt("spec.source.catalog.version", version)})
+	}
+	fields := [][2]string{{"spec.source.catalog.version", r.Version}}
+	if p.API == cluster.V0 {
+		// A startingCSV counts again if a remedy deletes the CSV.
+		if fields = [][2]string{{"spec.startingCSV", r.StartingCSV}}; r.Manual {
+			fields = append(fields, [2]string{"spec.installPlanApproval", string(v1alpha1.ApprovalManual)})
+		}
+	}
+	for _, field := range fields {
+		if field[1] == "" {
+			continue
+		}
+		value, _ := json.Marshal(field[1]) // A string always encodes.
+		if err := p.do(ctx, Action{Target: ref, Patch: object.PatchAt(field[0], value)}); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// noteUnused says what of a request this OLM has no field for.
+func (p *play) noteUnused(r *Request) {
+	if p.API == cluster.V1 {
+		if r.Manual {
+			p.notef("An extension has no approvals, so %s upgrades at once. Only a pinned version holds it.", r.Package)
+		}
+		if r.StartingCSV != "" && r.Installed == nil {
+			p.notef("An extension has no startingCSV, so %q plays no part for %s.", r.StartingCSV, r.Package)
+		}
+		return
+	}
+	if r.Version != "" && r.Installed != nil {
+		p.notef("%s is installed, and a Subscription cannot be pinned, so %q plays no part.", r.Package, r.Version)
+	} else if r.Version != "" && versions.Check(r.Version) != nil {
+		p.notef("A Subscription has no version range, so %q plays no part for %s.", r.Version, r.Package)
+	}
+	if len(r.Channels) > 1 {
+		p.notef("A Subscription has one channel, so %s follows only %q.", r.Package, r.Channels[0])
+	}
+	if r.Policy == string(ocv1.UpgradeConstraintPolicySelfCertified) {
+		p.notef("A Subscription always keeps to the upgrade edges, so the policy %s plays no part for %s.", r.Policy, r.Package)
+	}
+	if r.Extension.Config != nil || r.Extension.Install != nil {
+		p.notef("A Subscription has neither an extension's spec.config nor its spec.install, so they play no part for %s.", r.Package)
+	}
 }

@@ -4,30 +4,46 @@ import (
 	"cmp"
 	"slices"
 
+	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 )
+
+// DefaultNamespace is the one that a scenario works in at first, on the simulator.
+const DefaultNamespace = "olmspec-main"
 
 // Setup is what one namespace has and asks for, and the catalogs that it sees, of which there is at least one.
 type Setup struct {
 	API      cluster.API
 	Sources  []cluster.Source
 	Requests []*Request
-	// OwnNamespace makes the OperatorGroup target its own namespace, and not all.
-	OwnNamespace bool
+	// Namespace is DefaultNamespace if empty.
+	Namespace string
+	// CatalogNamespace holds the global catalogs, which are the Sources that have no namespace. It may be empty.
+	CatalogNamespace string
+	// Groups go into the namespace on OLM v0. With none, it has one that targets all namespaces.
+	Groups []*operatorsv1.OperatorGroup
+	// Namespaces are for their labels, which a group may select. Those that are only named need not be here.
+	Namespaces []*corev1.Namespace
 }
 
 // Request is all that is said of one package, in terms that serve both APIs.
 type Request struct {
 	// Name is the Subscription's or the extension's.
 	Name, Package string
-	// Catalog and Channels may be empty.
-	Catalog  string
-	Channels []string
+	// Catalog, CatalogNamespace and Channels may be empty.
+	Catalog, CatalogNamespace string
+	Channels                  []string
 	// Version is a range on OLM v1. On v0 it is where to start, unless StartingCSV says so.
 	Version, StartingCSV string
 	Manual               bool
 	Policy               string
+	// Extension has the fields of an extension's spec other than its source, such as its namespace.
+	Extension ocv1.ClusterExtensionSpec
 	// Asked is false for a package that is only known to be installed.
 	Asked     bool
 	Installed *Installation
@@ -39,6 +55,11 @@ type Installation struct {
 	Properties    []catalogs.Property
 	// Orphan says that it has no Subscription, unless one is asked for.
 	Orphan bool
+}
+
+// Group returns an OperatorGroup that targets the given namespaces, or with none all of them.
+func Group(targets ...string) *operatorsv1.OperatorGroup {
+	return &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Name: "olmspec"}, Spec: operatorsv1.OperatorGroupSpec{TargetNamespaces: targets}}
 }
 
 // Packages names those of the requests.

@@ -14,12 +14,9 @@ import (
 
 // staged returns the catalogs as they might once have been: with nothing of an installed package but the installed
 // bundle. Installing from those and then swapping them is a way to the start that a real cluster can take too.
-func (s Setup) staged() ([]cluster.Source, error) {
+func (s Setup) staged(installed []*Request) ([]cluster.Source, error) {
 	sources := slices.Clone(s.Sources)
-	for _, r := range s.Requests {
-		if r.Installed == nil {
-			continue
-		}
+	for _, r := range installed {
 		bundle, err := s.installedBundle(r)
 		if err != nil {
 			return nil, fmt.Errorf("the installed %s %s: %w", r.Package, r.Installed.Version, err)

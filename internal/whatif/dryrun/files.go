@@ -5,13 +5,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 
+	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/manifest"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/usertext"
@@ -19,18 +25,24 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// fileReader takes requests and installed bundles from manifests, and passes over all other kinds.
+// fileReader takes requests, installed bundles and OperatorGroups from manifests, and notes what it passes over.
 type fileReader struct {
 	*Input
-	namespace                 string
-	subscriptions, extensions int
+	extensions int
+	references []reference
+	groups     []*operatorsv1.OperatorGroup
+	// passedOver has, by kind, the file and line of each document that plays no part.
+	passedOver map[string][]string
 	// csvs and statuses are by package.
 	csvs     map[string]string
 	statuses map[string]v1alpha1.SubscriptionStatus
 }
 
+// mostPlaces is how many documents of one kind a note points to.
+const mostPlaces = 3
+
 func (in *Input) readFiles(paths []string) error {
-	reader := fileReader{Input: in, csvs: map[string]string{}, statuses: map[string]v1alpha1.SubscriptionStatus{}}
+	reader := fileReader{Input: in, passedOver: map[string][]string{}, csvs: map[string]string{}, statuses: map[string]v1alpha1.SubscriptionStatus{}}
 	for _, path := range paths {
 		text, err := usertext.ReadFile(path, manifest.MaxFileSize)
 		if err != nil {
@@ -41,27 +53,38 @@ func (in *Input) readFiles(paths []string) error {
 			return err
 		}
 		for _, document := range documents {
-			if err := reader.read(document); err != nil {
+			if err := reader.read(path, document); err != nil {
 				return &usertext.Error{File: path, Line: document.Line, Err: err}
 			}
 		}
 	}
-	if reader.extensions > 0 && reader.subscriptions == 0 {
+	if reader.extensions > 0 && !in.fromFiles {
 		in.API = cluster.V1
+	}
+	reader.placeGroups()
+	reader.placeCatalogs()
+	for _, kind := range slices.Sorted(maps.Keys(reader.passedOver)) {
+		places := reader.passedOver[kind]
+		if len(places) > mostPlaces {
+			places = append(places[:mostPlaces], fmt.Sprintf("%d more", len(places)-mostPlaces))
+		}
+		in.notef("Passed over: the kind %s, at %s.", kind, english.And(places))
 	}
 	return nil
 }
 
-func (f *fileReader) read(document manifest.Document) error {
+func (f *fileReader) read(path string, document manifest.Document) error {
 	kind, decode := object.KindOf(document.Object), object.TypedStrictly
 	switch kind {
-	case object.Subscription, object.ClusterExtension:
-	case object.ClusterServiceVersion:
+	case object.Subscription, object.ClusterExtension, object.OperatorGroup:
+	case object.ClusterServiceVersion, object.Namespace:
 		decode = object.Typed
 	default:
 		if _, known := object.Known(kind.GroupKind()); !known && kind.GroupVersion() == object.Subscription.GroupVersion() {
 			return fmt.Errorf("%s has no kind %q", kind.GroupVersion(), kind.Kind)
 		}
+		name := fmt.Sprintf("%s (%s)", kind.Kind, kind.GroupVersion())
+		f.passedOver[name] = append(f.passedOver[name], fmt.Sprintf("%s:%d", path, document.Line))
 		return nil
 	}
 	obj, err := decode(document.Object)
@@ -70,21 +93,28 @@ func (f *fileReader) read(document manifest.Document) error {
 	}
 	switch obj := obj.(type) {
 	case *v1alpha1.Subscription:
-		f.subscriptions++
+		f.fromFiles = true
 		return cmp.Or(f.sameNamespace(obj), f.readSubscription(obj))
 	case *ocv1.ClusterExtension:
 		f.extensions++
 		return f.readExtension(obj)
 	case *v1alpha1.ClusterServiceVersion:
 		return f.readCSV(obj)
+	case *operatorsv1.OperatorGroup:
+		obj.ObjectMeta = metav1.ObjectMeta{Name: cmp.Or(obj.Name, obj.GenerateName+"generated"), Namespace: obj.Namespace, Annotations: obj.Annotations}
+		f.groups = append(f.groups, obj)
+		return nil
+	case *corev1.Namespace:
+		f.Namespaces = append(f.Namespaces, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: obj.Name, Labels: obj.Labels}})
+		return nil
 	}
 	return fmt.Errorf("a %s has the apiVersion %s", kind.Kind, kind.GroupVersion())
 }
 
 func (f *fileReader) sameNamespace(obj object.Object) error {
-	if f.namespace = cmp.Or(f.namespace, obj.GetNamespace()); obj.GetNamespace() != "" && obj.GetNamespace() != f.namespace {
+	if f.Namespace = cmp.Or(f.Namespace, obj.GetNamespace()); obj.GetNamespace() != "" && obj.GetNamespace() != f.Namespace {
 		return fmt.Errorf("%s is in namespace %q, and others are in %q; OLM resolves each namespace apart, so give one at a time",
-			object.RefTo(obj), obj.GetNamespace(), f.namespace)
+			object.RefTo(obj), obj.GetNamespace(), f.Namespace)
 	}
 	return nil
 }
@@ -111,17 +141,38 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 	if sub.Spec.Channel != "" {
 		r.Channels = []string{sub.Spec.Channel}
 	}
-	if r.Catalog, err = f.nameOf(sub.Spec.CatalogSource); err != nil && !f.anyName {
-		return fmt.Errorf("%w; supply it with --catalog %s=PATH", err, sub.Spec.CatalogSource)
+	if err := f.refer(r, sub.Spec.CatalogSource, sub.Spec.CatalogSourceNamespace); err != nil {
+		return err
+	}
+	if sub.Spec.CatalogSource == "" || sub.Spec.CatalogSourceNamespace == "" {
+		f.notef("%s lacks spec.source or spec.sourceNamespace, which are filled in here. A cluster refuses it without them.", object.RefTo(sub))
+	}
+	if sub.Spec.Config != nil {
+		f.notef("Passed over: spec.config of %s. It is in no remedy's commands either, so keep it when you subscribe again.", object.RefTo(sub))
+	}
+	for _, failure := range []v1alpha1.SubscriptionConditionType{v1alpha1.SubscriptionInstallPlanFailed, v1alpha1.SubscriptionBundleUnpackFailed, v1alpha1.SubscriptionInstallPlanMissing} {
+		if sub.Status.GetCondition(failure).Status == corev1.ConditionTrue && sub.Status.CurrentCSV != sub.Status.InstalledCSV {
+			return brokenState("%s has the condition %s", object.RefTo(sub), failure)
+		}
 	}
 	if name := sub.Status.InstalledCSV; name != "" && r.Installed == nil {
-		r.Installed = &whatif.Installation{Name: name, Version: f.versionOf(r.Package, name)}
-		if r.Installed.Version == "" {
+		r.Installed = &whatif.Installation{Name: name}
+		if r.Installed.Version, f.guessed[r.Package] = f.versionOf(r.Package, name); r.Installed.Version == "" {
 			return fmt.Errorf("no catalog has the installed CSV %q, and its name holds no version; put its manifest before the Subscription", name)
 		}
 	}
 	f.statuses[r.Package] = sub.Status
 	return f.checkClaim(r.Package)
+}
+
+// refer notes which of the supplied catalogs a manifest means.
+func (f *fileReader) refer(r *whatif.Request, name, namespace string) error {
+	supplied, err := f.nameOf(name)
+	if err != nil && !f.anyName {
+		return fmt.Errorf("%w; supply it with --catalog %s=PATH", err, name)
+	}
+	f.references = append(f.references, reference{r, cmp.Or(supplied, f.Sources[0].Name), name, namespace})
+	return nil
 }
 
 // checkClaim refuses a Subscription that OLM has reconciled, and whose status does not name its package's CSV.
@@ -138,14 +189,14 @@ func brokenState(format string, args ...any) error {
 	return fmt.Errorf(`%s, and a dry run starts from a healthy namespace; "olmspec import" takes the objects as they are`, fmt.Sprintf(format, args...))
 }
 
-// versionOf goes by a bundle's name only if no catalog has it.
-func (in *Input) versionOf(pkg, name string) string {
+// versionOf guesses from a bundle's name only if no catalog has it.
+func (in *Input) versionOf(pkg, name string) (version string, guessed bool) {
 	for _, source := range in.Having(pkg) {
 		if bundle := source.Content.Package(pkg).Bundle(name); bundle != nil {
-			return bundle.Version
+			return bundle.Version, false
 		}
 	}
-	return regexp.MustCompile(`\d+\.\d+\.\d+(-[\w.-]+)?$`).FindString(name)
+	return regexp.MustCompile(`\d+\.\d+\.\d+(-[\w.-]+)?$`).FindString(name), true
 }
 
 func (f *fileReader) readExtension(ext *ocv1.ClusterExtension) error {
@@ -158,14 +209,21 @@ func (f *fileReader) readExtension(ext *ocv1.ClusterExtension) error {
 	if ext.Status.Install != nil {
 		r.Installed = &whatif.Installation{Name: ext.Status.Install.Bundle.Name, Version: ext.Status.Install.Bundle.Version}
 	}
-	if filter.Selector == nil || f.anyName {
+	if r.Extension = ext.Spec; filter.Selector == nil {
 		return nil
 	}
-	if r.Catalog = filter.Selector.MatchLabels[ocv1.MetadataNameLabel]; r.Catalog == "" {
+	name := filter.Selector.MatchLabels[ocv1.MetadataNameLabel]
+	terms := len(filter.Selector.MatchLabels) + len(filter.Selector.MatchExpressions)
+	if name == "" && terms > 0 && !f.anyName {
 		return errors.New("a catalog in a file has no labels, so a selector can only match on " + ocv1.MetadataNameLabel)
 	}
-	r.Catalog, err = f.nameOf(r.Catalog)
-	return err
+	if terms > 1 || terms == 1 && name == "" {
+		f.notef("Passed over: all that the selector of %s asks for besides a catalog's name. A catalog in a file has no labels.", object.RefTo(ext))
+	}
+	if name == "" {
+		return nil
+	}
+	return f.refer(r, name, "")
 }
 
 func (f *fileReader) readCSV(csv *v1alpha1.ClusterServiceVersion) error {
@@ -188,10 +246,12 @@ func (f *fileReader) readCSV(csv *v1alpha1.ClusterServiceVersion) error {
 	}
 	if csv.Status.Phase == v1alpha1.CSVPhaseFailed {
 		return brokenState("the CSV %s has failed", csv.Name)
+	} else if csv.Status.Phase == v1alpha1.CSVPhasePending {
+		return brokenState("the CSV %s is pending", csv.Name)
 	} else if other := f.csvs[bundle.Package]; other != "" && other != csv.Name {
 		return brokenState("%s has the CSVs %s and %s", bundle.Package, other, csv.Name)
 	}
-	f.csvs[bundle.Package] = csv.Name
+	f.csvs[bundle.Package], f.guessed[bundle.Package] = csv.Name, false
 	f.requestFor(bundle.Package).Installed = &whatif.Installation{Name: csv.Name, Version: bundle.Version, Properties: annotation.Properties, Orphan: true}
 	return cmp.Or(f.sameNamespace(csv), f.checkClaim(bundle.Package))
 }

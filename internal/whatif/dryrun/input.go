@@ -24,6 +24,7 @@ type Arguments struct {
 	Install, Installed, Files, WhyNot []string
 	Priorities                        map[string]int
 	Manual                            bool
+	Namespace                         string
 }
 
 // Input is what a dry run starts from.
@@ -35,11 +36,20 @@ type Input struct {
 	questions []explain.Question
 	// anyName says that the only catalog was given no name, and so answers to whichever a manifest uses.
 	anyName bool
+	// placedAs has, by its name on the command line, the name that the manifests give to each catalog.
+	placedAs map[string]string
+	// guessed has the packages whose installed version is known only from a CSV's name.
+	guessed map[string]bool
+	// notes say what of the input was passed over or assumed.
+	notes []string
+	// fromFiles says that some Subscription was read.
+	fromFiles bool
 }
 
 // Read loads the files, and checks that the arguments make sense together.
 func (a Arguments) Read(opened []source.Opened) (*Input, error) {
-	in := &Input{Setup: whatif.Setup{API: cluster.V0}, opened: opened, anyName: len(opened) == 1 && !opened[0].Named}
+	in := &Input{Setup: whatif.Setup{API: cluster.V0, Namespace: a.Namespace}, opened: opened, anyName: len(opened) == 1 && !opened[0].Named}
+	in.placedAs, in.guessed = map[string]string{}, map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(a.Priorities)) {
 		ranked, err := source.Find(opened, name)
 		if err != nil {
@@ -69,21 +79,32 @@ func (a Arguments) Read(opened []source.Opened) (*Input, error) {
 		}
 	}
 	if len(in.Requests) == 0 {
-		return nil, errors.New("nothing is asked for; give --install, --installed, or a --file with a Subscription or ClusterExtension")
+		const advice = "nothing is asked for; give --install, --installed, or a --file with a Subscription or ClusterExtension"
+		return nil, errors.New(strings.Join(append([]string{advice}, in.notes...), "\n"))
 	}
 	for _, r := range in.Requests {
 		r.Manual = r.Manual || a.Manual
+		if in.anyName && len(in.Sources) > 1 {
+			r.Catalog = cmp.Or(r.Catalog, in.Sources[0].Name) // Or the catalog would tie with itself on OLM v1.
+		}
+		if in.guessed[r.Package] {
+			in.notef("That %s is at %s is a guess from the name %q, which no catalog has. If it is wrong, so is this outcome: add the CSV's manifest, or --installed %[1]s@VERSION.",
+				r.Package, r.Installed.Version, r.Installed.Name)
+		}
 	}
 	return in, nil
 }
 
 // nameOf returns the name of the catalog that the user means.
 func (in *Input) nameOf(catalog string) (string, error) {
+	if slices.ContainsFunc(in.Sources, func(s cluster.Source) bool { return s.Name == catalog }) {
+		return catalog, nil
+	}
 	found, err := source.Find(in.opened, catalog)
 	if err != nil {
 		return "", err
 	}
-	return found.Name, nil
+	return cmp.Or(in.placedAs[found.Name], found.Name), nil
 }
 
 // mention is a bundle as a flag names it. Only the package is required.
@@ -115,7 +136,9 @@ func (in *Input) requestFor(pkg string) *whatif.Request {
 // follow sets a request's catalog and channel from a flag, which overrides a file or an earlier flag.
 func (in *Input) follow(m mention) (*whatif.Request, error) {
 	r := in.requestFor(m.pkg)
-	r.Catalog = cmp.Or(m.catalog, r.Catalog)
+	if m.catalog != "" && m.catalog != r.Catalog {
+		r.Catalog, r.CatalogNamespace = m.catalog, ""
+	}
 	if m.channel != "" {
 		r.Channels = []string{m.channel}
 	}
@@ -145,10 +168,15 @@ func (in *Input) addInstalled(m mention) error {
 		return fmt.Errorf("it needs a version such as %s@1.2.3", m.pkg)
 	}
 	r := in.requestFor(m.pkg)
-	if r.Installed != nil && r.Installed.Version != m.version {
+	switch {
+	case r.Installed == nil:
+		r.Installed = &whatif.Installation{Version: m.version}
+	case in.guessed[m.pkg]:
+		r.Installed.Version, in.guessed[m.pkg] = m.version, false
+	case r.Installed.Version != m.version:
 		return fmt.Errorf("%s is said to be installed at %s already", m.pkg, r.Installed.Version)
 	}
-	r.Installed = &whatif.Installation{Version: m.version}
+	r.Installed.Orphan = false
 	_, err := in.follow(m)
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
@@ -46,6 +48,8 @@ type Outcome struct {
 
 	setup  whatif.Setup
 	played *whatif.Outcome
+	// others are the other alternatives.
+	others []*Outcome
 }
 
 // Package is the way that one package went, and why it is there.
@@ -68,22 +72,43 @@ type Answer struct {
 func (in *Input) Run(ctx context.Context, apis []cluster.API) (*Report, error) {
 	report := &Report{}
 	for _, api := range apis {
-		setup := in.Setup
-		setup.API = api
-		o, err := worstOutcome(ctx, setup)
-		if err == nil && o.played.UnsupportedGroup() {
-			setup.OwnNamespace = true
-			o, err = worstOutcome(ctx, setup)
-		}
-		if err == nil {
-			err = o.advise(ctx, in.questions)
-		}
+		o, err := in.runOn(ctx, api)
 		if err != nil {
 			return nil, err
 		}
 		report.Outcomes = append(report.Outcomes, o)
 	}
 	return report, nil
+}
+
+// Remedies may cost twice what the outcome did, or else leastRemedyWork, in writes to the simulated clusters.
+const leastRemedyWork = 20_000
+
+func (in *Input) runOn(ctx context.Context, api cluster.API) (*Outcome, error) {
+	setup, notes := in.Setup, slices.Clone(in.notes)
+	setup.API = api
+	counting, played := whatif.WithBudget(ctx, math.MaxInt)
+	o, err := worstOutcome(counting, setup)
+	switch {
+	case err != nil:
+	case len(in.Groups) > 0 && api == cluster.V1:
+		notes = append(notes, "Passed over: the OperatorGroup, which OLM v1 does not read.")
+	case len(in.Groups) == 0 && o.played.UnsupportedGroup():
+		notes = append(notes, "The OperatorGroup targets its own namespace, since not every operator here can watch all namespaces.")
+		setup.Groups = append(setup.Groups, whatif.Group(o.played.Namespace))
+		o, err = worstOutcome(counting, setup)
+	case len(in.Groups) == 0 && api == cluster.V0 && in.fromFiles:
+		notes = append(notes, "The files have no OperatorGroup, so the namespace is taken to have one that targets all namespaces.")
+	}
+	if err != nil {
+		return nil, err
+	}
+	ctx, search := whatif.WithBudget(ctx, max(2*played.Spent, leastRemedyWork))
+	if err = o.advise(ctx, in.questions); search.Refused {
+		o.Notes = append(o.Notes, "The search for remedies stopped at its limit. Fewer packages in one run leave it more room.")
+	}
+	o.Notes = append(notes, o.Notes...)
+	return o, err
 }
 
 // Resolved reports whether every OLM gives all that was asked for, whichever way chance goes.
@@ -108,8 +133,11 @@ func worstOutcome(ctx context.Context, setup whatif.Setup) (*Outcome, error) {
 	}
 	slices.SortStableFunc(all, func(a, b *Outcome) int { return b.Ending.severity() - a.Ending.severity() })
 	worst := all[0]
+	worst.others = all[1:]
 	if err != nil && worst.Ending == Resolves {
 		return nil, err // One that was not tried may fail.
+	} else if err != nil {
+		worst.Notes = append(worst.Notes, "A worse outcome is possible: "+err.Error()+".")
 	}
 	for _, answer := range worst.played.Chance {
 		worst.Notes = append(worst.Notes, "Chance has a say, and this is one outcome: "+answer.String()+".")
@@ -127,9 +155,6 @@ func worstOutcome(ctx context.Context, setup whatif.Setup) (*Outcome, error) {
 // judge finds the ending, and explains what is stuck and then the rest.
 func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 	o := &Outcome{OLM: setup.API, Ending: Resolves, Plans: played.Plans, Notes: played.Notes, setup: setup, played: played}
-	if setup.OwnNamespace {
-		o.Notes = slices.Insert(o.Notes, 0, "The OperatorGroup targets its own namespace, since not every operator here can watch all namespaces.")
-	}
 	for _, plan := range o.Plans {
 		if plan.NeedsApproval {
 			o.Approvals++
@@ -137,6 +162,9 @@ func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 	}
 	for _, p := range played.Packages {
 		o.Packages = append(o.Packages, Package{Package: p, Content: setup.Home(p.Name, p.Catalog).Content.Package(p.Name)})
+		if !slices.IsSortedFunc(p.Path, versions.Compare) && played.Loop == nil {
+			o.Notes = append(o.Notes, p.Name+" goes to a lower version on its way: OLM follows edges, and never compares versions.")
+		}
 	}
 	state := explain.State(played.End)
 	if played.Loop != nil {
@@ -145,15 +173,25 @@ func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 		return o
 	}
 	o.add(state.Diagnose(played.Namespace)...)
+	requested := state.ExplainAll(played.Namespace)
 	for i, p := range o.Packages {
-		e, dependency := state.Explain(explain.Question{Namespace: played.Namespace, Package: p.Name}), i >= len(setup.Requests)
+		var e explain.Explanation
+		if at := slices.IndexFunc(requested, func(e explain.Explanation) bool { return e.Package == p.Name }); at >= 0 {
+			e = requested[at]
+		} else {
+			e = state.Explain(explain.Question{Namespace: played.Namespace, Package: p.Name})
+		}
+		dependency := i >= len(setup.Requests)
 		if at := slices.IndexFunc(e.Causes, func(c explain.Cause) bool { return c.Kind == explain.Required }); at >= 0 {
 			o.Packages[i].NeededBy = e.Causes[at].By.Package
 		}
 		switch {
+		case !e.Stuck && p.Version != "":
+			o.add(e)
 		case !e.Stuck:
 			o.add(e)
-		case e.Goal == "" || e.Culprit().Kind == explain.InstallFailed:
+			o.Ending, o.Notes = Fails, append(o.Notes, "OLM never installs "+p.Name+", and no cause was found.")
+		case p.Version == "" || e.Goal == "" || e.Culprit().Kind == explain.InstallFailed:
 			o.Ending = Fails
 		case o.Ending == Resolves && !dependency:
 			o.Ending = HeldBack

@@ -1,6 +1,8 @@
 package dryrun
 
 import (
+	"bytes"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,8 +20,8 @@ import (
 // story writes the steps that do what the engine did to reach the outcome.
 func (o *Outcome) story(patches []csvPatch) (*scenariotext.Scenario, error) {
 	s := &scenariotext.Scenario{}
-	if o.setup.OwnNamespace {
-		s.Given(phrase.TargetOwnNamespace)
+	if err := o.tellGroups(s); err != nil {
+		return nil, err
 	}
 	for i, action := range o.played.Actions {
 		switch name := action.Target.Name; {
@@ -33,6 +35,9 @@ func (o *Outcome) story(patches []csvPatch) (*scenariotext.Scenario, error) {
 			s.And(phrase.ApprovePlan.With(name))
 		case action.Patch == nil:
 			s.And(phrase.DeleteSubscription.With(name))
+		case bytes.Contains(action.Patch, []byte(`"startingCSV":`)):
+			s.And(phrase.Patch.With(action.Target.Kind.Kind, name))
+			s.DocString(string(action.Patch))
 		case o.OLM == cluster.V0:
 			s.And(phrase.SetApproval.With(name, "Manual"))
 		default:
@@ -40,6 +45,18 @@ func (o *Outcome) story(patches []csvPatch) (*scenariotext.Scenario, error) {
 		}
 	}
 	return s, nil
+}
+
+func (o *Outcome) tellGroups(s *scenariotext.Scenario) error {
+	groups := o.setup.Groups
+	if len(groups) == 0 || len(groups) == 1 && reflect.DeepEqual(groups[0], whatif.Group()) {
+		return nil
+	}
+	if len(groups) == 1 && reflect.DeepEqual(groups[0], whatif.Group(whatif.DefaultNamespace)) {
+		s.Given(phrase.TargetOwnNamespace)
+		return nil
+	}
+	return tellManifests(s, s.Given, groups)
 }
 
 func (o *Outcome) request(name string) *whatif.Request {
@@ -72,6 +89,10 @@ func (o *Outcome) tellRequests(s *scenariotext.Scenario, objects []object.Object
 		tell(step)
 		return nil
 	}
+	return tellManifests(s, tell, objects)
+}
+
+func tellManifests[T object.Object](s *scenariotext.Scenario, tell func(string), objects []T) error {
 	manifests := make([]string, len(objects))
 	for i, obj := range objects {
 		u, err := object.Unstructured(obj)
@@ -84,7 +105,7 @@ func (o *Outcome) tellRequests(s *scenariotext.Scenario, objects []object.Object
 		if err != nil {
 			return err
 		}
-		manifests[i] = strings.ReplaceAll(string(text), "namespace: "+o.played.Namespace, "namespace: ${NAMESPACE}")
+		manifests[i] = strings.ReplaceAll(string(text), whatif.DefaultNamespace, "${NAMESPACE}")
 	}
 	tell(phrase.Apply)
 	s.DocString(strings.Join(manifests, "---\n"))
@@ -94,7 +115,7 @@ func (o *Outcome) tellRequests(s *scenariotext.Scenario, objects []object.Object
 // stepFor is the step that makes a request's object, or empty if only its manifest can.
 func stepFor(obj object.Object, r *whatif.Request) string {
 	if sub, ok := obj.(*v1alpha1.Subscription); ok {
-		if r.Name != r.Package || sub.Spec.StartingCSV != "" && r.StartingCSV != "" {
+		if r.Name != r.Package || r.CatalogNamespace != "" || sub.Spec.StartingCSV != "" && r.StartingCSV != "" {
 			return ""
 		}
 		var start string
@@ -102,6 +123,9 @@ func stepFor(obj object.Object, r *whatif.Request) string {
 			start = r.Version
 		}
 		return phrase.Subscribe.With(r.Package, sub.Spec.Channel, sub.Spec.CatalogSource, start, sub.Spec.InstallPlanApproval == v1alpha1.ApprovalManual)
+	}
+	if r.Extension.Config != nil || r.Extension.Install != nil {
+		return ""
 	}
 	var name string
 	if r.Name != r.Package {
