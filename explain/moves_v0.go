@@ -21,6 +21,10 @@ import (
 const mostChannels = 6
 
 func (n *namespace) moves(e Explanation) []move {
+	// An operator that says that it must not be upgraded now, as in a migration, is not to be got round.
+	if csv := n.csv(e.Culprit().Bundle.Name); csv != nil && csv.Status.Reason == v1alpha1.CSVReasonOperatorConditionNotUpgradeable {
+		return nil
+	}
 	var moves []move
 	for _, c := range e.Causes {
 		moves = append(moves, n.movesFor(c)...)

@@ -24,23 +24,31 @@ func (n *namespace) obstacle(pkg string) (Cause, string) {
 	return Cause{}, ""
 }
 
-// failedPlan finds the plan of the package's current bundle, if that has failed or is retrying after an error.
+// failedPlan finds a plan that has failed or is retrying after an error: that of a CSV of the package that does not
+// work, or else that of the bundle that its Subscription is at.
 func (n *namespace) failedPlan(pkg string) (Cause, string) {
-	sub, ok := find(n.Subscriptions, func(s *v1alpha1.Subscription) bool { return s.Spec.Package == pkg && s.Status.CurrentCSV != "" })
-	current, _ := n.awaited(pkg)
-	if ok && n.hasCSV(sub.Status.CurrentCSV) {
-		current = Bundle{Package: pkg, Version: n.csv(sub.Status.CurrentCSV).Spec.Version.String(), Name: sub.Status.CurrentCSV}
+	current, sub := n.awaited(pkg)
+	var bundles []Bundle
+	for _, csv := range n.CSVs {
+		bundle := Bundle{Package: cluster.BundleOf(csv).Package, Version: csv.Spec.Version.String(), Name: csv.Name}
+		if sub != nil && sub.Status.CurrentCSV == csv.Name {
+			current = Bundle{Package: pkg, Version: bundle.Version, Name: csv.Name}
+		} else if bundle.Package == pkg && !n.works(csv.Name) {
+			bundles = append(bundles, bundle)
+		}
 	}
-	plan := n.latestPlanWith(current.Name)
-	if plan == nil || whatif.ErrorOf(plan) == "" {
-		return Cause{}, ""
+	for _, bundle := range append(bundles, current) {
+		plan := n.latestPlanWith(bundle.Name)
+		if plan == nil || whatif.ErrorOf(plan) == "" {
+			continue
+		}
+		// A plan can fail after it has made a CSV that then works. That is this package's trouble only if it is no other's.
+		if !n.works(bundle.Name) || !slices.ContainsFunc(plan.Spec.ClusterServiceVersionNames, func(name string) bool { return !n.works(name) }) {
+			message := whatif.ErrorOf(plan)
+			return Cause{Kind: InstallFailed, Bundle: bundle, Object: object.RefTo(plan), Detail: string(plan.Status.Phase), Error: message}, message
+		}
 	}
-	// A plan can fail after it has made a CSV that then works. That is this package's trouble only if it is no other's.
-	if n.works(current.Name) && slices.ContainsFunc(plan.Spec.ClusterServiceVersionNames, func(name string) bool { return !n.works(name) }) {
-		return Cause{}, ""
-	}
-	message := whatif.ErrorOf(plan)
-	return Cause{Kind: InstallFailed, Bundle: current, Object: object.RefTo(plan), Detail: string(plan.Status.Phase), Error: message}, message
+	return Cause{}, ""
 }
 
 func (n *namespace) latestPlanWith(csv string) (latest *v1alpha1.InstallPlan) {

@@ -78,6 +78,8 @@ func (r Remedy) String() string {
 	for _, hop := range r.OffEdge {
 		if versions.Compare(hop.To, hop.From) > 0 {
 			outcome = append(outcome, fmt.Sprintf("no edge leads from %s %s to %s", hop.Package, hop.From, hop.To))
+		} else if hop.Package == r.pkg && hop.To == r.Result {
+			outcome = append(outcome, hop.String())
 		} else if !slices.Contains(r.SideEffects, hop) {
 			outcome = append(outcome, "on the way "+hop.String())
 		}

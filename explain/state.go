@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/object"
@@ -28,14 +30,21 @@ func (s State) Explain(q Question) Explanation {
 	return s.namespace(q.Namespace).explain(q)
 }
 
-// ExplainAll answers for each of the Requested packages of a namespace, in that order, from one resolution.
+// ExplainAll answers, from one resolution, for each of the Requested packages of a namespace, and for any other whose
+// CSV there has an error.
 func (s State) ExplainAll(namespace string) []Explanation {
 	explain := s.explainExtension
 	if s.API != cluster.V1 {
 		explain = s.namespace(namespace).explain
 	}
+	packages := s.Requested(namespace)
+	for _, csv := range objectsOf[*v1alpha1.ClusterServiceVersion](s, namespace) {
+		if pkg := cluster.BundleOf(csv).Package; s.API != cluster.V1 && whatif.ErrorOf(csv) != "" && !slices.Contains(packages, pkg) {
+			packages = append(packages, pkg)
+		}
+	}
 	var all []Explanation
-	for _, pkg := range s.Requested(namespace) {
+	for _, pkg := range packages {
 		all = append(all, explain(Question{Namespace: namespace, Package: pkg}))
 	}
 	return all

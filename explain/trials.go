@@ -40,7 +40,8 @@ func (s State) search(ctx context.Context, e Explanation) ([]Remedy, error) {
 	if err != nil {
 		return nil, err
 	}
-	if untouched, err := try(ctx, session, nil, ""); err != nil || untouched.end.cures(e) {
+	untouched, err := try(ctx, session, nil, "")
+	if err != nil || untouched.end.cures(e) {
 		return nil, err
 	}
 	var remedies []Remedy
@@ -54,7 +55,7 @@ func (s State) search(ctx context.Context, e Explanation) ([]Remedy, error) {
 			break
 		}
 		// Any other error says that the cluster refuses the moves, or does not settle after them.
-		switch remedy, uncured, err := s.tryEveryWay(ctx, e, moves); {
+		switch remedy, uncured, err := s.tryEveryWay(ctx, e, moves, untouched.end); {
 		case err == nil:
 			remedies = append(remedies, remedy)
 		case errors.Is(err, whatif.ErrOverBudget):
@@ -85,14 +86,14 @@ func (s State) followUps(e Explanation, made []move) [][]move {
 var errNotCured = errors.New("the moves do not help")
 
 // tryEveryWay returns the remedy as its riskiest alternative has it, or errNotCured and the state after the first
-// alternative that is not cured.
-func (s State) tryEveryWay(ctx context.Context, e Explanation, moves []move) (worst Remedy, uncured State, err error) {
+// alternative that is not cured. untouched is where the simulator ends with no move.
+func (s State) tryEveryWay(ctx context.Context, e Explanation, moves []move, untouched State) (worst Remedy, uncured State, err error) {
 	err = whatif.State(s).Explore(ctx, func(session *whatif.Session) error {
 		t, err := try(ctx, session, moves, e.Namespace)
 		if err != nil {
 			return err
 		}
-		if !t.end.cures(e) || e.Culprit().Kind.stopsProgress() && maps.Equal(s.installed(e.Namespace), t.end.installed(e.Namespace)) {
+		if !t.end.cures(e) || e.Culprit().Kind.stopsProgress() && maps.Equal(untouched.installed(e.Namespace), t.end.installed(e.Namespace)) {
 			uncured = t.end
 			return errNotCured
 		}

@@ -19,7 +19,8 @@ func ErrorOf(obj object.Object) string {
 			return cmp.Or(cluster.PlanMessage(obj), "it gives no reason")
 		}
 	case *v1alpha1.ClusterServiceVersion:
-		if !obj.IsCopied() && (obj.Status.Phase == v1alpha1.CSVPhaseFailed || obj.Status.Reason == v1alpha1.CSVReasonRequirementsNotMet) {
+		waits := obj.Status.Reason == v1alpha1.CSVReasonRequirementsNotMet || obj.Status.Reason == v1alpha1.CSVReasonOperatorConditionNotUpgradeable
+		if !obj.IsCopied() && (obj.Status.Phase == v1alpha1.CSVPhaseFailed || waits) {
 			return obj.Status.Message
 		}
 	case *v1alpha1.Subscription:
