@@ -67,7 +67,7 @@ func (w *World) remedyLines(ctx context.Context, state explain.State, e explain.
 	remedies, _ := state.Remedies(ctx, e) // Those found before an error did work.
 	var lines []string
 	for _, remedy := range remedies[:min(len(remedies), mostRemedies)] {
-		lines = append(lines, fmt.Sprintf("This worked in the simulator: [%s] %s", remedy.Risk, remedy))
+		lines = append(lines, fmt.Sprintf("This worked in the simulator: %s [%s]", remedy, remedy.Risk))
 	}
 	if budget.Refused {
 		lines = append(lines, "(The search for remedies stopped at its limit, so not all were tried.)")
