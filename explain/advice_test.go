@@ -22,15 +22,9 @@ Given a catalog "main" with bundles:
 | wool    | 1.0.0   |                             |
 And I subscribe to "loom"
 And I subscribe to "wool"
-When catalog "main" is replaced with content:
-"""
-{"schema": "olm.package", "name": "loom", "defaultChannel": "stable"}
-{"schema": "olm.channel", "package": "loom", "name": "stable", "entries": [{"name": "loom.v1.1.0", "replaces": "loom.v1.0.0"}]}
-{"schema": "olm.bundle", "package": "loom", "name": "loom.v1.1.0", "image": "example.com/loom", "properties": [{"type": "olm.package", "value": {"packageName": "loom", "version": "1.1.0"}}, {"type": "olm.gvk", "value": {"group": "example.com", "version": "v1", "kind": "Thread"}}]}
-"""
-And catalog "main" gains bundles:
-| package | version |
-| wool    | 1.0.0   |
+When catalog "main" gains bundles:
+| package | version | replaces | provides              |
+| loom    | 1.1.0   | 1.0.0    | example.com/v1/Thread |
 And resolution fails
 Then `+claim, runner.Options{}).Scenarios[0].Failure
 		text := strings.Join(why.Explanation, "\n")

@@ -25,7 +25,8 @@ func workshop(t *testing.T) string {
 		{Package: "left", Version: "2.0.0", Replaces: "1.0.0", Provides: "example.com/v1/Slot"},
 		{Package: "right", Version: "1.0.0"},
 		{Package: "right", Version: "2.0.0", Replaces: "1.0.0", Provides: "example.com/v1/Slot"},
-		{Package: "holder", Version: "1.0.0", Requires: "right"},
+		{Package: "holder", Version: "1.0.0", Requires: "right <2.0.0"},
+		{Package: "holder", Version: "2.0.0", Replaces: "1.0.0", Requires: "right"},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -70,7 +71,7 @@ func TestResolveAdvisesWithoutHarm(t *testing.T) {
 		"one refused extension":        {"--installed lathe:one@1.0.0 --installed vise@1.0.0 --olm v1", "", 1, "lathe goes 1.0.0 -> 1.1.0 -> 1.2.0", ""},
 		"an upgrade that drops a mode": {"--installed saw@1.0.0", "", 1, "UnsupportedOperatorGroup", ""},
 		"no group is given":            {"--install vise", "", 0, "targets its own namespace", ""},
-		"the worst alternative counts": {"--install holder --installed left@1.0.0", "", 1, "Chance has a say", ""},
+		"the worst alternative counts": {"--installed holder@1.0.0 --installed left@1.0.0", "", 1, `another is "resolves"`, ""},
 
 		"a guessed version":         {"", respin, 1, `is a guess from the name "drill.v1.0.0-0.17.p"`, ""},
 		"a corrected guess":         {"--installed drill@1.0.0+0.17.p", respin, 0, "drill goes 1.0.0+0.17.p -> 1.1.0", "guess"},
