@@ -19,11 +19,12 @@ type namespace struct {
 	olmv0.Problem
 	groups     []*operatorsv1.OperatorGroup
 	plans      []*v1alpha1.InstallPlan
+	sources    []cluster.Source
 	resolution func() resolutionV0
 }
 
 func (s State) namespace(name string) *namespace {
-	n := &namespace{groups: objectsOf[*operatorsv1.OperatorGroup](s, name), plans: objectsOf[*v1alpha1.InstallPlan](s, name)}
+	n := &namespace{sources: s.Sources, groups: objectsOf[*operatorsv1.OperatorGroup](s, name), plans: objectsOf[*v1alpha1.InstallPlan](s, name)}
 	group := &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Namespace: name}}
 	if len(n.groups) == 1 {
 		group = n.groups[0]
@@ -69,9 +70,14 @@ func (n *namespace) explain(q Question) Explanation {
 func (n *namespace) traceBack(e *Explanation) {
 	var causes []Cause
 	for _, c := range e.Causes {
-		if c.Kind == OrphanedCSV && slices.ContainsFunc(n.CSVs, func(csv *v1alpha1.ClusterServiceVersion) bool { return csv.Spec.Replaces == c.By.Name }) {
+		successor, replaced := find(n.CSVs, func(csv *v1alpha1.ClusterServiceVersion) bool { return csv.Spec.Replaces == c.By.Name })
+		if old := n.csv(c.By.Name); c.Kind == OrphanedCSV && replaced && old != nil {
 			if obstacle, message := n.obstacle(c.By.Package); obstacle.Kind != "" {
 				c, e.Message = obstacle, message
+			} else if old.Spec.Replaces == successor.Name {
+				// Each waits for the other to go.
+				loop := &cluster.LoopError{Bundles: []cluster.Bundle{cluster.BundleOf(old), cluster.BundleOf(successor)}}
+				c, e.Message = Loop(n.sources, loop).Culprit(), ""
 			}
 		}
 		if !slices.ContainsFunc(causes, c.sameAs) {

@@ -93,7 +93,9 @@ func (s State) tryEveryWay(ctx context.Context, e Explanation, moves []move, unt
 		if err != nil {
 			return err
 		}
-		if !t.end.cures(e) || e.Culprit().Kind.stopsProgress() && maps.Equal(untouched.installed(e.Namespace), t.end.installed(e.Namespace)) {
+		was, is := untouched.installed(e.Namespace), t.end.installed(e.Namespace)
+		breaksAnother := slices.ContainsFunc(t.end.Requested(e.Namespace), func(pkg string) bool { return was[pkg].Name != "" && is[pkg].Name == "" })
+		if !t.end.cures(e) || breaksAnother || e.Culprit().Kind.stopsProgress() && maps.Equal(was, is) {
 			uncured = t.end
 			return errNotCured
 		}

@@ -21,6 +21,8 @@ func workshop(t *testing.T) string {
 		{Package: "vise", Version: "1.0.0"},
 		{Package: "saw", Version: "1.0.0"},
 		{Package: "saw", Version: "2.0.0", Replaces: "1.0.0"},
+		{Package: "spin", Version: "1.0.0", SkipRange: ">1.0.0"},
+		{Package: "spin", Version: "2.0.0", Replaces: "1.0.0"},
 		{Package: "left", Version: "1.0.0"},
 		{Package: "left", Version: "2.0.0", Replaces: "1.0.0", Provides: "example.com/v1/Slot"},
 		{Package: "right", Version: "1.0.0"},
@@ -31,7 +33,7 @@ func workshop(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := scenariotext.Content(content)
+	text := scenariotext.Content(content) + "\n" + `{"schema":"olm.deprecations","package":"left","entries":[{"reference":{"schema":"olm.package"},"message":"use right"}]}`
 	for bundle, mode := range map[string]string{`"packageName":"vise","version":"1.0.0"}}`: "OwnNamespace", `"packageName":"saw","version":"2.0.0"}}`: "OwnNamespace", `"packageName":"drill","version":"1.1.0"}}`: "AllNamespaces"} {
 		if !strings.Contains(text, bundle) {
 			t.Fatalf("the catalog lacks %s:\n%s", bundle, text)
@@ -70,6 +72,10 @@ func TestResolveAdvisesWithoutHarm(t *testing.T) {
 		"one that mends a request":     {"--installed lathe:gone@1.2.0", "", 1, `channel "one": lathe stays at 1.2.0 and resolves again`, ""},
 		"one refused extension":        {"--installed lathe:one@1.0.0 --installed vise@1.0.0 --olm v1", "", 1, "lathe goes 1.0.0 -> 1.1.0 -> 1.2.0", ""},
 		"an upgrade that drops a mode": {"--installed saw@1.0.0", "", 1, "UnsupportedOperatorGroup", ""},
+		"a loop that needs approvals":  {"--installed spin@1.0.0 --manual", "", 1, "OLM v0: loops", ""},
+		"one failure for another":      {"--install vise --install drill", "", 1, "UnsupportedOperatorGroup", "target all namespaces"},
+		"a deprecation on v0":          {"--install left", "", 0, "use right", ""},
+		"a deprecation on v1":          {"--install left --olm v1", "", 0, "use right", ""},
 		"no group is given":            {"--install vise", "", 0, "targets its own namespace", ""},
 		"the worst alternative counts": {"--installed holder@1.0.0 --installed left@1.0.0", "", 1, `another is "resolves"`, ""},
 
@@ -79,12 +85,13 @@ func TestResolveAdvisesWithoutHarm(t *testing.T) {
 		"a group that is not bent":  {"", operatorGroup("g", "prod", "") + subscription("vise", "", ""), 1, "AllNamespaces InstallModeType not supported", ""},
 		"a group with a selector": {"", "{apiVersion: v1, kind: Namespace, metadata: {name: prod, labels: {team: a}}}\n" +
 			subscription("vise", "", "") + operatorGroup("g", "prod", "selector: {matchLabels: {team: a}}"), 0, "matched only against", ""},
-		"two groups":        {"", operatorGroup("g", "prod", "") + operatorGroup("h", "prod", "") + drill, 1, `OperatorGroups "g" and "h"`, ""},
-		"a group elsewhere": {"", operatorGroup("g", "other", "targetNamespaces: [other]") + drill, 0, `Passed over: OperatorGroup "g"`, ""},
-		"another kind":      {"", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n" + drill, 0, "Passed over: the kind ConfigMap (v1), at in.yaml:1", ""},
-		"a config":          {"", subscription("drill", "config: {nodeSelector: {a: b}}", ""), 0, "Passed over: spec.config", ""},
-		"a selector":        {"", extension("", "selector: {matchLabels: {tier: gold}}"), 0, "Passed over: all that the selector", ""},
-		"manual on v1":      {"--olm v1", subscription("drill", "installPlanApproval: Manual", ""), 0, "An extension has no approvals", ""},
+		"a group of an older version": {"", strings.Replace(operatorGroup("g", "prod", "targetNamespaces: [prod]"), "/v1", "/v1alpha2", 1) + drill, 1, "OwnNamespace", ""},
+		"two groups":                  {"", operatorGroup("g", "prod", "") + operatorGroup("h", "prod", "") + drill, 1, `OperatorGroups "g" and "h"`, ""},
+		"a group elsewhere":           {"", operatorGroup("g", "other", "targetNamespaces: [other]") + drill, 0, `Passed over: OperatorGroup "g"`, ""},
+		"another kind":                {"", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n" + drill, 0, "Passed over: the kind ConfigMap (v1), at in.yaml:1", ""},
+		"a config":                    {"", subscription("drill", "config: {nodeSelector: {a: b}}", ""), 0, "Passed over: spec.config", ""},
+		"a selector":                  {"", extension("", "selector: {matchLabels: {tier: gold}}"), 0, "Passed over: all that the selector", ""},
+		"manual on v1":                {"--olm v1", subscription("drill", "installPlanApproval: Manual", ""), 0, "An extension has no approvals", ""},
 		"two global namespaces": {"", drill + strings.Replace(subscription("saw", "", ""), "openshift-marketplace", "marketplace", 1), 1,
 			`in namespace "marketplace", which is absent`, ""},
 		"a startingCSV": {"", subscription("lathe", "startingCSV: lathe.v1.0.0", "status: {installedCSV: lathe.v1.1.0}"), 0, "lathe goes 1.1.0 -> 1.2.0", ""},
@@ -126,10 +133,13 @@ func TestResolveWritesCommandsForTheUsersOwnCluster(t *testing.T) {
 func TestResolveRefusesWhatItWouldPassOffAsHealthy(t *testing.T) {
 	catalog := workshop(t)
 	for file, want := range map[string]string{
-		extension("config: {configType: Inline, inline: {watchNamespace: tools}}", ""):                                                                             "spec.config",
-		"{apiVersion: policy.example.com/v1, kind: OperatorPolicy, metadata: {name: a}}":                                                                           "Passed over: the kind OperatorPolicy",
-		subscription("saw", "", `status: {installedCSV: saw.v1.0.0, currentCSV: saw.v2.0.0, conditions: [{type: InstallPlanFailed, status: "True"}]}`):             "has the condition InstallPlanFailed",
-		"{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: saw.v1.0.0}, spec: {version: 1.0.0}, status: {phase: Pending}}": "is pending",
+		extension("config: {configType: Inline, inline: {watchNamespace: tools}}", ""):                                                                                        "spec.config",
+		"{apiVersion: policy.example.com/v1, kind: OperatorPolicy, metadata: {name: a}}":                                                                                      "Passed over: the kind OperatorPolicy",
+		subscription("saw", "", `status: {installedCSV: saw.v1.0.0, currentCSV: saw.v2.0.0, conditions: [{type: InstallPlanFailed, status: "True"}]}`):                        "has the condition InstallPlanFailed",
+		"{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: saw.v1.0.0}, spec: {version: 1.0.0}, status: {phase: Pending}}":            "is pending",
+		strings.Replace(operatorGroup("g", "prod", ""), "OperatorGroup", "operatorGroup", 1):                                                                                  `has no kind "operatorGroup"`,
+		subscription("saw", "", "") + strings.Replace(subscription("vise", "", ""), "name: vise, namespace", "name: saw, namespace", 1):                                       `two packages have the name "saw"`,
+		strings.TrimSuffix(extension("", ""), "}") + `, status: {conditions: [{type: Progressing, status: "True", reason: Retrying, message: "error for resolved bundle"}]}}`: "could not install its bundle",
 	} {
 		inFolderWith(t, "shop.json", catalog, "in.yaml", file)
 		olmspec(t, "resolve", "--catalog", "shop.json", "-f", "in.yaml").expect(t, 2, want)

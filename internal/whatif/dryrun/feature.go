@@ -175,9 +175,11 @@ func (o *Outcome) assert(s *scenariotext.Scenario) {
 			table = append(table, []string{p.Name, p.Version, p.Catalog})
 		}
 	}
-	if len(table) == 1 {
+	switch {
+	case o.Ending == Loops: // Two bundles of one package may be installed.
+	case len(table) == 1:
 		s.Then(phrase.NothingInstalled)
-	} else {
+	default:
 		s.Then(phrase.InstalledBundles)
 		s.Table(table)
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
@@ -60,6 +61,8 @@ func (in *Input) readFiles(paths []string) error {
 	}
 	if reader.extensions > 0 && !in.fromFiles {
 		in.API = cluster.V1
+	} else if reader.extensions > 0 {
+		in.notef("The files have both Subscriptions and ClusterExtensions. Each OLM is given all of them, in its own form.")
 	}
 	reader.placeGroups()
 	reader.placeCatalogs()
@@ -76,11 +79,16 @@ func (in *Input) readFiles(paths []string) error {
 func (f *fileReader) read(path string, document manifest.Document) error {
 	kind, decode := object.KindOf(document.Object), object.TypedStrictly
 	switch kind {
-	case object.Subscription, object.ClusterExtension, object.OperatorGroup:
+	case object.Subscription, object.ClusterExtension:
+	case object.OperatorGroup:
+		// v1alpha2 is served too, and v1 has all its fields.
+		if document.Object.GroupVersionKind().Version == "v1alpha2" {
+			document.Object.SetGroupVersionKind(kind.GroupVersionKind)
+		}
 	case object.ClusterServiceVersion, object.Namespace:
 		decode = object.Typed
 	default:
-		if _, known := object.Known(kind.GroupKind()); !known && kind.GroupVersion() == object.Subscription.GroupVersion() {
+		if _, known := object.Known(kind.GroupKind()); !known && (kind.GroupVersion() == object.Subscription.GroupVersion() || isMiscased(kind)) {
 			return fmt.Errorf("%s has no kind %q", kind.GroupVersion(), kind.Kind)
 		}
 		name := fmt.Sprintf("%s (%s)", kind.Kind, kind.GroupVersion())
@@ -109,6 +117,12 @@ func (f *fileReader) read(path string, document manifest.Document) error {
 		return nil
 	}
 	return fmt.Errorf("a %s has the apiVersion %s", kind.Kind, kind.GroupVersion())
+}
+
+func isMiscased(kind object.Kind) bool {
+	return slices.ContainsFunc(object.KnownKinds(), func(known object.Kind) bool {
+		return known.Group == kind.Group && strings.EqualFold(known.Kind, kind.Kind)
+	})
 }
 
 func (f *fileReader) sameNamespace(obj object.Object) error {
@@ -203,6 +217,9 @@ func (f *fileReader) readExtension(ext *ocv1.ClusterExtension) error {
 	r, err := f.ask(ext)
 	if err != nil {
 		return err
+	}
+	if _, unresolved := cluster.ResolutionFailure(ext); !unresolved && whatif.ErrorOf(ext) != "" {
+		return brokenState("%s could not install its bundle", object.RefTo(ext))
 	}
 	filter := ext.Spec.Source.Catalog
 	r.Channels, r.Version, r.Policy = filter.Channels, filter.Version, string(filter.UpgradeConstraintPolicy)

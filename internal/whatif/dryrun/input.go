@@ -83,6 +83,9 @@ func (a Arguments) Read(opened []source.Opened) (*Input, error) {
 		return nil, errors.New(strings.Join(append([]string{advice}, in.notes...), "\n"))
 	}
 	for _, r := range in.Requests {
+		if slices.ContainsFunc(in.Requests, func(other *whatif.Request) bool { return other != r && other.Name == r.Name }) {
+			return nil, fmt.Errorf("the requests for two packages have the name %q", r.Name)
+		}
 		r.Manual = r.Manual || a.Manual
 		if in.anyName && len(in.Sources) > 1 {
 			r.Catalog = cmp.Or(r.Catalog, in.Sources[0].Name) // Or the catalog would tie with itself on OLM v1.

@@ -13,6 +13,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
@@ -164,6 +165,11 @@ func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 		o.Packages = append(o.Packages, Package{Package: p, Content: setup.Home(p.Name, p.Catalog).Content.Package(p.Name)})
 		if !slices.IsSortedFunc(p.Path, versions.Compare) && played.Loop == nil {
 			o.Notes = append(o.Notes, p.Name+" goes to a lower version on its way: OLM follows edges, and never compares versions.")
+		}
+	}
+	for _, obj := range played.End.Objects {
+		if c, _ := cluster.ConditionsOf(obj).Find("Deprecated"); c.Status == "True" {
+			o.Notes = append(o.Notes, fmt.Sprintf("OLM reports a deprecation on %s: %s", object.RefTo(obj), c.Message))
 		}
 	}
 	state := explain.State(played.End)
