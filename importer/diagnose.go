@@ -27,7 +27,8 @@ func diagnose(ctx context.Context, s *scene.Scene) (Diagnosis, error) {
 	for _, bundle := range s.NeverReady() {
 		d.Warnings = append(d.Warnings, fmt.Sprintf("the simulator runs no pods: that %s does not become ready is taken from the dump", bundle.Name))
 	}
-	ends, err := outcome.Replay(ctx, s.State)
+	ends, doubts, err := outcome.Replay(ctx, s.State)
+	d.Warnings = append(d.Warnings, doubts...)
 	untried := errors.Is(err, chance.ErrPastLimit)
 	if untried {
 		d.Warnings = append(d.Warnings, err.Error())

@@ -26,7 +26,7 @@ type Outcome struct {
 	Actions []Action
 	// Chance is the answers that lead there, where others may lead elsewhere.
 	Chance []chance.Answer
-	// Notes say what of the setup played no part.
+	// Notes say what of the setup played no part, and what the simulator has doubts about.
 	Notes []string
 }
 

@@ -45,6 +45,9 @@ func (p *play) outcome(ctx context.Context) (*Outcome, error) {
 		return nil, err
 	}
 	s := p.session
+	for _, warning := range s.Warnings {
+		p.notef("Warning: %s.", warning)
+	}
 	o := &Outcome{Plans: s.Plans, Loop: loop, Namespace: p.Namespace, Actions: s.Actions, Chance: s.chooser.Answers(), Notes: p.notes}
 	o.End, err = s.State(ctx)
 	for _, name := range append(p.Packages(), o.End.Requested(p.Namespace)...) {

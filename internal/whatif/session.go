@@ -24,6 +24,8 @@ type Session struct {
 	Actions []Action
 	History cluster.History
 	Plans   []Plan
+	// Warnings are the simulator's doubts, such as that it does not model something. Each is a lower-case clause.
+	Warnings []string
 	// Work is the writes so far, which is what a Budget counts.
 	Work int
 	// Moving says that the cluster did not come to rest when it was last settled.

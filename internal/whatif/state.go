@@ -40,13 +40,20 @@ func (s State) Explore(ctx context.Context, run func(*Session) error) error {
 
 // Open puts the state into a fresh simulator. With a nil chooser, chance takes the first alternative.
 func (s State) Open(ctx context.Context, chooser *chance.Chooser) (*Session, error) {
-	c, err := simulator.Backend{}.Open(ctx, cluster.Options{API: s.API, Variants: s.Variants, Chooser: chooser})
+	session := &Session{state: s, chooser: chooser}
+	warn := func(message string) {
+		if !slices.Contains(session.Warnings, message) {
+			session.Warnings = append(session.Warnings, message)
+		}
+	}
+	c, err := simulator.Backend{}.Open(ctx, cluster.Options{API: s.API, Variants: s.Variants, Chooser: chooser, Warn: warn})
 	if err != nil {
 		return nil, err
 	}
+	session.Cluster = c
 	found := s.Found
 	found.Sources = s.withKnownFailures()
-	return &Session{Cluster: c, state: s, chooser: chooser}, c.(cluster.Seedable).Seed(ctx, found)
+	return session, c.(cluster.Seedable).Seed(ctx, found)
 }
 
 // withKnownFailures marks the bundles whose operators did not become ready, so that they fail again if tried again.

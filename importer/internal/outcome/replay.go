@@ -39,13 +39,13 @@ func Unjudged(objects []object.Object) []object.Object {
 
 // Replay lets the simulator carry on from a state, and returns each distinct state in which it can come to rest.
 // With an upgrade loop it returns that error, and the state in which the loop was noticed. With chance.ErrPastLimit it
-// returns the states that it found.
-func Replay(ctx context.Context, found explain.State) ([]explain.State, error) {
+// returns the states that it found. The warnings are the simulator's.
+func Replay(ctx context.Context, found explain.State) (ends []explain.State, warnings []string, err error) {
 	found.Objects = Unjudged(found.Objects)
-	var ends []explain.State
-	err := whatif.State(found).Explore(ctx, func(session *whatif.Session) error {
+	err = whatif.State(found).Explore(ctx, func(session *whatif.Session) error {
 		_, unsettled := session.Settle(ctx)
 		end, err := session.State(ctx)
+		warnings = append(warnings, session.Warnings...)
 		if unsettled != nil {
 			ends = nil
 		}
@@ -54,5 +54,5 @@ func Replay(ctx context.Context, found explain.State) ([]explain.State, error) {
 		}
 		return cmp.Or(err, unsettled)
 	})
-	return ends, err
+	return ends, slices.Compact(slices.Sorted(slices.Values(warnings))), err
 }
