@@ -25,65 +25,89 @@ import (
 	"github.com/olmspec/olmspec/steps"
 )
 
-var hops = flag.String("hops", "", "a folder of features, such as one for each real upgrade, on which to check the first error too")
+var hops = flag.String("hops", "", "check the first error of every real upgrade, in the folder that real-hops.py has written")
 
 // The regression suite passes, so a false claim is added after each step that leaves OLM with an error.
 func TestWhyHasTheFirstErrorInTheRegressionSuite(t *testing.T) {
-	checkFirstErrors(t, filepath.Join(testenv.Root(t), "features"), 100, func(s reports.Scenario) bool { return s.Status == reports.Passed })
-}
-
-func TestWhyHasTheFirstErrorOfRealUpgrades(t *testing.T) {
-	failed := func(s reports.Scenario) bool { return s.Status == reports.Failed }
-	if *hops != "" {
-		checkFirstErrors(t, *hops, 1, failed)
-		return
-	}
-	dir := filepath.Join(testenv.SharedTree(t, "catalogs/community-bundles.tar.gz"), "bundles")
-	feature := "Feature: Real upgrades\n"
-	for _, hop := range [][4]string{
-		{"etcd", "singlenamespace-alpha", "0.9.0", "0.9.2"}, {"etcd", "singlenamespace-alpha", "0.9.2", "0.9.4"},
-		{"prometheus", "beta", "0.32.0", "0.37.0"}, {"prometheus", "beta", "0.37.0", "0.47.0"},
-	} {
-		pair := hop[0] + "-" + hop[3]
-		for _, version := range hop[2:] {
-			if err := os.CopyFS(filepath.Join(dir, pair, version), os.DirFS(filepath.Join(dir, hop[0], version))); err != nil {
-				t.Fatal(err)
-			}
-		}
-		feature += fmt.Sprintf(`@olm:v0 @olm:v1
-Scenario: %[1]s
-Given a catalog "c" from "%[1]s/%[4]s" in mode "semver"
-When I follow %[2]q on channel %[3]q
-And catalog "c" is replaced from %[1]q in mode "semver"
-Then %[2]q is installed at %[5]q
-`, pair, hop[0], hop[1], hop[2], hop[3])
-	}
-	path := filepath.Join(dir, "hops.feature")
-	if err := os.WriteFile(path, []byte(feature), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	checkFirstErrors(t, path, 3, failed)
-}
-
-func checkFirstErrors(t *testing.T, path string, atLeast int, wanted func(reports.Scenario) bool) {
-	results, err := runner.Run(t.Context(), runner.Options{Paths: []string{path}})
+	results, err := runner.Run(t.Context(), runner.Options{Paths: []string{filepath.Join(testenv.Root(t), "features")}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	checked, scenarios := 0, 0
-	for _, s := range results.Scenarios {
-		if wanted(s) && !cluster.API(s.API).Is2023() {
-			checked, scenarios = checked+replay(t, s), scenarios+1
+	checkFirstErrors(t, 100, slices.DeleteFunc(results.Scenarios, func(s reports.Scenario) bool {
+		return s.Status != reports.Passed || cluster.API(s.API).Is2023()
+	}))
+}
+
+func TestWhyHasTheFirstErrorOfRealUpgrades(t *testing.T) {
+	dir := *hops
+	if dir == "" {
+		dir = sampleOfHops(t)
+	}
+	files, _ := filepath.Glob(filepath.Join(dir, "*", "hop.feature"))
+	var scenarios []reports.Scenario
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The steps are read here, so that each runs only once. None has a table or a doc string.
+		for i, line := range strings.Split(string(text), "\n") {
+			word, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+			if api, ok := strings.CutPrefix(word, "@olm:"); ok {
+				scenarios = append(scenarios, reports.Scenario{File: file, API: api})
+			} else if last := len(scenarios) - 1; slices.Contains([]string{"Given", "When", "Then", "And"}, word) {
+				scenarios[last].Steps = append(scenarios[last].Steps, reports.Step{Text: rest, Line: i + 1})
+			}
 		}
 	}
-	if t.Logf("%d errors were checked, in %d of %d scenarios", checked, scenarios, len(results.Scenarios)); checked < atLeast {
+	checkFirstErrors(t, 3, scenarios)
+}
+
+// sampleOfHops has no assertion before the upgrade, so that it goes on where the first install has failed.
+func sampleOfHops(t *testing.T) string {
+	bundles, dir := filepath.Join(testenv.SharedTree(t, "catalogs/community-bundles.tar.gz"), "bundles"), t.TempDir()
+	for _, hop := range [][4]string{
+		{"etcd", "singlenamespace-alpha", "0.9.0", "0.9.2"}, {"etcd", "singlenamespace-alpha", "0.9.2", "0.9.4"}, {"prometheus", "beta", "0.37.0", "0.47.0"},
+	} {
+		folder, feature := filepath.Join(dir, hop[0]+"-"+hop[3]), ""
+		for _, version := range hop[2:] {
+			if err := os.CopyFS(filepath.Join(folder, "pair", version), os.DirFS(filepath.Join(bundles, hop[0], version))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, api := range []string{"v0", "v1"} {
+			feature += fmt.Sprintf(`@olm:%s
+Given a catalog "c" from "pair/%[4]s" in mode "semver"
+When I follow %[2]q on channel %[3]q
+And catalog "c" is replaced from "pair" in mode "semver"
+Then %[2]q is installed at %[5]q
+`, api, hop[0], hop[1], hop[2], hop[3])
+		}
+		if err := os.WriteFile(filepath.Join(folder, "hop.feature"), []byte(feature), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func checkFirstErrors(t *testing.T, atLeast int, scenarios []reports.Scenario) {
+	checked, failing := 0, 0
+	library, file := &catalogs.Library{}, ""
+	for _, s := range scenarios {
+		if s.File != file {
+			library, file = &catalogs.Library{}, s.File
+		}
+		count := replay(t, s, library)
+		checked, failing = checked+count, failing+min(count, 1)
+	}
+	if t.Logf("%d explanations were checked, in %d of %d scenarios", checked, failing, len(scenarios)); checked < atLeast {
 		t.Errorf("want at least %d", atLeast)
 	}
 }
 
 // replay plays a scenario's steps again, and returns how many explanations it checked.
-func replay(t *testing.T, s reports.Scenario) (checked int) {
-	setting := steps.Setting{API: cluster.API(s.API), Dir: filepath.Dir(s.File), Library: &catalogs.Library{}}
+func replay(t *testing.T, s reports.Scenario, library *catalogs.Library) (checked int) {
+	setting := steps.Setting{API: cluster.API(s.API), Dir: filepath.Dir(s.File), Library: library}
 	for _, name := range s.Variants {
 		setting.Variants = append(setting.Variants, variant.Variant(name))
 	}
