@@ -101,7 +101,7 @@ func TestNeitherOfTwoCSVsThatReplaceEachOtherIsCalledAnOrphan(t *testing.T) {
 	const approve = `I approve the install plan of "app"`
 	state, namespace := stateAfter(t, []catalogs.Row{{Package: "app", Version: "1.0.0", SkipRange: ">1.0.0"}, {Package: "app", Version: "2.0.0", Replaces: "1.0.0"}},
 		`I subscribe to "app" with manual approval`, approve, approve)
-	if e := state.Diagnose(namespace); len(e) != 1 || e[0].Culprit().Kind != explain.BackwardEdge || strings.Contains(strings.Join(e[0].Lines(), ""), "ubscription") {
+	if e := state.Diagnose(namespace); len(e) != 1 || e[0].Culprit().Kind != explain.BackwardEdge || strings.Contains(strings.Join(e[0].Lines(), ""), "belongs to no") {
 		t.Errorf("explanations = %+v", e)
 	}
 }

@@ -77,7 +77,7 @@ func (n *namespace) traceBack(e *Explanation) {
 			} else if old.Spec.Replaces == successor.Name {
 				// Each waits for the other to go.
 				loop := &cluster.LoopError{Bundles: []cluster.Bundle{cluster.BundleOf(old), cluster.BundleOf(successor)}}
-				c, e.Message = Loop(n.sources, loop).Culprit(), ""
+				c = Loop(n.sources, loop).Culprit()
 			}
 		}
 		if !slices.ContainsFunc(causes, c.sameAs) {
