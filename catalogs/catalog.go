@@ -4,7 +4,9 @@
 package catalogs
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 
 	"github.com/olmspec/olmspec/internal/suggest"
@@ -13,8 +15,7 @@ import (
 // Catalog is a set of packages. It may be one that opm would refuse to serve, since OLM v1 does not check.
 type Catalog struct {
 	packages []*Package
-	// flaw is a fault of the files that belongs to no package.
-	flaw error
+	remarks
 }
 
 // Packages lists the packages by name.
@@ -30,7 +31,13 @@ func (c *Catalog) Digest() string {
 			fmt.Fprintf(hash, "%q", []any{channel.Name, channel.Entries})
 		}
 		for _, bundle := range p.Bundles {
-			fmt.Fprintf(hash, "%q", []any{bundle.Name, bundle.Image, bundle.Properties, bundle.ContentID()})
+			fmt.Fprintln(hash, len(bundle.Name), bundle.Name, bundle.Image, len(bundle.Properties))
+			for _, property := range bundle.Properties {
+				fmt.Fprintf(hash, "%d %s %s\n", len(property.Type), property.Type, []byte(property.Value))
+			}
+			madeOf := cmp.Or(bundle.content, new(content)).madeOf
+			madeOf.Described = nil                   // That is the bundle itself.
+			_ = json.NewEncoder(hash).Encode(madeOf) // The rest always encodes.
 		}
 	}
 	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
@@ -73,9 +80,11 @@ type Package struct {
 	origin origin
 	// undeclared says that channels or bundles name this package, but no olm.package does.
 	undeclared bool
-	// flaw is a fault of the files that the fields above cannot show, such as a blob written twice.
-	flaw    error
-	checked *firstFault
+	// mode is that in which its bundle folders were read, and holds for any that it gains.
+	mode Mode
+	// flaws are faults of the files that the fields above cannot show, such as a blob written twice.
+	flaws   []error
+	checked *packageFaults
 }
 
 // Channel returns the named channel, or nil.

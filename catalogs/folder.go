@@ -1,13 +1,13 @@
 package catalogs
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,16 +59,19 @@ func (t tree) isBundleFolder(dir string) bool {
 }
 
 // Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addManifests.
-func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) {
-	metadata, stated, err := t.readMetadata(dir, budget)
+func (t tree) readFolder(dir string, r *reading) (*folder, error) {
+	metadata, stated, err := t.readMetadata(dir, r)
 	if err != nil {
 		return nil, err
 	}
 	var manifests []manifest
-	var summary bundleSummary
-	err = t.eachFile(path.Join(dir, manifestsDir), budget, func(d documents.Document, at origin) error {
-		manifests = append(manifests, manifest{Text: bytes.Clone(d.JSON), origin: at})
-		return summary.add(d, at)
+	summary := bundleSummary{notes: &r.notebook}
+	err = t.eachFile(path.Join(dir, manifestsDir), r, func(d documents.Document, at origin) error {
+		err := summary.add(d, at)
+		if err == nil {
+			manifests = append(manifests, r.manifests.keep(d.JSON, at))
+		}
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -78,7 +81,7 @@ func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) 
 		return nil, usertext.InFile(t.nameOf(path.Join(dir, manifestsDir)), errors.New("no csv in bundle: no manifest has kind ClusterServiceVersion"))
 	}
 	f := &folder{
-		entry:          Entry{Name: csv.Metadata.Name, Replaces: csv.Spec.Replaces, Skips: csv.Spec.Skips, SkipRange: csv.Metadata.Annotations.SkipRange},
+		entry:          Entry{Name: csv.Metadata.Name, Replaces: csv.Spec.Replaces, Skips: csv.Spec.Skips, SkipRange: csv.annotation(skipRangeKey)},
 		channels:       strings.Split(metadata.Annotations.Channels, ","),
 		defaultChannel: metadata.Annotations.DefaultChannel,
 	}
@@ -93,6 +96,12 @@ func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) 
 	if err != nil {
 		return nil, summary.origin.fault(err)
 	}
+	for _, property := range properties {
+		r.checkPropertyType(summary.origin, property.Type)
+	}
+	if slices.ContainsFunc(f.channels, func(name string) bool { return name != strings.TrimSpace(name) }) {
+		r.passOver(origin{file: t.nameOf(path.Join(dir, metadataDir, annotationsFile))}, "opm keeps the spaces in a list of channels, which gives %q", f.channels)
+	}
 	f.bundle = &Bundle{
 		Name: csv.Metadata.Name, Package: pkg, Version: csv.Spec.Version, Image: placeholderImage(pkg, csv.Spec.Version),
 		Properties: properties, origin: summary.origin,
@@ -103,29 +112,32 @@ func (t tree) readFolder(dir string, budget *documents.Budget) (*folder, error) 
 
 // readMetadata also returns the properties that dependencies.yaml and properties.yaml state.
 // Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addMetadata.
-func (t tree) readMetadata(dir string, budget *documents.Budget) (*bundleMetadata, []Property, error) {
+func (t tree) readMetadata(dir string, r *reading) (*bundleMetadata, []Property, error) {
 	var all bundleMetadata
-	var stated []Property
+	var properties, requirements []Property
 	annotations := origin{file: t.nameOf(path.Join(dir, metadataDir, annotationsFile))}
-	err := t.eachFile(path.Join(dir, metadataDir), budget, func(d documents.Document, at origin) error {
+	err := t.eachFile(path.Join(dir, metadataDir), r, func(d documents.Document, at origin) (err error) {
 		var one bundleMetadata
 		if err := d.Decode(&one); err != nil {
 			return err
 		}
-		if all.Annotations.Package == "" && (one.Annotations.Package != "" || one.Annotations.Channels != "") {
+		r.checkMetadataKeys(d, at)
+		annotated := one.Annotations.Package != "" || one.Annotations.Channels != ""
+		if annotated && all.Annotations.Package != "" || len(one.Dependencies) > 0 && requirements != nil || len(one.Properties) > 0 && properties != nil {
+			r.passOver(at, "passed over: opm takes annotations, dependencies and properties each from the first file that has them")
+		}
+		if annotated && all.Annotations.Package == "" {
 			all.Annotations, annotations = one.Annotations, at
 		}
-		for _, property := range one.Properties {
-			stated = append(stated, canonicalProperty(property.Type, property.Value))
-		}
-		for i, dependency := range one.Dependencies {
-			requirement, err := requirementOf(dependency)
-			if err != nil {
-				return at.fault(fmt.Errorf("dependency %d, of type %q: %w", i+1, dependency.Type, err))
+		if properties == nil {
+			for _, property := range one.Properties {
+				properties = append(properties, canonicalProperty(property.Type, property.Value))
 			}
-			stated = append(stated, requirement)
 		}
-		return nil
+		if requirements == nil {
+			requirements, err = requirementsOf(one.Dependencies, at)
+		}
+		return err
 	})
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -136,34 +148,56 @@ func (t tree) readMetadata(dir string, budget *documents.Budget) (*bundleMetadat
 	case all.Annotations.Channels == "":
 		err = annotations.fault(errors.New("the annotation operators.operatorframework.io.bundle.channels.v1 is missing"))
 	}
-	return &all, stated, err
+	return &all, append(properties, requirements...), err
 }
 
 // eachFile visits the one document of each file in a folder. Like opm, it passes over stray files such as a README.
-func (t tree) eachFile(dir string, budget *documents.Budget, visit func(documents.Document, origin) error) error {
+func (t tree) eachFile(dir string, r *reading, visit func(documents.Document, origin) error) error {
 	entries, err := fs.ReadDir(t.files, dir)
 	if err != nil {
 		return usertext.InFile(t.nameOf(dir), err)
 	}
 	for _, entry := range entries {
-		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
-			continue
-		}
-		file, count := path.Join(dir, entry.Name()), 0
-		err := t.open(file, func(r io.Reader) error {
-			return documents.Each(r, budget, func(d documents.Document) error {
-				at := origin{t.nameOf(file), d.Line}
-				if count++; count > 1 {
-					return at.fault(errors.New("opm and OLM v0 read only the first document of a bundle's file: give this one a file of its own"))
-				}
-				return visit(d, at)
-			})
-		})
-		if err != nil && isDataFile(file) {
-			return err
+		file := path.Join(dir, entry.Name())
+		switch at, hidden := (origin{file: t.nameOf(file)}), strings.HasPrefix(entry.Name(), ".") && (path.Base(dir) == manifestsDir || !isDataFile(file)); {
+		case entry.IsDir() || hidden && isDataFile(file):
+			r.passOver(at, "passed over: opm reads no folder within a bundle's, and no hidden manifest")
+		case !hidden:
+			err := t.open(file, func(text io.Reader) error { return r.readBundleFile(text, at.file, visit) })
+			if err != nil && isDataFile(file) {
+				return err
+			} else if err != nil {
+				r.passOver(at, "passed over: %w", errors.Unwrap(err))
+			}
 		}
 	}
 	return nil
+}
+
+// vitalMark is in the files without which opm refuses a bundle.
+var vitalMark = regexp.MustCompile(`"kind":\s*"(ClusterServiceVersion|CustomResourceDefinition)"|"operators\.operatorframework\.io\.bundle\.package\.v1"`)
+
+// Upstream: operator-registry/pkg/registry/decode.go, decodeFileFS.
+func (r *reading) readBundleFile(text io.Reader, file string, visit func(documents.Document, origin) error) error {
+	var count int
+	var emptyFirst bool
+	err := documents.EachNoting(text, &r.budget, func(d documents.Document) error {
+		at := origin{file, d.Line}
+		const cause = `opm reads only the first document of a bundle's file, and here that is what stands above "---": move that below the "---"`
+		switch count++; {
+		case count > 1:
+			return at.fault(errors.New("opm and OLM v0 read only the first document of a bundle's file: give this one a file of its own"))
+		case emptyFirst && vitalMark.Match(d.JSON):
+			r.refuse(at, errors.New(cause))
+		case emptyFirst:
+			r.passOver(at, "a real catalog would lack this: %s", cause)
+		}
+		return visit(d, at)
+	}, func(cause error) { emptyFirst = emptyFirst || errors.Is(cause, documents.ErrEmptyDocument) })
+	if err == nil && count == 0 {
+		r.passOver(origin{file: file}, "passed over: the file is empty")
+	}
+	return err
 }
 
 // compare orders by version, and then by build metadata as if it were a pre-release, as opm does.

@@ -16,7 +16,8 @@ import (
 
 // bundleSummary is what opm reads of a bundle's manifests to make its properties and edges.
 type bundleSummary struct {
-	csv *csvSummary
+	notes *notebook
+	csv   *csvSummary
 	// origin is the CSV's.
 	origin origin
 	// defined are the APIs of the bundle's CRDs.
@@ -25,11 +26,8 @@ type bundleSummary struct {
 
 type csvSummary struct {
 	Metadata struct {
-		Name        string
-		Annotations struct {
-			SkipRange  string `json:"olm.skipRange"`
-			Properties string `json:"olm.properties"`
-		}
+		Name                string
+		Annotations, Labels map[string]documents.Raw
 	}
 	Spec struct {
 		Version, Replaces                                string
@@ -37,6 +35,12 @@ type csvSummary struct {
 		Skips                                            []string
 		CustomResourceDefinitions, APIServiceDefinitions struct{ Owned, Required []apiSummary }
 	}
+}
+
+// annotation is empty unless the key is spelt exactly so, and has text.
+func (csv *csvSummary) annotation(key string) (text string) {
+	_ = documents.Unmarshal(csv.Metadata.Annotations[key], &text) // checkCSV reports a wrong type.
+	return text
 }
 
 type crdSummary struct {
@@ -67,7 +71,10 @@ func (s *bundleSummary) add(d documents.Document, at origin) error {
 			return at.fault(fmt.Errorf("a bundle has one CSV, and %s is one already", s.origin.file))
 		}
 		s.csv, s.origin = new(csvSummary), at
-		return d.Decode(s.csv)
+		if err := d.Decode(s.csv); err != nil {
+			return err
+		}
+		return s.notes.checkCSV(d, s.csv, at)
 	case kindCRD:
 		var crd crdSummary
 		if err := d.Decode(&crd); err != nil {
@@ -93,12 +100,16 @@ func (s *bundleSummary) properties(pkg string, stated []Property) ([]Property, e
 		}
 	}
 	var annotated []rawProperty
-	if text := s.csv.Metadata.Annotations.Properties; text != "" {
+	if text := s.csv.annotation("olm.properties"); text != "" {
 		if err := documents.Unmarshal([]byte(text), &annotated); err != nil {
 			return nil, fmt.Errorf("the annotation olm.properties: %w", err)
 		}
 	}
 	for _, property := range annotated {
+		var self packageValue
+		if property.Type == opm.TypePackage && (documents.Unmarshal(property.Value, &self) != nil || self.PackageName != pkg || self.Version != spec.Version) {
+			s.notes.passOver(s.origin, "passed over: olm.properties gives another package or version, which opm would take for the bundle's")
+		}
 		stated = append(stated, canonicalProperty(property.Type, property.Value))
 	}
 	properties := slices.DeleteFunc(stated, func(p Property) bool { return p.Type == opm.TypePackage })
@@ -120,6 +131,17 @@ func (s *bundleSummary) properties(pkg string, stated []Property) ([]Property, e
 	}
 	slices.SortFunc(properties, func(a, b Property) int { return cmp.Or(cmp.Compare(a.Type, b.Type), bytes.Compare(a.Value, b.Value)) })
 	return slices.CompactFunc(properties, sameProperty), nil
+}
+
+func requirementsOf(dependencies []rawProperty, at origin) (requirements []Property, err error) {
+	for i, dependency := range dependencies {
+		requirement, err := requirementOf(dependency)
+		if err != nil {
+			return nil, at.fault(fmt.Errorf("dependency %d, of type %q: %w", i+1, dependency.Type, err))
+		}
+		requirements = append(requirements, requirement)
+	}
+	return requirements, nil
 }
 
 // requirementOf turns an item of dependencies.yaml into the property that the resolver reads.

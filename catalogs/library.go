@@ -21,13 +21,13 @@ func FromContent(text []byte) (*Catalog, error) {
 	return Read(bytes.NewReader(text), "")
 }
 
-// Read reads a file-based catalog from a stream, which may be compressed with gzip. Errors give name as their file.
+// Read reads a file-based catalog from a stream, which may be compressed with gzip or be an archive. Errors give name as their file.
 func Read(r io.Reader, name string) (*Catalog, error) {
-	blobs := newCollector()
-	if err := blobs.read(r, name); err != nil {
+	s, err := readStream(r, name)
+	if err != nil {
 		return nil, err
 	}
-	return blobs.catalog(name)
+	return s.in("")
 }
 
 // ReadFS reads a tree of files as Library.Load does. Errors give their files below name.
@@ -67,7 +67,7 @@ func (l *Library) Load(path string, mode Mode) (*Catalog, error) {
 }
 
 // LoadOver lays what a path holds over a catalog: some blobs of a file-based catalog, or bundle
-// folders, whose edges may lead to the catalog's bundles.
+// folders, whose edges may lead to the catalog's bundles. They join a package in the mode that it was read in.
 func (l *Library) LoadOver(base *Catalog, path string) (*Catalog, error) {
 	s, err := l.source(path, func() (*source, error) { return l.read(path) })
 	if err != nil {
@@ -76,7 +76,7 @@ func (l *Library) LoadOver(base *Catalog, path string) (*Catalog, error) {
 	if s.catalog != nil {
 		return base.overlay(s.catalog)
 	}
-	return base.withFolders(s.folders, ModeReplaces)
+	return base.withFolders(s, "")
 }
 
 // Fetch calls load once for each key, for a catalog that has no path, such as an image's. From then on, Load and
@@ -107,6 +107,8 @@ type source struct {
 	name    string
 	catalog *Catalog
 	folders []*folder
+	// warnings are about the folders.
+	warnings []Warning
 }
 
 func (s *source) in(mode Mode) (*Catalog, error) {
@@ -114,7 +116,7 @@ func (s *source) in(mode Mode) (*Catalog, error) {
 	case err != nil:
 		return nil, err
 	case s.catalog == nil:
-		return new(Catalog).withFolders(s.folders, parsed)
+		return new(Catalog).withFolders(s, parsed)
 	case mode != "":
 		return nil, usertext.InFile(s.name, fmt.Errorf("mode %q is for bundle folders, but %w", mode, ErrOwnEdges))
 	}
@@ -143,14 +145,19 @@ func (l *Library) read(path string) (*source, error) {
 }
 
 func readStream(r io.Reader, name string) (*source, error) {
-	s := &source{name: name}
 	entries, text, err := archive.Open(r)
-	if entries != nil {
-		s, err = archive.Unpack(entries, "/", func(files fs.FS) (*source, error) { return tree{files, name}.read() })
-	} else if err == nil {
-		s.catalog, err = Read(text, name)
+	if err != nil {
+		return nil, usertext.InFile(name, err)
+	} else if entries != nil {
+		s, err := archive.Unpack(entries.WithoutMacFiles(), "/", func(files fs.FS) (*source, error) { return tree{files, name}.read() })
+		return s, usertext.InFile(name, err)
 	}
-	return s, usertext.InFile(name, err)
+	blobs := newCollector()
+	if err := blobs.read(text, name); err != nil {
+		return nil, err
+	}
+	catalog, err := blobs.catalog(name)
+	return &source{name: name, catalog: catalog}, err
 }
 
 // memo computes each key's value once, without making other keys wait.

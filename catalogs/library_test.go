@@ -108,7 +108,7 @@ func TestAnEndlessDocumentIsRefused(t *testing.T) {
 func TestATreeLeavesOutWhatIndexignoreNames(t *testing.T) {
 	blobs := strings.Split(kilnYAML, "---\n")
 	tree := files{
-		".indexignore":         "\ufeff*.md\r\ndrafts/\r\n",
+		".indexignore":         "*.md\r\ndrafts/\r\n",
 		"README.md":            "# Read me\n\nNot a catalog.",
 		"drafts/next.yaml":     "not: [yaml",
 		"kiln/.indexignore":    "*.txt\n!kept.txt",

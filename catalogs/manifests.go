@@ -67,16 +67,14 @@ func (b *Bundle) Manifests() (*Manifests, error) {
 	return c.manifests, c.err
 }
 
-// manifest is one object of a bundle, as JSON or YAML.
-type manifest struct {
-	Text   []byte
-	origin origin
-}
-
 func parseManifests(manifests []manifest) (*Manifests, error) {
 	parsed := new(Manifests)
 	for _, m := range manifests {
-		if err := parsed.add(m.Text); err != nil {
+		text, err := m.text()
+		if err == nil {
+			err = parsed.add(text)
+		}
+		if err != nil {
 			return nil, m.origin.blame(err)
 		}
 	}

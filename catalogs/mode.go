@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/blang/semver/v4"
+
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -27,21 +29,25 @@ func ParseMode(name string) (Mode, error) {
 	return suggest.Pick("mode", cmp.Or(name, string(ModeReplaces)), []Mode{ModeReplaces, ModeSemver, ModeSemverSkipPatch})
 }
 
-// withFolders adds bundles from the lowest version up, since opm's result can depend on the order.
-func (c *Catalog) withFolders(folders []*folder, mode Mode) (*Catalog, error) {
+// withFolders adds bundles from the lowest version up, since opm's result can depend on the order. With no mode, each
+// package keeps its own.
+func (c *Catalog) withFolders(s *source, mode Mode) (*Catalog, error) {
 	byPackage := map[string][]*folder{}
-	for _, f := range slices.SortedStableFunc(slices.Values(folders), (*folder).compare) {
+	for _, f := range slices.SortedStableFunc(slices.Values(s.folders), (*folder).compare) {
 		byPackage[f.bundle.Package] = append(byPackage[f.bundle.Package], f)
 	}
 	var edited []*Package
 	for _, name := range slices.Sorted(maps.Keys(byPackage)) {
 		p := c.draft(name)
-		if err := p.addFolders(byPackage[name], mode); err != nil {
+		p.mode = cmp.Or(mode, p.mode, ModeReplaces)
+		if err := p.addFolders(byPackage[name], p.mode); err != nil {
 			return nil, err
 		}
 		edited = append(edited, p)
 	}
-	return c.with(edited...), nil
+	result := c.with(edited...)
+	result.warnings = slices.Concat(c.warnings, s.warnings)
+	return result, nil
 }
 
 func (p *Package) addFolders(ascending []*folder, mode Mode) error {
@@ -63,7 +69,7 @@ func (p *Package) addFolders(ascending []*folder, mode Mode) error {
 		var err error
 		switch {
 		case mode != ModeReplaces:
-			channel.Entries, err = entriesByVersion(members, mode == ModeSemverSkipPatch)
+			channel.Entries, err = entriesByVersion(p.withMembers(name, members), mode == ModeSemverSkipPatch)
 		case p.Channel(name) == nil:
 			channel.Entries, err = entriesByReplaces(members, edges)
 		default:
@@ -80,6 +86,19 @@ func (p *Package) addFolders(ascending []*folder, mode Mode) error {
 		return nil
 	}
 	return p.chooseDefaultChannel(ascending, mode)
+}
+
+// withMembers returns new folders together with the bundles that a channel has already, from the lowest version up.
+func (p *Package) withMembers(channel string, added []*folder) []*folder {
+	all := slices.Clone(added)
+	for _, entry := range cmp.Or(p.Channel(channel), new(Channel)).Entries {
+		isNew := slices.ContainsFunc(added, func(f *folder) bool { return f.entry.Name == entry.Name })
+		if bundle := p.Bundle(entry.Name); bundle != nil && !isNew {
+			version, _ := semver.Parse(bundle.Version) // A bad one is for Validate to report.
+			all = append(all, &folder{entry: entry, version: version})
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(all), (*folder).compare)
 }
 
 // knownEdges gives each bundle's entry, from the default channel if it is there.

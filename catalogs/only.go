@@ -5,12 +5,12 @@ import "slices"
 // Only returns a catalog with just the named packages, as far as it has them.
 func (c *Catalog) Only(packages ...string) *Catalog {
 	kept := slices.DeleteFunc(slices.Clone(c.packages), func(p *Package) bool { return !slices.Contains(packages, p.Name) })
-	return &Catalog{packages: kept, flaw: c.flaw}
+	return &Catalog{packages: kept, remarks: c.remarks}
 }
 
 // Without returns a catalog that lacks the named package.
 func (c *Catalog) Without(pkg string) *Catalog {
-	return &Catalog{packages: slices.DeleteFunc(slices.Clone(c.packages), func(p *Package) bool { return p.Name == pkg }), flaw: c.flaw}
+	return &Catalog{packages: slices.DeleteFunc(slices.Clone(c.packages), func(p *Package) bool { return p.Name == pkg }), remarks: c.remarks}
 }
 
 // WithSole returns a catalog in which a bundle is all there is of its package, in each of one or more channels.
@@ -27,7 +27,7 @@ func (c *Catalog) WithSole(bundle *Bundle, channels ...string) *Catalog {
 // versions. They join no channel.
 func (p *Package) WithPruned(bundles ...*Bundle) *Package {
 	with := *p
-	with.Bundles, with.checked = slices.Clone(p.Bundles), new(firstFault)
+	with.Bundles, with.checked = slices.Clone(p.Bundles), new(packageFaults)
 	for _, bundle := range bundles {
 		if with.Bundle(bundle.Name) == nil {
 			with.Bundles = putByName(with.Bundles, bundle, bundleName)

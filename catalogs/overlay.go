@@ -17,7 +17,7 @@ func (c *Catalog) overlay(other *Catalog) (*Catalog, error) {
 		p := c.draft(top.Name)
 		p.DefaultChannel = cmp.Or(top.DefaultChannel, p.DefaultChannel)
 		p.undeclared = p.undeclared && top.undeclared
-		p.flaw = cmp.Or(p.flaw, top.flaw)
+		p.flaws = slices.Concat(p.flaws, top.flaws)
 		for _, bundle := range top.Bundles {
 			p.Bundles = putByName(p.Bundles, bundle, bundleName)
 		}
@@ -30,7 +30,7 @@ func (c *Catalog) overlay(other *Catalog) (*Catalog, error) {
 		edited[i] = p
 	}
 	result := c.with(edited...)
-	result.flaw = cmp.Or(c.flaw, other.flaw)
+	result.remarks = c.and(other.remarks)
 	return result, nil
 }
 
@@ -41,13 +41,13 @@ func (c *Catalog) draft(name string) *Package {
 		p = *existing
 		p.Channels, p.Bundles, p.Deprecations = slices.Clone(p.Channels), slices.Clone(p.Bundles), slices.Clone(p.Deprecations)
 	}
-	p.checked = new(firstFault)
+	p.checked = new(packageFaults)
 	return &p
 }
 
 // with returns a catalog that has the given packages in place of those with the same names.
 func (c *Catalog) with(packages ...*Package) *Catalog {
-	result := &Catalog{packages: slices.Clone(c.packages), flaw: c.flaw}
+	result := &Catalog{packages: slices.Clone(c.packages), remarks: c.remarks}
 	for _, p := range packages {
 		result.packages = putByName(result.packages, p, packageName)
 	}

@@ -10,15 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
 	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/usertext"
-)
-
-const (
-	ignoreFile        = ".indexignore"
-	largestIgnoreFile = 1 << 20
 )
 
 // tree is a folder of a user's files, and the name by which the user knows it.
@@ -31,26 +24,17 @@ func (t tree) nameOf(file string) string { return filepath.Join(t.name, filepath
 
 // read takes the bundle folders, if there are any, and else every file that is not ignored, as opm does.
 func (t tree) read() (*source, error) {
-	files, bundleDirs, err := t.list()
+	blobs := newCollector()
+	files, bundleDirs, err := t.list(&blobs.notebook)
 	if err != nil {
 		return nil, err
 	}
-	s := &source{name: t.name}
-	var budget documents.Budget
-	for _, dir := range bundleDirs {
-		f, err := t.readFolder(dir, &budget)
-		if err != nil {
-			return nil, err
-		}
-		s.folders = append(s.folders, f)
-	}
-	if s.folders != nil {
-		return s, nil
+	if bundleDirs != nil {
+		return t.readFolders(bundleDirs, files)
 	}
 	if err := t.checkSize(files); err != nil {
 		return nil, err
 	}
-	blobs := newCollector()
 	for _, file := range files {
 		err := t.open(file, func(r io.Reader) error { return blobs.read(r, t.nameOf(file)) })
 		if fault, ok := errors.AsType[*usertext.Error](err); ok && !isDataFile(file) {
@@ -60,57 +44,61 @@ func (t tree) read() (*source, error) {
 			return nil, err
 		}
 	}
-	s.catalog, err = blobs.catalog(t.name)
-	return s, err
+	catalog, err := blobs.catalog(t.name)
+	return &source{name: t.name, catalog: catalog}, err
 }
 
+func (t tree) readFolders(dirs, otherFiles []string) (*source, error) {
+	s, r := &source{name: t.name}, new(reading)
+	for _, dir := range dirs {
+		f, err := t.readFolder(dir, r)
+		if err != nil {
+			return nil, err
+		}
+		s.folders = append(s.folders, f)
+	}
+	r.noteStrays(t, dirs, otherFiles)
+	s.warnings = r.warnings(t.name)
+	return s, nil
+}
+
+// list returns the bundle folders, and the files that are neither ignored nor a part of one.
 // Upstream: operator-registry/alpha/declcfg/load.go, walkFiles.
-func (t tree) list() (files, bundleDirs []string, err error) {
-	var patterns []gitignore.Pattern
-	ignored := func(file string) bool { return gitignore.NewMatcher(patterns).Match(strings.Split(file, "/"), false) }
+func (t tree) list(notes *notebook) (files, bundleDirs []string, err error) {
+	var ignore ignoreRules
 	err = fs.WalkDir(t.files, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return usertext.InFile(t.nameOf(file), err)
 		}
-		if !entry.IsDir() {
-			if entry.Name() != ignoreFile && !ignored(file) {
-				files = append(files, file)
-			}
-			return nil
+		var last string
+		if len(bundleDirs) > 0 {
+			last = bundleDirs[len(bundleDirs)-1]
 		}
-		local, err := t.ignorePatterns(file)
-		patterns = append(patterns, local...)
-		if err == nil && t.isBundleFolder(file) && !ignored(path.Join(file, metadataDir, annotationsFile)) {
-			bundleDirs = append(bundleDirs, file)
-			return fs.SkipDir
+		switch inLast := last == "." || last != "" && strings.HasPrefix(file, last+"/"); {
+		case inLast && (file == path.Join(last, manifestsDir) || file == path.Join(last, metadataDir)):
+			return skip(entry)
+		case entry.IsDir():
+			err = ignore.read(t, file)
+			if !inLast && t.isBundleFolder(file) && !ignore.match(path.Join(file, metadataDir, annotationsFile)) {
+				bundleDirs = append(bundleDirs, file)
+			}
+		case entry.Name() == ignoreFile:
+		case !ignore.match(file):
+			files = append(files, file)
+		case !ignore.matchAsOPM(file):
+			notes.refuse(origin{file: t.nameOf(file)}, fmt.Errorf("opm reads this file, since a byte order mark hides its pattern: save %s as plain UTF-8", ignoreFile))
 		}
 		return err
 	})
 	return files, bundleDirs, err
 }
 
-func (t tree) ignorePatterns(dir string) ([]gitignore.Pattern, error) {
-	var domain []string
-	if dir != "." {
-		domain = strings.Split(dir, "/")
+// skip passes over one entry of a walk. For a link, fs.SkipDir would pass over the rest of its folder too.
+func skip(entry fs.DirEntry) error {
+	if entry.IsDir() {
+		return fs.SkipDir
 	}
-	var patterns []gitignore.Pattern
-	err := t.open(path.Join(dir, ignoreFile), func(r io.Reader) error {
-		text, err := io.ReadAll(io.LimitReader(usertext.Decode(r), largestIgnoreFile+1))
-		if len(text) > largestIgnoreFile {
-			return errors.New("the file is larger than the limit of 1 MiB")
-		}
-		for line := range strings.Lines(string(text)) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-				patterns = append(patterns, gitignore.ParsePattern(line, domain))
-			}
-		}
-		return err
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return patterns, err
+	return nil
 }
 
 // open hands a file to read, and puts the file's name on any error. It refuses what could block, such as a pipe.
@@ -119,6 +107,8 @@ func (t tree) open(file string, read func(io.Reader) error) error {
 	switch {
 	case err != nil:
 		return usertext.InFile(t.nameOf(file), err)
+	case info.IsDir():
+		return usertext.InFile(t.nameOf(file), errors.New("a link to a folder is not followed"))
 	case !info.Mode().IsRegular():
 		return usertext.InFile(t.nameOf(file), errors.New("this is not a regular file"))
 	case info.Size() > documents.MostBytes:

@@ -1,10 +1,10 @@
 package catalogs
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -15,14 +15,14 @@ import (
 // mostFaults is how many packages' faults Validate lists.
 const mostFaults = 10
 
-// firstFault holds what is wrong with a package, which is looked for once.
-type firstFault struct {
+// packageFaults holds what is wrong with a package, which is looked for once.
+type packageFaults struct {
 	once sync.Once
-	err  error
+	all  []error
 }
 
-// Validate says why opm would refuse to serve the catalog: the first fault of each package, with its channel or
-// bundle. A package is checked once, however many catalogs share it.
+// Validate says why opm would refuse to serve the catalog: what it cannot read, and the first fault of each package,
+// with its channel or bundle. A package is checked once, however many catalogs share it.
 func (c *Catalog) Validate() error {
 	var faults []error
 	for _, fault := range c.Faults() {
@@ -34,72 +34,89 @@ func (c *Catalog) Validate() error {
 	return errors.Join(faults...)
 }
 
-// Faults yields each package that opm would refuse, by name, with its first fault. A fault that belongs to no
-// package comes first, with an empty name.
-func (c *Catalog) Faults() iter.Seq2[string, error] {
+// ValidateModel is Validate without the faults in how the files are written, which are among the Warnings. A catalog
+// that passes can be simulated, and can be written anew in a way that opm serves.
+func (c *Catalog) ValidateModel() error {
+	return (&Catalog{packages: c.packages, remarks: remarks{flaws: c.flaws}}).Validate()
+}
+
+// Faults yields each package that opm would refuse, by name, with its first fault. Faults that belong to no
+// package come first, with an empty name.
+func (c *Catalog) Faults() iter.Seq2[string, error] { return c.faults(1) }
+
+// EveryFault is like Faults, but goes on after a package's first fault, to each of its channels, entries, bundles and
+// deprecations.
+func (c *Catalog) EveryFault() iter.Seq2[string, error] { return c.faults(math.MaxInt) }
+
+func (c *Catalog) faults(mostOfPackage int) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		if c.flaw != nil && !yield("", c.flaw) {
-			return
+		var general []error
+		for _, warning := range c.warnings {
+			if warning.Refused {
+				general = append(general, warning.Err)
+			}
+		}
+		for _, fault := range append(general, c.flaws...) {
+			if !yield("", fault) {
+				return
+			}
 		}
 		for _, p := range c.packages {
-			p.checked.once.Do(func() { p.checked.err = p.validate() })
-			if p.checked.err != nil && !yield(p.Name, p.checked.err) {
-				return
+			p.checked.once.Do(func() { p.checked.all = p.validate() })
+			for _, fault := range p.checked.all[:min(len(p.checked.all), mostOfPackage)] {
+				if !yield(p.Name, fault) {
+					return
+				}
 			}
 		}
 	}
 }
 
-// validate returns the first fault for which opm would refuse the package.
+// validate returns the faults for which opm would refuse the package.
 // Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel; alpha/model/model.go, validateUniqueBundleVersions.
-func (p *Package) validate() error {
-	if p.flaw != nil {
-		return p.flaw
+func (p *Package) validate() []error {
+	faults := slices.Clone(p.flaws)
+	note := func(at origin, err error, part, name string) {
+		if err == nil {
+			return
+		} else if part != "" {
+			err = fmt.Errorf("invalid %s %q: %w", part, name, err)
+		}
+		faults = append(faults, at.blame(fmt.Errorf("invalid package %q: %w", p.Name, err)))
 	}
-	invalid := func(at origin, part string, err error) error {
-		return at.blame(fmt.Errorf("invalid package %q: %s%w", p.Name, part, err))
-	}
-	if err := p.checkDeclaration(); err != nil {
-		return invalid(p.origin, "", err)
-	}
+	note(p.origin, p.checkDeclaration(), "", "")
 	listed := make(map[string]bool, len(p.Bundles))
 	for _, channel := range p.Channels {
-		if err := cmp.Or(p.checkEntries(channel), channel.checkGraph()); err != nil {
-			return invalid(channel.origin, fmt.Sprintf("invalid channel %q: ", channel.Name), err)
-		}
+		seen := make(map[string]bool, len(channel.Entries))
 		for _, entry := range channel.Entries {
-			listed[entry.Name] = true
+			note(channel.origin, p.checkEntry(entry, seen[entry.Name]), "channel", channel.Name)
+			seen[entry.Name], listed[entry.Name] = true, true
 		}
+		note(channel.origin, channel.checkGraph(), "channel", channel.Name)
 	}
 	byVersion := make(map[string]string, len(p.Bundles))
 	for _, bundle := range p.Bundles {
 		version, err := bundle.check()
-		if err == nil && !listed[bundle.Name] {
-			err = errors.New("not found in any channel entries")
+		note(bundle.origin, err, "bundle", bundle.Name)
+		if !listed[bundle.Name] {
+			note(bundle.origin, errors.New("not found in any channel entries"), "bundle", bundle.Name)
 		}
-		if err != nil {
-			return invalid(bundle.origin, fmt.Sprintf("invalid bundle %q: ", bundle.Name), err)
-		}
-		if other, taken := byVersion[version]; taken {
-			return invalid(bundle.origin, "", fmt.Errorf("duplicate versions found in bundles: [{%s: [%s, %s]}]", version, other, bundle.Name))
+		if other, taken := byVersion[version]; taken && err == nil {
+			note(bundle.origin, fmt.Errorf("duplicate versions found in bundles: [{%s: [%s, %s]}]", version, other, bundle.Name), "", "")
 		}
 		byVersion[version] = bundle.Name
 	}
-	type reference struct {
-		schema Schema
-		name   string
-	}
-	deprecated := map[reference]bool{}
+	deprecated := map[Deprecation]bool{}
 	for _, d := range p.Deprecations {
+		reference := Deprecation{Schema: d.Schema, Name: d.Name}
 		if err := p.checkDeprecation(d); err != nil {
-			return invalid(p.origin, "invalid deprecation: ", err)
+			note(p.origin, fmt.Errorf("invalid deprecation: %w", err), "", "")
+		} else if deprecated[reference] {
+			note(p.origin, fmt.Errorf("duplicate deprecation entry for %s %q", d.Schema, d.Name), "", "")
 		}
-		if deprecated[reference{d.Schema, d.Name}] {
-			return invalid(p.origin, "", fmt.Errorf("duplicate deprecation entry for %s %q", d.Schema, d.Name))
-		}
-		deprecated[reference{d.Schema, d.Name}] = true
+		deprecated[reference] = true
 	}
-	return nil
+	return faults
 }
 
 // Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel; alpha/model/model.go, Package.Validate.
@@ -123,27 +140,19 @@ func (p *Package) checkDeclaration() error {
 }
 
 // Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel; alpha/model/model.go, Bundle.Validate.
-func (p *Package) checkEntries(channel *Channel) error {
-	if channel.Name == "" {
-		return errors.New("channel name must not be empty")
+func (p *Package) checkEntry(entry Entry, repeated bool) error {
+	switch {
+	case repeated:
+		return fmt.Errorf("duplicate entry %q", entry.Name)
+	case p.Bundle(entry.Name) == nil:
+		return fmt.Errorf("no olm.bundle blobs found for olm.channel entries [%s]", entry.Name)
+	case slices.Contains(entry.Skips, ""):
+		return fmt.Errorf("invalid bundle %q: skip[%d] is empty", entry.Name, slices.Index(entry.Skips, ""))
+	case entry.SkipRange == "":
+		return nil
 	}
-	seen := make(map[string]bool, len(channel.Entries))
-	for _, entry := range channel.Entries {
-		if seen[entry.Name] {
-			return fmt.Errorf("duplicate entry %q", entry.Name)
-		}
-		seen[entry.Name] = true
-		if p.Bundle(entry.Name) == nil {
-			return fmt.Errorf("no olm.bundle blobs found for olm.channel entries [%s]", entry.Name)
-		}
-		if i := slices.Index(entry.Skips, ""); i >= 0 {
-			return fmt.Errorf("invalid bundle %q: skip[%d] is empty", entry.Name, i)
-		}
-		if entry.SkipRange != "" {
-			if err := checkRange(entry.SkipRange); err != nil {
-				return fmt.Errorf("invalid bundle %q: invalid skipRange %q: %w", entry.Name, entry.SkipRange, err)
-			}
-		}
+	if err := checkRange(entry.SkipRange); err != nil {
+		return fmt.Errorf("invalid bundle %q: invalid skipRange %q: %w", entry.Name, entry.SkipRange, err)
 	}
 	return nil
 }
@@ -153,6 +162,8 @@ func (p *Package) checkEntries(channel *Channel) error {
 func (c *Channel) checkGraph() error {
 	heads := c.Heads()
 	switch {
+	case c.Name == "":
+		return errors.New("channel name must not be empty")
 	case len(c.Entries) == 0:
 		return errors.New("channel must contain at least one bundle")
 	case len(heads) == 0:

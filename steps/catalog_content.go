@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,13 +48,6 @@ Then "wiki" is installed at "1.0.0"`,
 		Example: `Given a catalog "extra" from "wiki-catalog.yaml"
 When I subscribe to "wiki"
 Then "wiki" is at the head of channel "stable"`,
-		APIs: everyAPI, role: catalogEdit, run: newCatalog(fromPlace),
-	}, {
-		Phrase: `a catalog "C" from image "REF"`,
-		Help:   "A file-based catalog image, pulled with your Docker credentials.",
-		Example: `Given a catalog "extra" from image "registry.example.com/wiki-catalog:v1"
-When I subscribe to "wiki"
-Then "wiki" is installed at "1.0.0"`,
 		APIs: everyAPI, role: catalogEdit, run: newCatalog(fromPlace),
 	}, {
 		Phrase: `catalog "C" gains bundles:`,
@@ -146,8 +140,16 @@ func replaceContent(read contentReader) func(*call) error {
 
 func editContent(edit func(*call, *catalogs.Catalog) (*catalogs.Catalog, error)) func(*call) error {
 	return editSource(func(c *call, source *cluster.Source) (err error) {
-		source.Content, err = edit(c, source.Content)
-		return err
+		old := cmp.Or(source.Content, new(catalogs.Catalog))
+		if source.Content, err = edit(c, source.Content); err != nil {
+			return err
+		}
+		for _, warning := range source.Content.Warnings() {
+			if !slices.Contains(old.Warnings(), warning) {
+				c.warnf("%s", warning)
+			}
+		}
+		return nil
 	})
 }
 

@@ -52,11 +52,11 @@ func validateDrafts(drafts []draft) error {
 		if slices.Contains(valid, d.name) {
 			continue
 		}
-		if d.content == nil || d.content.Validate() == nil {
+		if d.content == nil || d.content.ValidateModel() == nil {
 			valid = append(valid, d.name)
 			continue
 		}
-		if err := fmt.Errorf("catalog %q: %w", d.name, d.content.Validate()); fault == nil || fault.Error() == err.Error() {
+		if err := fmt.Errorf("catalog %q: %w", d.name, d.content.ValidateModel()); fault == nil || fault.Error() == err.Error() {
 			fault = &EarlierError{StepsBack: len(drafts) - 1 - i, Err: err}
 		}
 	}

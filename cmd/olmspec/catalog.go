@@ -2,7 +2,7 @@ package main
 
 import (
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -40,11 +40,13 @@ func catalogRenderCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := render(cmd.OutOrStdout(), opened[0].Content); err != nil {
+			warn(cmd, slices.DeleteFunc(opened[0].Content.Warnings(), func(w catalogs.Warning) bool { return w.Refused }))
+			asLoaded := images.Builder{Existing: func(bundle *catalogs.Bundle) string { return bundle.Image }, KeepOperators: true, OperatorImage: catalogs.OperatorImage}
+			if err := asLoaded.WriteCatalog(cmd.OutOrStdout(), "", opened[0].Content); err != nil {
 				return err
 			}
 			if err := opened[0].Content.Validate(); err != nil {
-				cmd.PrintErrln(err)
+				cmd.PrintErrf("opm would not serve this catalog:\n%v\n", err)
 				return command.ErrFailed
 			}
 			return nil
@@ -52,11 +54,6 @@ func catalogRenderCommand() *cobra.Command {
 	}
 	input.addTo(cmd)
 	return cmd
-}
-
-func render(w io.Writer, catalog *catalogs.Catalog) error {
-	asLoaded := images.Builder{Existing: func(bundle *catalogs.Bundle) string { return bundle.Image }, KeepOperators: true, OperatorImage: catalogs.OperatorImage}
-	return asLoaded.WriteCatalog(w, "", catalog)
 }
 
 type catalogBuild struct {
@@ -100,7 +97,8 @@ func (b *catalogBuild) run(cmd *cobra.Command, paths []string) error {
 	if opened[0].Named && !cmd.Flags().Changed("name") {
 		b.name = opened[0].Name
 	}
-	if err := opened[0].Content.Validate(); err != nil && b.base != "" {
+	warn(cmd, opened[0].Content.Warnings())
+	if err := opened[0].Content.ValidateModel(); err != nil && b.base != "" {
 		return fmt.Errorf("opm would refuse to serve this catalog: %w", err)
 	}
 	builder, err := b.builder(cmd)

@@ -31,3 +31,10 @@ func (in *catalogInput) open(cmd *cobra.Command, values []string, overlays ...st
 	sources[0].Overlays = overlays
 	return source.OpenAll(cmd.Context(), in.library(cmd), sources)
 }
+
+// warn is for the commands that have no report to put a catalog's warnings in.
+func warn(cmd *cobra.Command, warnings []catalogs.Warning) {
+	for _, warning := range warnings {
+		cmd.PrintErrln("warning:", warning)
+	}
+}

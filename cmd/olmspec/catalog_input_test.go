@@ -90,3 +90,15 @@ func eachFileOf(dir string, visit func(name, text string)) error {
 		return err
 	})
 }
+
+func TestWhatOpmWillNotServeIsNotCalledServable(t *testing.T) {
+	const feature = "Feature: f\n  Scenario: s\n    Given a catalog \"c\" from \"c.json\"\n    When I subscribe to \"wiki\"\n    Then \"wiki\" is installed at \"1.1.0\"\n"
+	const cause = `c.json:1: invalid schema "a/b"`
+	inFolderWith(t, "c.json", `{"schema": "a/b"}`+contentOf(t, "../../fixtures/dumps/shop.json"), "f.feature", feature)
+	for args, code := range map[string]int{
+		"catalog render c.json": exitFailed, "audit c.json": exitFailed, "audit c.json --package wiki": exitFailed,
+		"catalog build c.json --repository registry.test --layout out": 0, "init c.json": 0,
+	} {
+		piped(t, "", args).expect(t, code, "opm would not serve", cause)
+	}
+}

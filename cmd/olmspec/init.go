@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,9 +30,12 @@ about its packages. One from standard input is saved beside them. Files that exi
 				return errors.New("--olm, --package or --mode needs a CATALOG")
 			}
 			feature := starter.Example()
+			var piped strings.Builder
+			cmd.SetIn(io.TeeReader(cmd.InOrStdin(), &piped))
 			opened, err := input.open(cmd, args)
 			if len(opened) == 1 {
-				feature, err = featureFor(cmd, opened[0], packages, olms)
+				warn(cmd, opened[0].Content.Warnings())
+				feature, err = featureFor(cmd, opened[0], piped.String(), packages, olms)
 			}
 			if err != nil {
 				return err
@@ -57,17 +59,14 @@ about its packages. One from standard input is saved beside them. Files that exi
 }
 
 // featureFor first saves a catalog from standard input, which the scenarios could not read again.
-func featureFor(cmd *cobra.Command, catalog source.Opened, packages, olms []string) (starter.File, error) {
+func featureFor(cmd *cobra.Command, catalog source.Opened, piped string, packages, olms []string) (starter.File, error) {
 	apis, err := report.ParseAPIs(olms)
 	if err != nil {
 		return starter.File{}, err
 	}
 	if catalog.Place == source.Stdin {
-		var text strings.Builder
-		catalog.Place, catalog.Mode = "features/catalog.json", ""
-		if err := cmp.Or(catalog.Content.Validate(), render(&text, catalog.Content)); err != nil {
-			return starter.File{}, err
-		} else if err := createFile(cmd.OutOrStdout(), starter.File{Path: catalog.Place, Text: text.String()}); err != nil {
+		catalog.Place = "features/catalog"
+		if err := createFile(cmd.OutOrStdout(), starter.File{Path: catalog.Place, Text: piped}); err != nil {
 			return starter.File{}, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -19,7 +20,7 @@ import (
 type Entries func(visit func(header *tar.Header, content io.Reader) error) error
 
 // Open returns the entries of an archive. For any other stream it returns the content, without gzip's compression.
-func Open(r io.Reader) (entries Entries, content io.Reader, err error) {
+func Open(r io.Reader) (entries Entries, content *bufio.Reader, err error) {
 	stream := bufio.NewReader(r)
 	switch {
 	case hasMagic(stream, 0, "PK\x03\x04"):
@@ -51,11 +52,14 @@ func damaged(err error) error { return fmt.Errorf("the archive is damaged or cut
 // Tar gives the entries of a tar stream.
 func Tar(stream io.Reader) Entries {
 	return func(visit func(*tar.Header, io.Reader) error) error {
-		for archive := tar.NewReader(stream); ; {
+		for archive := tar.NewReader(unending{stream}); ; {
 			header, err := archive.Next()
 			if errors.Is(err, io.EOF) {
 				// The error of a failed image layer, or of gzip's checksum, comes after the last entry.
-				_, err = io.Copy(io.Discard, io.LimitReader(stream, 1<<20))
+				rest, err := io.ReadAll(io.LimitReader(stream, 1<<20))
+				if len(bytes.Trim(rest, "\x00")) > 0 {
+					return errors.New("more follows the end of the archive, as if two were joined")
+				}
 				return err
 			} else if err != nil {
 				return damaged(err)
@@ -65,6 +69,20 @@ func Tar(stream io.Reader) Entries {
 			}
 		}
 	}
+}
+
+// unending makes an error of a stream's end. A whole tar archive ends before that, with a mark of its own, but
+// tar.Reader also takes one that is cut off between two entries.
+type unending struct{ io.Reader }
+
+func (u unending) Read(p []byte) (int, error) {
+	n, err := u.Reader.Read(p)
+	if errors.Is(err, io.EOF) {
+		if err = nil; n == 0 {
+			err = io.ErrUnexpectedEOF
+		}
+	}
+	return n, err
 }
 
 func openZip(r io.Reader) (Entries, error) {
@@ -79,16 +97,40 @@ func openZip(r io.Reader) (Entries, error) {
 	}
 	return func(visit func(*tar.Header, io.Reader) error) error {
 		for _, f := range archive.File {
-			header, headerErr := tar.FileInfoHeader(f.FileInfo(), "")
-			content, err := f.Open()
-			if err = errors.Join(headerErr, err); err != nil {
-				return damaged(err)
-			}
-			header.Name = strings.ReplaceAll(f.Name, `\`, "/")
-			if err := errors.Join(visit(header, content), content.Close()); err != nil {
+			if err := visitZipped(f, visit); err != nil {
 				return err
 			}
 		}
 		return nil
 	}, nil
+}
+
+func visitZipped(f *zip.File, visit func(*tar.Header, io.Reader) error) error {
+	content, err := f.Open()
+	if err != nil {
+		return damaged(err)
+	}
+	defer content.Close()
+	var link []byte
+	if f.Mode()&os.ModeSymlink != 0 {
+		link, _ = io.ReadAll(io.LimitReader(content, 4096)) // A damaged link leads nowhere.
+	}
+	header, err := tar.FileInfoHeader(f.FileInfo(), string(link))
+	if err != nil {
+		return damaged(err)
+	}
+	header.Name = strings.ReplaceAll(f.Name, `\`, "/")
+	return visit(header, content)
+}
+
+// WithoutMacFiles leaves out the "._" files in which macOS archives the attributes of other files.
+func (e Entries) WithoutMacFiles() Entries {
+	return func(visit func(*tar.Header, io.Reader) error) error {
+		return e(func(header *tar.Header, content io.Reader) error {
+			if strings.HasPrefix(path.Base(header.Name), "._") {
+				return nil
+			}
+			return visit(header, content)
+		})
+	}
 }

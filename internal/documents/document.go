@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"reflect"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 var lenient = json.JoinOptions(
 	jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
 	json.MatchCaseInsensitiveNames(true), jsonv1.MatchCaseSensitiveDelimiter(true),
+	jsonv1.ParseBytesWithLooseRFC4648(true), jsonv1.FormatBytesWithLegacySemantics(true),
 )
 
 // Raw is a JSON value whose decoding is put off.
@@ -27,13 +29,41 @@ type Document struct {
 	// Line is where its content starts.
 	Line int
 
-	yaml     []byte
-	yamlLine int
+	yaml       []byte
+	yamlLine   int
+	repeatsKey bool
 }
 
 // Decode fills a value. A field of the wrong type is reported on its own line.
-func (d Document) Decode(into any) error {
-	err := json.Unmarshal(d.JSON, into, lenient)
+func (d Document) Decode(into any) error { return d.place(json.Unmarshal(d.JSON, into, lenient)) }
+
+// DecodeAll is Decode, but also reports the first key for which the value has no field.
+func (d Document) DecodeAll(into any) (unknown, err error) {
+	err = json.Unmarshal(d.JSON, into, lenient, json.RejectUnknownMembers(true))
+	if errors.Is(err, json.ErrUnknownName) {
+		return d.place(err), d.Decode(into)
+	}
+	return nil, d.place(err)
+}
+
+// Members yields the keys of a mapping, each with its value, which is valid until the next.
+func (d Document) Members() iter.Seq2[string, Raw] {
+	return func(yield func(string, Raw) bool) {
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(d.JSON), lenient)
+		if start, _ := decoder.ReadToken(); start.Kind() != '{' {
+			return
+		}
+		for decoder.PeekKind() == '"' {
+			token, _ := decoder.ReadToken() // The text is valid JSON.
+			key := token.String()
+			if value, _ := decoder.ReadValue(); !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+func (d Document) place(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -70,7 +100,9 @@ func reword(err error) error {
 	if wrong.JSONPointer != "" {
 		field = fmt.Sprintf("%q", strings.TrimPrefix(string(wrong.JSONPointer), "/"))
 	}
-	if wrong.Err != nil {
+	if errors.Is(err, json.ErrUnknownName) {
+		return fmt.Errorf("passed over: opm knows no field %s", field)
+	} else if wrong.Err != nil {
 		return fmt.Errorf("%s: %w", field, wrong.Err)
 	}
 	found := map[jsontext.Kind]string{'"': "text", '0': "a number", 't': "a boolean", 'f': "a boolean", '{': "a mapping", '[': "a list"}[wrong.JSONKind]

@@ -19,18 +19,41 @@ var ErrSQLite = errors.New("this is an SQLite database")
 
 const bufferSize = 4096
 
+// The ways of writing a stream that are read here, but that opm cannot read.
+var (
+	// ErrEmptyDocument is what opm makes of a header above the first "---". It takes it for a blob with no schema.
+	ErrEmptyDocument = errors.New(`this document is empty or has only comments: remove it, or the "---" that sets it apart`)
+
+	errUTF16      = errors.New("the file is in UTF-16: save it as UTF-8")
+	errMarkedJSON = errors.New("after a byte order mark, opm reads only the first of several JSON objects: save the file without the mark")
+	errCompressed = errors.New("the file is compressed, and opm does not unpack files")
+)
+
 // Each calls visit with every document of a stream, which may be compressed with gzip. A Document is valid only
 // during its call. What is read is taken from the budget.
-// Upstream: operator-registry/alpha/declcfg/load.go, WalkMetasReader.
 func Each(r io.Reader, budget *Budget, visit func(Document) error) error {
-	entries, r, err := archive.Open(r)
+	return EachNoting(r, budget, visit, func(error) {})
+}
+
+// EachNoting is Each, but tells unreadable of each place that opm would not get past.
+// Upstream: operator-registry/alpha/declcfg/load.go, WalkMetasReader; apimachinery/pkg/util/yaml/decoder.go, YAMLOrJSONDecoder.Decode.
+func EachNoting(r io.Reader, budget *Budget, visit func(Document) error, unreadable func(error)) error {
+	raw := bufio.NewReader(r)
+	if startsWith(raw, "\x1f\x8b") {
+		unreadable(at(0, errCompressed))
+	}
+	entries, raw, err := archive.Open(raw)
 	if entries != nil {
 		err = errors.New("this is an archive: unpack it, and name the folder")
 	}
 	if err != nil {
 		return at(0, err)
 	}
-	s := &stream{meter: meter{source: usertext.Decode(r), budget: budget}, line: 1, visit: visit}
+	if startsWith(raw, "\xff\xfe") || startsWith(raw, "\xfe\xff") {
+		unreadable(at(0, errUTF16))
+	}
+	s := &stream{line: 1, marked: startsWith(raw, "\ufeff"), visit: visit, unreadable: unreadable}
+	s.meter = meter{source: usertext.Decode(raw), budget: budget}
 	text := bufio.NewReaderSize(&s.meter, bufferSize)
 	head, _ := text.Peek(bufferSize) // The meter repeats an error at the next read.
 	switch {
@@ -42,12 +65,20 @@ func Each(r io.Reader, budget *Budget, visit func(Document) error) error {
 	return s.readYAML(text)
 }
 
+func startsWith(r *bufio.Reader, prefix string) bool {
+	head, _ := r.Peek(len(prefix))
+	return string(head) == prefix
+}
+
 type stream struct {
 	meter meter
 	// line is the one on which the unread text starts.
 	line    int
 	visited int
-	visit   func(Document) error
+	// marked says that it began with a byte order mark, so that opm takes it for YAML.
+	marked     bool
+	visit      func(Document) error
+	unreadable func(error)
 }
 
 func (s *stream) readJSON(text io.Reader) error {
@@ -67,7 +98,9 @@ func (s *stream) readJSON(text io.Reader) error {
 			return at(start, err)
 		}
 		s.line = start + newlines(value)
-		s.visited++
+		if s.visited++; s.visited == 2 && s.marked {
+			s.unreadable(at(1, errMarkedJSON))
+		}
 		if err := s.visit(Document{JSON: value, Line: start}); err != nil {
 			return err
 		}
@@ -87,6 +120,9 @@ func (s *stream) recoverAsYAML(decoder *jsontext.Decoder, rest io.Reader, err er
 		return fault
 	}
 	visited := s.visited
+	if trimmed := bytes.TrimLeft(unread, " \t\r"); visited == 1 && !s.marked && bytes.HasPrefix(trimmed, []byte("\n")) {
+		unread, s.line = trimmed[1:], s.line+1 // The rest of the first value's line is no document.
+	}
 	err = s.readYAML(bufio.NewReader(io.MultiReader(bytes.NewReader(unread), rest)))
 	if err != nil && s.visited == visited {
 		return fault
@@ -95,29 +131,46 @@ func (s *stream) recoverAsYAML(decoder *jsontext.Decoder, rest io.Reader, err er
 }
 
 func (s *stream) readYAML(text *bufio.Reader) error {
+	// After a mark, what follows the first JSON value is to opm the rest of that value's document.
+	continued := s.marked && s.visited == 1
+	// opm's splitter takes a "---" with nothing before it as the first line of the next document.
+	opened := false
 	var document []byte
-	start := s.line
-	for ; ; s.line++ {
-		lineStart := len(document)
+	for last := false; !last; s.line++ {
+		start, visited := s.line, s.visited
+		var separated bool
 		var err error
-		if document, err = appendLine(document, text); err != nil && !errors.Is(err, io.EOF) || s.meter.failed() {
-			return at(start, s.meter.err)
+		if document, separated, last, err = s.readToSeparator(document[:0], text); err == nil {
+			err = s.visitYAML(document, start)
 		}
-		last := err != nil
-		rest, separator := bytes.CutPrefix(document[lineStart:], []byte("---"))
-		if separator {
-			if rest = bytes.TrimSpace(rest); len(rest) > 0 && rest[0] != '#' {
-				return at(s.line, errors.New(`only a comment may follow "---" on its line`))
-			}
-			document = document[:lineStart]
-		}
-		if !separator && !last {
-			continue
-		}
-		if err := s.visitYAML(document, start); err != nil || last {
+		if err != nil {
 			return err
 		}
-		document, start = document[:0], s.line+1
+		written := opened || len(document) > 0
+		if s.visited == visited && !continued && (written || last && (separated || s.marked && start == 1)) {
+			s.unreadable(at(start, ErrEmptyDocument))
+		}
+		opened, continued = !written, false
+	}
+	return nil
+}
+
+// readToSeparator appends the lines before the next "---", or before the end of the stream.
+func (s *stream) readToSeparator(document []byte, text *bufio.Reader) (_ []byte, separated, last bool, err error) {
+	for start := s.line; ; s.line++ {
+		lineStart := len(document)
+		if document, err = appendLine(document, text); err != nil && !errors.Is(err, io.EOF) || s.meter.failed() {
+			return nil, false, true, at(start, s.meter.err)
+		}
+		rest, separated := bytes.CutPrefix(document[lineStart:], []byte("---"))
+		switch rest = bytes.TrimSpace(rest); {
+		case separated && len(rest) > 0 && rest[0] != '#':
+			return nil, false, true, at(s.line, errors.New(`only a comment may follow "---" on its line`))
+		case separated:
+			return document[:lineStart], true, err != nil, nil
+		case err != nil:
+			return document, false, true, nil
+		}
 	}
 }
 

@@ -37,6 +37,7 @@ func FromYAML(text []byte, line int) (Document, error) {
 	if d.JSON, err = yaml.YAMLToJSONStrict(text); err == nil {
 		return d, nil
 	}
+	d.repeatsKey = true
 	// Published manifests repeat inner keys, and opm takes the last.
 	if err := d.inspect(); err != nil {
 		return d, err
@@ -47,6 +48,21 @@ func FromYAML(text []byte, line int) (Document, error) {
 	return d, nil
 }
 
+// CheckObject says why opm could not take an inline manifest. It does not look into one that starts like JSON.
+// Upstream: operator-registry/alpha/declcfg/load.go, readBundleObjects.
+func CheckObject(text []byte) error {
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || CheckSize(text) != nil {
+		return nil
+	}
+	if mayHaveAliases(text) {
+		if err := (Document{Line: 1, yaml: text, yamlLine: 1}).inspect(); err != nil {
+			return errors.Unwrap(err)
+		}
+	}
+	_, err := yaml.YAMLToJSON(text)
+	return err
+}
+
 // RefuseRepeatedKeys is for a document that is read as kubectl does, not as opm does, which takes a key's last value.
 func (d Document) RefuseRepeatedKeys() error {
 	if d.yaml == nil {
@@ -54,6 +70,9 @@ func (d Document) RefuseRepeatedKeys() error {
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 			return at(d.Line+newlines(d.JSON[:syntax.ByteOffset]), fmt.Errorf("invalid JSON at %q: %w", syntax.JSONPointer, syntax.Err))
 		}
+		return nil
+	}
+	if !d.repeatsKey {
 		return nil
 	}
 	if _, err := yaml.YAMLToJSONStrict(d.yaml); err != nil {

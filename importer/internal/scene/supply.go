@@ -34,8 +34,8 @@ func Supply(ctx context.Context, scenes []*Scene, paths map[string]string, mode 
 	for _, s := range scenes {
 		for _, c := range s.catalogs {
 			if i := slices.IndexFunc(opened, func(o source.Opened) bool { return o.Place == c.pathIn(paths) }); i >= 0 {
-				if c.Content = opened[i].Content; s.API == cluster.V0 && c.Content.Validate() != nil {
-					return fmt.Errorf("catalog %q: %w", c.Name, c.Content.Validate())
+				if c.Content = opened[i].Content; s.API == cluster.V0 && c.Content.ValidateModel() != nil {
+					return fmt.Errorf("catalog %q: %w", c.Name, c.Content.ValidateModel())
 				}
 			} else {
 				s.Unknown = append(s.Unknown, c)

@@ -31,7 +31,7 @@ var catalogFeature = filepath.Join(featuresDir, "catalog.feature")
 // under the APIs of its tags, and its notes say what was left out.
 func ForCatalog(ctx context.Context, from source.Opened, packages []string, apis []cluster.API) (File, error) {
 	catalog, path := from.Content, from.Place
-	if err := catalog.Validate(); err != nil {
+	if err := catalog.ValidateModel(); err != nil {
 		return File{}, err
 	}
 	chosen, err := choose(catalog, packages)

@@ -44,7 +44,7 @@ func (s *catalogShelf) publish(source cluster.Source) error {
 	switch {
 	case source.Reach == cluster.Unreachable:
 		delete(s.content, uid)
-	case s.profile == resolver.October || source.Content.Validate() == nil:
+	case s.profile == resolver.October || source.Content.ValidateModel() == nil:
 		// In April opm refuses to serve an invalid catalog, and what it served before stays cached.
 		s.content[uid] = catalog
 	}

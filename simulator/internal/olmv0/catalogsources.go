@@ -18,7 +18,7 @@ import (
 // Publish implements world.OLM. Each publication has a new address, as it must on a real cluster for OLM to drop
 // what it has cached.
 func (o *OLM) Publish(source cluster.Source) error {
-	if err := source.Content.Validate(); err != nil {
+	if err := source.Content.ValidateModel(); err != nil {
 		return err
 	}
 	o.publications++

@@ -1,0 +1,63 @@
+package catalogs
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"github.com/olmspec/olmspec/internal/usertext"
+)
+
+const (
+	ignoreFile        = ".indexignore"
+	largestIgnoreFile = 1 << 20
+)
+
+// ignoreRules are the patterns of a tree's .indexignore files: as they were meant, and as opm reads them, which takes a
+// byte order mark for a part of the first.
+type ignoreRules struct {
+	meant, literal []gitignore.Pattern
+}
+
+// read adds the patterns of one folder.
+func (rules *ignoreRules) read(t tree, dir string) error {
+	err := t.open(path.Join(dir, ignoreFile), func(r io.Reader) error {
+		literal, err := io.ReadAll(io.LimitReader(r, largestIgnoreFile+1))
+		if len(literal) > largestIgnoreFile {
+			return errors.New("the file is larger than the limit of 1 MiB")
+		}
+		meant, decodeErr := io.ReadAll(usertext.Decode(bytes.NewReader(literal)))
+		rules.meant, rules.literal = append(rules.meant, patternsOf(meant, dir)...), append(rules.literal, patternsOf(literal, dir)...)
+		return errors.Join(err, decodeErr)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func patternsOf(text []byte, dir string) (patterns []gitignore.Pattern) {
+	var domain []string
+	if dir != "." {
+		domain = strings.Split(dir, "/")
+	}
+	for line := range strings.Lines(string(text)) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			patterns = append(patterns, gitignore.ParsePattern(line, domain))
+		}
+	}
+	return patterns
+}
+
+func (rules *ignoreRules) match(file string) bool {
+	return gitignore.NewMatcher(rules.meant).Match(strings.Split(file, "/"), false)
+}
+
+func (rules *ignoreRules) matchAsOPM(file string) bool {
+	return gitignore.NewMatcher(rules.literal).Match(strings.Split(file, "/"), false)
+}

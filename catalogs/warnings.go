@@ -1,0 +1,80 @@
+package catalogs
+
+import (
+	"fmt"
+	"slices"
+)
+
+// mostWarnings is how many warnings of each sort one reading lists.
+const mostWarnings = 20
+
+// Warning is about a part of the files that olmspec passed over, or that opm would not get past.
+type Warning struct {
+	// Err has the file, the line and the cause.
+	Err error
+	// Refused says that opm would not serve the catalog for this, so Validate reports it too.
+	Refused bool
+}
+
+func (w Warning) String() string {
+	if w.Refused {
+		return fmt.Sprintf("opm would not serve this catalog: %v", w.Err)
+	}
+	return w.Err.Error()
+}
+
+// Warnings lists what was noticed while the catalog's files were read.
+func (c *Catalog) Warnings() []Warning { return slices.Clone(c.warnings) }
+
+// remarks are what reading found that belongs to no package. An edited catalog keeps them.
+type remarks struct {
+	// flaws are blobs that name no package.
+	flaws    []error
+	warnings []Warning
+}
+
+func (r remarks) and(other remarks) remarks {
+	return remarks{slices.Concat(r.flaws, other.flaws), slices.Concat(r.warnings, other.warnings)}
+}
+
+// notebook gathers the warnings of one reading.
+type notebook struct {
+	passed, refused list
+}
+
+// list keeps the first faults, and counts all.
+type list struct {
+	faults []error
+	count  int
+}
+
+func (l *list) add(fault error) {
+	if l.count++; l.count <= mostWarnings {
+		l.faults = append(l.faults, fault)
+	}
+}
+
+func (n *notebook) passOver(at origin, format string, args ...any) {
+	n.passed.add(at.fault(fmt.Errorf(format, args...)))
+}
+
+// refuse notes why opm would not serve the catalog, unless the cause is nil.
+func (n *notebook) refuse(at origin, cause error) {
+	if cause != nil {
+		n.refused.add(at.place(cause))
+	}
+}
+
+func (n *notebook) warnings(name string) []Warning {
+	var all []Warning
+	for i, l := range []list{n.refused, n.passed} {
+		for _, fault := range l.faults {
+			all = append(all, Warning{Err: fault, Refused: i == 0})
+		}
+		if more := l.count - len(l.faults); more > 0 {
+			what := []string{"that opm refuses", "that were passed over"}[i]
+			all = append(all, Warning{Err: origin{file: name}.fault(fmt.Errorf("and %d more %s", more, what)), Refused: i == 0})
+		}
+	}
+	return all
+}
