@@ -58,6 +58,7 @@ func (s *simulation) round() (bool, error) {
 	before := s.world.Store.Revision()
 	err := s.olm.Reconcile()
 	s.world.Server.RollOut()
+	s.world.Server.RetryNames()
 	if err == nil && s.world.Store.Revision() == before {
 		err = s.olm.Nudge()
 	}

@@ -40,6 +40,7 @@ func (Backend) Open(_ context.Context, options cluster.Options) (cluster.Cluster
 		Chooser:          options.Chooser,
 		Warn:             options.Warn,
 	}
+	w.Server.Warn = options.Warn
 	s := &simulation{world: w, lastApplied: map[object.Ref]object.Object{}}
 	switch options.API {
 	case cluster.V0:
@@ -95,7 +96,7 @@ func (s *simulation) Delete(_ context.Context, ref object.Ref) error {
 }
 
 func (s *simulation) List(_ context.Context, kind object.Kind, namespace string) ([]object.Object, error) {
-	return s.world.Store.List(kind, kind.Ref(namespace, "").Namespace), nil
+	return s.world.Server.List(kind, kind.Ref(namespace, "").Namespace)
 }
 
 func (s *simulation) Site() cluster.Site { return site{s.world.CatalogNamespace} }

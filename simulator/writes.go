@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/olmspec/olmspec/internal/apicheck"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
 )
@@ -54,7 +55,12 @@ func (s *simulation) write(kind object.Kind, old, obj object.Object) ([]string, 
 		fields.SetGroupVersionKind(kind.GroupVersionKind)
 		var err error
 		if obj, err = object.TypedStrictly(fields); err != nil {
-			return nil, kube.Undecodable(kind, err)
+			return nil, apicheck.Undecodable(kind, err)
+		}
+	}
+	if untyped, ok := obj.(*unstructured.Unstructured); ok {
+		if err := s.world.Server.RefuseUnknownFields(kind, untyped); err != nil {
+			return nil, err
 		}
 	}
 	kube.KeepStatus(old, obj)

@@ -13,6 +13,8 @@ import (
 var (
 	planName       = regexp.MustCompile(`\binstall-[a-z0-9]{5}\b`)
 	imageReference = regexp.MustCompile(`Installed bundle \S+ successfully`)
+	// roleName is that of a refused role or binding, which ends in a hash upstream and in a number in the simulator.
+	roleName = regexp.MustCompile(`\S+-(?:\d+|[0-9A-Za-z]{35,38})(: \w+\.rbac\.authorization\.k8s\.io )"[^"]*"`)
 	// transportError is the network's account of a catalog that is down, with its addresses.
 	transportError = regexp.MustCompile(`(error using catalogsource \S+: )[^\]]*?(, error using catalogsource|\]$|$)`)
 )
@@ -30,6 +32,7 @@ func newMask(site cluster.Site, namespaces []string) func(string) string {
 	names := strings.NewReplacer(pairs...)
 	return func(text string) string {
 		text = planName.ReplaceAllString(names.Replace(text), "<plan>")
+		text = roleName.ReplaceAllString(text, "<role>$1<role>")
 		text = imageReference.ReplaceAllString(text, "Installed bundle <image> successfully")
 		if !strings.Contains(text, "/@existing: ") {
 			text = transportError.ReplaceAllString(text, "$1<cause>$2")

@@ -222,7 +222,7 @@ func (r *Release) Repair() error {
 			if err := r.create(res.ref, object.ShallowCopy(res.wanted)); err != nil {
 				return fmt.Errorf("create error: %w", err)
 			}
-		case !r.isAsLeft(res.ref, live):
+		case !r.isAsLeft(res.ref, live) || isExported(res.wanted):
 			if err := r.patch(res.ref, res.wanted, res.wanted, live); err != nil {
 				return fmt.Errorf("patch error: %w", err)
 			}

@@ -1,9 +1,11 @@
 package helm
 
 import (
+	"errors"
 	"reflect"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
@@ -39,7 +41,7 @@ func (r *Release) create(ref object.Ref, obj object.Object) error {
 
 // update replaces an object that only this release has written, which comes to the same as patching it.
 func (r *Release) update(ref object.Ref, original, target, live object.Object) error {
-	if r.isAsLeft(ref, live) && !r.seen[ref].shared {
+	if r.isAsLeft(ref, live) && !r.seen[ref].shared && !isExported(target) {
 		return r.write(ref, live, target, false)
 	}
 	if original == nil {
@@ -52,11 +54,15 @@ func (r *Release) update(ref object.Ref, original, target, live object.Object) e
 //
 // Upstream: pkg/kube/client.go, createPatch.
 func (r *Release) patch(ref object.Ref, original, target, live object.Object) error {
+	if isExported(target) {
+		stale := errors.New("the object has been modified; please apply your changes to the latest version and try again")
+		return apierrors.NewConflict(ref.Kind.Resource().GroupResource(), ref.Name, stale)
+	}
 	var keys strategicpatch.LookupPatchMeta
 	if _, untyped := live.(*unstructured.Unstructured); !untyped && ref.Kind != object.CustomResourceDefinition {
 		keys = strategicpatch.PatchMetaFromStruct{T: reflect.TypeOf(live).Elem()}
 	}
-	merged, err := kube.Merged(original, target, live, keys)
+	merged, err := kube.Merged(withoutVersions(original), withoutVersions(target), withoutVersions(live), keys)
 	if err != nil {
 		return err
 	}
@@ -64,7 +70,24 @@ func (r *Release) patch(ref object.Ref, original, target, live object.Object) er
 	if err != nil {
 		return err
 	}
+	if crd, ok := target.(*apiextensionsv1.CustomResourceDefinition); ok {
+		typed.(*apiextensionsv1.CustomResourceDefinition).Spec.Versions = crd.Spec.Versions
+	}
 	return r.write(ref, live, typed, true)
+}
+
+// isExported reports whether a manifest has the resourceVersion of some other cluster. Helm leaves that out of a
+// creation, but not out of a patch.
+func isExported(wanted object.Object) bool { return wanted.GetResourceVersion() != "" }
+
+// withoutVersions keeps a CRD's schemas, which can take megabytes, out of a merge. The target's list wins it whole.
+func withoutVersions(obj object.Object) object.Object {
+	if crd, ok := obj.(*apiextensionsv1.CustomResourceDefinition); ok {
+		crd = object.ShallowCopy(crd)
+		crd.Spec.Versions = nil
+		return crd
+	}
+	return obj
 }
 
 func (r *Release) write(ref object.Ref, live, obj object.Object, shared bool) error {

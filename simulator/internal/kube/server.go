@@ -3,12 +3,12 @@
 package kube
 
 import (
+	"errors"
 	"fmt"
 
-	appsv1 "k8s.io/api/apps/v1"
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/apicheck"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
@@ -31,6 +32,8 @@ type Fields = *unstructured.Unstructured
 type Server struct {
 	api   cluster.API
 	store *store.Store
+	// Warn is told of what is written although it was not fully checked.
+	Warn func(message string)
 }
 
 // NewServer returns a server for a cluster that has the given OLM's CRDs.
@@ -55,25 +58,65 @@ func isOlderName(gvk schema.GroupVersionKind) bool {
 		gvk == object.OperatorCondition.GroupKind().WithVersion("v1")
 }
 
-// Create adds an object. The store keeps obj itself, so the caller must not edit it afterwards.
+// Create adds an object. The store keeps obj itself, so the caller must not edit it afterwards. An object that
+// exists is checked first as if it were new.
+//
+// Upstream: staging/src/k8s.io/apiserver/pkg/registry/generic/registry/store.go, create.
 func (s *Server) Create(obj object.Object) error {
+	obj, err := s.CheckNew(obj)
+	if err != nil {
+		return err
+	}
 	if ref := object.RefTo(obj); s.store.Find(ref) != nil {
 		return apierrors.NewAlreadyExists(ref.Kind.Resource().GroupResource(), ref.Name)
 	}
-	return s.Write(obj)
+	s.put(obj)
+	return nil
 }
 
 // Write creates or replaces an object. The store keeps obj itself, so the caller must not edit it afterwards.
 func (s *Server) Write(obj object.Object) error {
 	obj, err := s.Check(obj)
 	if err == nil {
-		s.store.Put(obj)
+		s.put(obj)
 	}
 	return err
 }
 
+func (s *Server) put(obj object.Object) {
+	part := apicheck.Unchecked(obj)
+	if old := s.store.Find(object.RefTo(obj)); old != nil && obj.GetUID() != "" && obj.GetUID() != old.GetUID() {
+		part = "a metadata.uid from some other cluster"
+	}
+	if _, builtIn := object.Known(object.KindOf(obj).GroupKind()); builtIn && part != "" {
+		s.Warn(fmt.Sprintf("Kubernetes may refuse %s: its checks are not modelled for %s", object.RefTo(obj), part))
+	}
+	s.store.Put(obj)
+}
+
 // Check is a dry run of Write. It returns the object as it would be stored.
 func (s *Server) Check(obj object.Object) (object.Object, error) {
+	obj, err := s.receive(obj)
+	if err != nil {
+		return nil, err
+	}
+	return obj, s.admit(obj, s.store.Find(object.RefTo(obj)))
+}
+
+// CheckNew is a dry run of Create, which does not mind that the object exists.
+func (s *Server) CheckNew(obj object.Object) (object.Object, error) {
+	obj, err := s.receive(obj)
+	if err == nil {
+		err = s.admit(obj, nil)
+	}
+	if err == nil && obj.GetResourceVersion() != "" {
+		err = errors.New("resourceVersion should not be set on objects to be created")
+	}
+	return obj, err
+}
+
+// receive gives obj its Go type, and finds the collection that it is sent to.
+func (s *Server) receive(obj object.Object) (object.Object, error) {
 	kind := object.KindOf(obj)
 	var err error
 	if u, ok := obj.(*unstructured.Unstructured); ok {
@@ -81,7 +124,7 @@ func (s *Server) Check(obj object.Object) (object.Object, error) {
 			return nil, err
 		}
 		if obj, err = object.Typed(u); err != nil {
-			return nil, Undecodable(kind, err)
+			return nil, apicheck.Undecodable(kind, err)
 		}
 	}
 	if !kind.Namespaced {
@@ -89,24 +132,38 @@ func (s *Server) Check(obj object.Object) (object.Object, error) {
 	} else if s.store.Find(object.Namespace.Ref("", obj.GetNamespace())) == nil {
 		return nil, apierrors.NewNotFound(object.Namespace.Resource().GroupResource(), obj.GetNamespace())
 	}
-	faults := metadataFaults(obj, kind)
-	switch obj := obj.(type) {
-	case *apiextensionsv1.CustomResourceDefinition:
-		faults = append(faults, s.admitDefinition(obj)...)
-	case *appsv1.Deployment:
-		faults = append(faults, s.admitDeployment(obj)...)
-	case *unstructured.Unstructured:
-		faults = append(faults, s.admitCustomResource(obj)...)
-	}
-	if len(faults) > 0 {
-		return nil, apierrors.NewInvalid(kind.GroupKind(), obj.GetName(), faults)
-	}
 	return obj, nil
 }
 
-// Undecodable is the refusal of an object that does not fit its kind's fields.
-func Undecodable(kind object.Kind, cause error) error {
-	return apierrors.NewBadRequest(fmt.Sprintf("%s in version %q cannot be handled as a %s: %v", kind.Kind, kind.Version, kind.Kind, cause))
+// admit edits obj into what would be stored, or refuses it. old is nil for a creation.
+func (s *Server) admit(obj, old object.Object) error {
+	if resources, err := s.resourcesLike(obj); err != nil {
+		return err
+	} else if resources != nil {
+		before, _ := old.(Fields)
+		return resources.Admit(obj.(Fields), before)
+	}
+	if err := apicheck.Admit(obj, old); err != nil {
+		return err
+	}
+	switch obj := obj.(type) {
+	case *definition:
+		before, _ := old.(*definition)
+		s.acceptNames(obj, before)
+		return apicheck.LibraryRefusal(obj, minorVersion)
+	case *v1alpha1.ClusterServiceVersion:
+		// One that was found on a cluster may be older than today's rules, and can still be edited.
+		if before, ok := old.(*v1alpha1.ClusterServiceVersion); ok && apicheck.CSVRefusal(before) != nil {
+			return nil
+		}
+		return apicheck.CSVRefusal(obj)
+	case *corev1.Service:
+		return s.allocateNodePorts(obj, old)
+	case Fields:
+		return s.keepOneDefaultPriority(obj, old)
+	default:
+		return nil
+	}
 }
 
 // EnsureNamespace adds a namespace that the cluster is taken to have already. An empty name adds none.

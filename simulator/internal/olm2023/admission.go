@@ -7,6 +7,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/olmspec/olmspec/internal/apicheck"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/versions"
 	resolver "github.com/olmspec/olmspec/resolver/olm2023"
@@ -92,8 +93,7 @@ func validate(obj object.Object, fields kube.Fields, rules schema) error {
 	if spec, ok := document.Object["spec"].(map[string]any); ok {
 		maps.DeleteFunc(spec, func(_ string, value any) bool { return value == nil })
 	}
-	version := &apiextensionsv1.CustomResourceDefinitionVersion{Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &rules}}
-	if faults := kube.ValidateCustomResource(version, document); len(faults) > 0 {
+	if faults := apicheck.SchemaFaults(nil, &rules, document); len(faults) > 0 {
 		return apierrors.NewInvalid(object.KindOf(obj).GroupKind(), obj.GetName(), faults)
 	}
 	return nil

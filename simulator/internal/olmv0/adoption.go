@@ -72,6 +72,9 @@ func (o *OLM) adoptCSV(csv *serviceVersion) error {
 	}
 	for _, template := range rbacFor(csv, sets.New(defaultAccount)) {
 		obj, err := o.instantiate(step{&unpackedBundle{csv: csv}, template})
+		if err == nil {
+			err = o.tieToCSV(obj, csv.Namespace)
+		}
 		if err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/olmspec/olmspec/internal/apicheck"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/store"
@@ -44,7 +45,11 @@ func (o *OLM) checkCRDUpgrade(crd *definition, synthesized bool) error {
 
 // Upstream: pkg/controller/operators/catalog/operator.go, validateExistingCRs.
 func (o *OLM) checkCustomResources(old, crd *definition) error {
-	for _, obj := range o.Store.List(object.Defined(old), "") {
+	objects, err := o.Server.List(object.Defined(old), "")
+	if err != nil {
+		return err
+	}
+	for _, obj := range objects {
 		resource, ok := object.ShallowCopy(obj).(*unstructured.Unstructured)
 		if !ok {
 			continue
@@ -55,46 +60,35 @@ func (o *OLM) checkCustomResources(old, crd *definition) error {
 				continue
 			}
 			resource.SetAPIVersion(crd.Spec.Group + "/" + version.Name)
-			if faults := kube.ValidateCustomResource(version, resource); len(faults) > 0 {
+			if faults := apicheck.SchemaFaults(field.NewPath(""), version.Schema.OpenAPIV3Schema, resource); len(faults) > 0 {
 				name := strings.TrimPrefix(resource.GetNamespace()+"/"+resource.GetName(), "/")
-				return fmt.Errorf("error validating %s %q: updated validation is too restrictive: %w", resource.GroupVersionKind(), name, underBlankRoot(faults))
+				return fmt.Errorf("error validating %s %q: updated validation is too restrictive: %w", resource.GroupVersionKind(), name, faults.ToAggregate())
 			}
 		}
 	}
 	return nil
 }
 
-// underBlankRoot words faults as upstream does, which validates from a root path with an empty name.
-func underBlankRoot(faults field.ErrorList) error {
-	for _, fault := range faults {
-		fault.Field = "[]." + fault.Field
-	}
-	return faults.ToAggregate()
-}
-
-// prepareCRD edits a CRD that is about to be written for a bundle.
+// inheritCRD edits a bundle's CRD that is about to replace another.
 //
 // Upstream: pkg/controller/operators/catalog/step.go, setInstalledAlongsideAnnotation.
-func (o *OLM) prepareCRD(crd *definition, bundle *unpackedBundle) {
-	annotations := labels.Merge(crd.Annotations, alongside(bundle.csv))
-	if old := store.Get[*definition](o.Store, "", crd.Name); old != nil {
-		for key, value := range old.Annotations {
-			if namespace, name, _ := strings.Cut(value, "/"); strings.HasPrefix(key, alongsidePrefix) && o.activeCSV(namespace, name) != nil {
-				annotations[key] = value
-			}
-		}
-		if bundle.manifests.Synthesized {
-			keepVersions(crd, old)
-		} else if o.madeUp[old.UID] {
-			o.Server.Unconstrain(old, crd)
+func (o *OLM) inheritCRD(crd *definition, bundle *unpackedBundle) {
+	old := store.Get[*definition](o.Store, "", crd.Name)
+	for key, value := range old.Annotations {
+		if namespace, name, _ := strings.Cut(value, "/"); strings.HasPrefix(key, alongsidePrefix) && o.activeCSV(namespace, name) != nil {
+			crd.Annotations[key] = value
 		}
 	}
-	crd.Annotations = annotations
+	if bundle.manifests.Synthesized {
+		keepVersions(crd, old)
+	} else if o.madeUp[old.UID] {
+		o.Server.Unconstrain(old, crd)
+	}
 }
 
-// keepVersions gives a stand-in CRD the scope and versions of the one that it replaces, so that it drops nothing.
+// keepVersions gives a stand-in CRD the scope, names and versions of the one that it replaces, so that it drops nothing.
 func keepVersions(crd, old *definition) {
-	crd.Spec.Scope = old.Spec.Scope
+	crd.Spec.Scope, crd.Spec.Names = old.Spec.Scope, old.Spec.Names
 	for _, version := range old.Spec.Versions {
 		if kube.VersionOf(crd, version.Name) == nil {
 			version.Storage = false

@@ -9,13 +9,12 @@ import (
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -30,78 +29,104 @@ func (o *OLM) execute(plan *v1alpha1.InstallPlan) error {
 			continue
 		}
 		plan.Status.Plan[i] = &listing
-		err := o.refusal(step)
-		if errors.Is(err, v1alpha1.ErrInvalidInstallPlan) {
-			listing.Status = v1alpha1.StepStatusUnsupportedResource
+		if listing.Status == v1alpha1.StepStatusWaitingForAPI {
+			listing.Status = o.statusOfNew(object.RefTo(step.template))
+			continue
 		}
-		if err == nil {
-			listing.Status, err = o.apply(step)
-		}
-		if err != nil {
+		var err error
+		if listing.Status, err = o.apply(step); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// refusal is why OLM would not apply a step now, as far as that can be told without writing.
-func (o *OLM) refusal(s step) error {
-	switch template := s.template.(type) {
-	case *definition:
-		return o.checkCRDUpgrade(template, s.bundle.manifests.Synthesized)
-	case *unstructured.Unstructured:
-		return o.checkManifest(template)
-	case *serviceVersion:
-		if template.Spec.InstallStrategy.StrategySpec.DeploymentSpecs == nil {
-			faults := field.ErrorList{field.Required(field.NewPath("spec", "install", "spec", "deployments"), "")}
-			return stepError("creating", template, apierrors.NewInvalid(object.ClusterServiceVersion.GroupKind(), template.Name, faults))
+// wouldFail reports whether a step is refused, as far as that can be told before the steps ahead of it are applied.
+func (o *OLM) wouldFail(s step) bool {
+	obj, err := o.instantiate(s)
+	if err != nil {
+		return true
+	}
+	obj.SetOwnerReferences(nil) // The CSV has no UID yet.
+	if _, err := o.Server.CheckNew(obj); err != nil {
+		return true
+	}
+	old := o.Store.Find(object.RefTo(obj))
+	if old == nil || s.bundle.manifests.Synthesized || o.madeUp[old.GetUID()] {
+		return false
+	}
+	if crd, ok := obj.(*definition); ok && o.checkCRDUpgrade(crd, false) != nil {
+		return true
+	}
+	_, err = o.Server.Check(obj)
+	return err != nil
+}
+
+// apply tries to create a step's object, and updates it only if the API server says that it exists.
+//
+// Upstream: pkg/controller/operators/catalog/step_ensurer.go, EnsureClusterRole and the like.
+func (o *OLM) apply(s step) (v1alpha1.StepStatus, error) {
+	obj, err := o.instantiate(s)
+	if errors.Is(err, v1alpha1.ErrInvalidInstallPlan) {
+		return v1alpha1.StepStatusUnsupportedResource, err
+	}
+	if err == nil {
+		err = o.tieToCSV(obj, s.bundle.csv.Namespace)
+	}
+	if err != nil {
+		return v1alpha1.StepStatusUnknown, err
+	}
+	err = o.Server.Create(obj)
+	status := o.statusOfNew(object.RefTo(obj))
+	if apierrors.IsAlreadyExists(err) {
+		if kind := object.KindOf(obj); kind == object.ClusterServiceVersion || kind == object.Subscription {
+			return v1alpha1.StepStatusPresent, nil
 		}
+		status, err = v1alpha1.StepStatusPresent, o.update(obj, s.bundle)
+	} else if err != nil {
+		err = stepError("creating", obj, err)
+	}
+	if err != nil {
+		return v1alpha1.StepStatusUnknown, err
+	}
+	o.madeUp[obj.GetUID()] = s.bundle.manifests.Synthesized
+	return status, nil
+}
+
+// statusOfNew holds a plan up for as long as a CRD that it has created is not served.
+func (o *OLM) statusOfNew(ref object.Ref) v1alpha1.StepStatus {
+	if crd, ok := o.Store.Find(ref).(*definition); ok && !kube.HasItsNames(crd) {
+		return v1alpha1.StepStatusWaitingForAPI
+	}
+	return v1alpha1.StepStatusCreated
+}
+
+func (o *OLM) update(obj object.Object, bundle *unpackedBundle) error {
+	switch obj := obj.(type) {
+	case *definition:
+		if err := o.checkCRDUpgrade(obj, bundle.manifests.Synthesized); err != nil {
+			return err
+		}
+		o.inheritCRD(obj, bundle)
+	case *corev1.ServiceAccount:
+		inheritAccount(obj, o.Store.Find(object.RefTo(obj)))
+	}
+	if err := o.Server.Write(obj); err != nil {
+		return stepError("updating", obj, err)
 	}
 	return nil
 }
 
-func (o *OLM) apply(s step) (v1alpha1.StepStatus, error) {
-	obj, err := o.instantiate(s)
-	if err != nil {
-		return v1alpha1.StepStatusUnknown, err
-	}
-	old := o.Store.Find(object.RefTo(obj))
-	switch obj := obj.(type) {
-	case *serviceVersion, *v1alpha1.Subscription:
-		if old != nil {
-			return v1alpha1.StepStatusPresent, nil
-		}
-	case *definition:
-		o.prepareCRD(obj, s.bundle)
-	case *corev1.ServiceAccount:
-		if old != nil {
-			inheritAccount(obj, old)
-		}
-	}
-	if err := o.Server.Write(obj); err != nil {
-		// Upstream first tries to create the object, so only a fault that needs the old one is an update's.
-		verb := "creating"
-		if strings.Contains(err.Error(), validation.FieldImmutableErrorMsg) {
-			verb = "updating"
-		}
-		return v1alpha1.StepStatusUnknown, stepError(verb, obj, err)
-	}
-	o.madeUp[obj.GetUID()] = s.bundle.manifests.Synthesized
-	if old != nil {
-		return v1alpha1.StepStatusPresent, nil
-	}
-	return v1alpha1.StepStatusCreated, nil
-}
-
-// instantiate copies a step's template for the plan's namespace, and ties it to the CSV that now exists.
-//
-// Upstream: pkg/controller/operators/catalog/operator.go, getUpdatedOwnerReferences.
+// instantiate copies a step's template for the plan's namespace.
 func (o *OLM) instantiate(s step) (object.Object, error) {
 	csv := s.bundle.csv
 	obj := object.ShallowCopy(s.template)
 	if manifest, ok := obj.(*unstructured.Unstructured); ok {
-		var err error
-		if obj, err = o.fromManifest(manifest, csv); err != nil {
+		err := o.checkManifest(manifest)
+		if err == nil {
+			obj, err = o.fromManifest(manifest, csv)
+		}
+		if err != nil {
 			return nil, err
 		}
 	} else if object.KindOf(obj).Namespaced {
@@ -110,20 +135,30 @@ func (o *OLM) instantiate(s step) (object.Object, error) {
 	if obj.GetLabels()[managedLabel] != "true" {
 		obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{managedLabel: "true"}))
 	}
+	if crd, ok := obj.(*definition); ok {
+		crd.Annotations = labels.Merge(crd.Annotations, alongside(csv))
+	}
+	return obj, nil
+}
+
+// tieToCSV points an object's owner references at the CSVs that now exist.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, getUpdatedOwnerReferences.
+func (o *OLM) tieToCSV(obj object.Object, namespace string) error {
 	owners := slices.Clone(obj.GetOwnerReferences())
 	for i, owner := range owners {
 		if owner.Kind != v1alpha1.ClusterServiceVersionKind {
 			continue
 		}
-		live := store.Get[*serviceVersion](o.Store, csv.Namespace, owner.Name)
+		live := store.Get[*serviceVersion](o.Store, namespace, owner.Name)
 		if live == nil {
 			gone := apierrors.NewNotFound(object.ClusterServiceVersion.Resource().GroupResource(), owner.Name)
-			return nil, stepError("generating ownerrefs for", obj, gone)
+			return stepError("generating ownerrefs for", obj, gone)
 		}
 		owners[i].UID = live.UID
 	}
 	obj.SetOwnerReferences(owners)
-	return obj, nil
+	return nil
 }
 
 // inheritAccount lets the old and the new CSV of an upgrade share a service account.
@@ -147,8 +182,14 @@ func stepError(verb string, obj object.Object, err error) error {
 		noun = "csv"
 	case *corev1.ServiceAccount:
 		noun = "service account:"
+	case *corev1.Service, *corev1.ConfigMap:
+		verb, noun = "updating", noun+":" // Upstream says so of a creation too.
 	case *unstructured.Unstructured:
-		noun = "unstructured object"
+		if noun == "secret" {
+			verb, noun = "updating", "secret:"
+		} else {
+			noun = "unstructured object"
+		}
 	case *definition:
 		if verb == "creating" {
 			return err

@@ -105,7 +105,7 @@ func (o *OLM) orderAroundFailure(bundles [][]step) [][]step {
 	var sound, failing [][]step
 	var names []string
 	for _, steps := range bundles {
-		if slices.ContainsFunc(steps, func(s step) bool { return o.refusal(s) != nil }) {
+		if slices.ContainsFunc(steps, o.wouldFail) {
 			failing, names = append(failing, steps), append(names, steps[0].bundle.csv.Name)
 		} else {
 			sound = append(sound, steps)

@@ -78,6 +78,7 @@ func (o *OLM) advancePlan(plan *v1alpha1.InstallPlan, retry retryTime) error {
 func (o *OLM) attempt(plan *v1alpha1.InstallPlan, retry retryTime) {
 	status := &plan.Status
 	switch err := o.execute(plan); {
+	case err == nil && status.NeedsRequeue():
 	case err == nil:
 		status.Phase, status.Message = v1alpha1.InstallPlanPhaseComplete, ""
 		status.SetCondition(v1alpha1.ConditionMet(v1alpha1.InstallPlanInstalled, nil))

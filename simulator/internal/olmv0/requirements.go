@@ -105,6 +105,9 @@ func (t *tenant) checkCRD(csv *serviceVersion, name, version string) (v1alpha1.S
 	if !apihelpers.HasServedCRDVersion(crd, version) {
 		return notPresent, "CRD version not served"
 	}
+	if !kube.HasItsNames(crd) {
+		return v1alpha1.RequirementStatusReasonNotAvailable, "CRD is present but the Established condition is False (not available)"
+	}
 	return present, "CRD is present and Established condition is true"
 }
 

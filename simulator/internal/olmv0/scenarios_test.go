@@ -129,7 +129,7 @@ And "mailer" at "1.0.0" in catalog "main" has its CSV patched with:
           - name: ledger
             spec:
               selector: {matchLabels: {app.kubernetes.io/name: ledger}}
-              template: {metadata: {labels: {app.kubernetes.io/name: ledger}}}
+              template: {metadata: {labels: {app.kubernetes.io/name: ledger}}, spec: {containers: [{name: operator, image: mailer}]}}
   """
 And I subscribe to "ledger"
 When I subscribe to "mailer"

@@ -8,6 +8,7 @@ import (
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/olmspec/olmspec/internal/apicheck"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
@@ -76,7 +77,7 @@ func (r *review) refuseExperimental(spec *ocv1.ClusterExtensionSpec) error {
 	default:
 		return nil
 	}
-	return kube.Undecodable(object.ClusterExtension,
+	return apicheck.Undecodable(object.ClusterExtension,
 		fmt.Errorf("strict decoding error: unknown field %q (it belongs to OLM's experimental feature set, which is not simulated)", path))
 }
 

@@ -4,6 +4,7 @@ package crdsafety
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"reflect"
 	"slices"
@@ -15,6 +16,9 @@ import (
 	"sigs.k8s.io/crdify/pkg/runner"
 	"sigs.k8s.io/crdify/pkg/validations/property"
 	"sigs.k8s.io/crdify/pkg/validators/version"
+
+	"github.com/olmspec/olmspec/internal/apicheck"
+	"github.com/olmspec/olmspec/internal/memo"
 )
 
 var crdify = sync.OnceValues(func() (*runner.Runner, error) {
@@ -32,6 +36,12 @@ var crdify = sync.OnceValues(func() (*runner.Runner, error) {
 //
 // Upstream: internal/operator-controller/rukpak/preflights/crdupgradesafety/crdupgradesafety.go, runPreflight.
 func Check(live, next *apiextensionsv1.CustomResourceDefinition) error {
+	return refusals.Value([2][sha256.Size]byte{apicheck.Digest(live), apicheck.Digest(next)}, func() error { return compare(withoutUnchanged(live, next)) })
+}
+
+var refusals = memo.Memo[[2][sha256.Size]byte, error]{Limit: 1024}
+
+func compare(live, next *definition) error {
 	if reflect.DeepEqual(&live.Spec, &next.Spec) {
 		return nil
 	}

@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// definition has a served version v1, v2 and so on for each schema of its one field.
-func definition(t *testing.T, fields ...string) *apiextensionsv1.CustomResourceDefinition {
+// demo has a served version v1, v2 and so on for each schema of its one field.
+func demo(t *testing.T, fields ...string) *apiextensionsv1.CustomResourceDefinition {
 	crd := &apiextensionsv1.CustomResourceDefinition{}
 	crd.Name = "demo"
 	for i, field := range fields {
@@ -36,7 +36,7 @@ func TestFindings(t *testing.T) {
 			refused + `v1 -> v2: ^.size: type: type changed : "string" -> "integer"`},
 		{[]string{"type: string", "type: integer"}, []string{"type: string, description: new", "type: integer"}, "<nil>"},
 	} {
-		if got := fmt.Sprint(Check(definition(t, test.live...), definition(t, test.next...))); got != test.want {
+		if got := fmt.Sprint(Check(demo(t, test.live...), demo(t, test.next...))); got != test.want {
 			t.Errorf("%q to %q:\n got %s\nwant %s", test.live, test.next, got, test.want)
 		}
 	}

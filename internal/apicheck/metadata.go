@@ -1,8 +1,9 @@
-package kube
+package apicheck
 
 import (
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -27,7 +28,7 @@ func nameRule(kind object.Kind) validation.ValidateNameFunc {
 		return validation.NameIsDNSLabel
 	case kind == object.Service:
 		return validation.NameIsDNS1035Label
-	case strings.HasPrefix(kind.Group, "rbac."):
+	case kind.Group == rbacv1.GroupName, kind.Group == apiServiceGroup, kind.Kind == "PodDisruptionBudget":
 		return func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
 	default:
 		return validation.NameIsDNSSubdomain
@@ -42,18 +43,8 @@ func isPlainlyValid(obj object.Object, kind object.Kind) bool {
 		kind.Namespaced && !isDNSLabel(namespace), !kind.Namespaced && namespace != "",
 		obj.GetGenerateName() != "", obj.GetGeneration() < 0, len(obj.GetManagedFields()) > 0,
 		len(validation.ValidateOwnerReferences(obj.GetOwnerReferences(), nil)) > 0,
-		validation.ValidateAnnotationsSize(obj.GetAnnotations()) != nil:
+		!areLabels(obj.GetLabels()), !areAnnotations(obj.GetAnnotations()):
 		return false
-	}
-	for key, value := range obj.GetLabels() {
-		if !isKey(key) || value != "" && !isWord(value) {
-			return false
-		}
-	}
-	for key := range obj.GetAnnotations() {
-		if !isKey(key) {
-			return false
-		}
 	}
 	for _, finalizer := range obj.GetFinalizers() {
 		if !isKey(finalizer) || !strings.Contains(finalizer, "/") {
@@ -61,6 +52,24 @@ func isPlainlyValid(obj object.Object, kind object.Kind) bool {
 		}
 	}
 	return true
+}
+
+func areLabels(labels map[string]string) bool {
+	for key, value := range labels {
+		if !isKey(key) || value != "" && !isWord(value) {
+			return false
+		}
+	}
+	return true
+}
+
+func areAnnotations(annotations map[string]string) bool {
+	for key := range annotations {
+		if !isKey(key) {
+			return false
+		}
+	}
+	return validation.ValidateAnnotationsSize(annotations) == nil
 }
 
 func isKey(text string) bool {
