@@ -1,4 +1,4 @@
-.PHONY: build test lint compatibility docs fuzz conformance bench local-tools e2e-local e2e-kind dist
+.PHONY: build test lint compatibility docs fuzz conformance conformance-apiserver bench local-tools e2e-local e2e-kind dist
 
 # How many clusters "make e2e-local" keeps up at once.
 JOBS ?= 6
@@ -24,6 +24,15 @@ fuzz:
 
 conformance:
 	go -C conformance test . -timeout 0 -v -all
+
+conformance-apiserver: local-tools bin/_community
+	go -C conformance test ./apiserver -timeout 0 -v -all -repository $(CURDIR)/bin/_community $(JUDGEFLAGS)
+
+# Go passes over a folder whose name starts with an underscore.
+bin/_community:
+	rm -rf $@.part && mkdir -p $@.part
+	tar --use-compress-program 'zstd --long=27' -xf ../shared/catalogs/community-repository.tar.zst -C $@.part
+	mv $@.part $@
 
 bench: build local-tools
 	go -C conformance run ./cmd/bench $(BENCHFLAGS)

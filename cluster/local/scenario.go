@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"k8s.io/client-go/rest"
+
 	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/cluster/local/internal/node"
 )
@@ -33,6 +35,9 @@ func openScenario(ctx context.Context, backend *Backend, p *plane) (_ *scenario,
 	}
 	return s, nil
 }
+
+// REST reaches the API server as an administrator, for the tests in conformance/ that ask it directly.
+func (s *scenario) REST() *rest.Config { return s.host.plane.REST }
 
 func (s *scenario) pulse() (live.Pulse, error) {
 	pulse, err := s.host.plane.Pulse()
