@@ -32,5 +32,5 @@ runs:
         paths=() arguments=()
         while IFS= read -r line; do [ -z "$line" ] || paths+=("$line"); done <<<"$PATHS"
         while IFS= read -r line; do [ -z "$line" ] || arguments+=("$line"); done <<<"$ARGUMENTS"
-        "$RUNNER_TEMP/olmspec/olmspec" lint -- "${paths[@]}"
+        "$RUNNER_TEMP/olmspec/olmspec" lint --format text --format github -- "${paths[@]}"
         "$RUNNER_TEMP/olmspec/olmspec" run --backend "$BACKEND" --format text --format github "${arguments[@]}" -- "${paths[@]}"

@@ -37,7 +37,8 @@ type Options struct {
 
 // Report is what came of an import.
 type Report struct {
-	// Asked is shown by Write, if it is set.
+	// Write shows Asked, and Error as what kept the import from ending well, if they are set.
+	Error     string
 	Asked     *reports.Asked
 	Diagnoses []Diagnosis
 	// Warnings are about the dump as a whole.

@@ -23,7 +23,7 @@ func (r *Report) String() string {
 
 // Write writes the report as "text", "json", "junit", "html", "markdown" or "github".
 func (r *Report) Write(w io.Writer, format string, style reports.Style) error {
-	outcomes := &report.Outcomes{Title: "olmspec import", Asked: r.Asked, Warnings: r.Warnings, Nested: true}
+	outcomes := &report.Outcomes{Title: "olmspec import", Asked: r.Asked, Error: r.Error, Warnings: r.Warnings, Nested: true}
 	problems := 0
 	for _, d := range r.Diagnoses {
 		outcomes.Each, problems = append(outcomes.Each, d.outcome()), problems+len(d.Problems)

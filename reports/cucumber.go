@@ -63,19 +63,26 @@ type cucumberResult struct {
 }
 
 func writeCucumber(w io.Writer, results *Results) error {
+	// Cucumber's JSON has no place for an error of the whole run, so it becomes a scenario.
+	whole := *results
+	if results.Error != "" {
+		whole.Scenarios = append(slices.Clip(whole.Scenarios), Scenario{
+			File: results.title(), Name: "ended with an error", Status: Failed, Failure: &Failure{Cause: StepError, Message: results.Error},
+		})
+	}
 	features := []cucumberFeature{}
-	for _, scenarios := range results.byFile() {
+	for _, scenarios := range whole.byFile() {
 		names := render.UniqueNames{}
 		uri := render.Place(scenarios[0].File, 0)
 		feature := cucumberFeature{URI: uri, cucumberHeading: cucumberHeading{
 			ID: uri, Keyword: "Feature", Name: cmp.Or(scenarios[0].Feature, uri), Line: 1,
-			Description: strings.Join(results.Asked.Lines(), "\n"),
+			Description: described(results.Asked.Lines(), results.Warnings),
 		}}
 		for _, s := range scenarios {
 			name := names.Next(s.titleWithAPI())
 			element := cucumberScenario{
 				cucumberHeading: cucumberHeading{
-					ID: uri + ";" + name, Keyword: "Scenario", Name: name, Description: s.SkipReason, Line: s.Line,
+					ID: uri + ";" + name, Keyword: "Scenario", Name: name, Description: described([]string{s.SkipReason}, s.Warnings), Line: s.Line,
 				},
 				Type:    "scenario",
 				Started: results.Started.UTC().Format("2006-01-02T15:04:05.000Z"),
@@ -121,4 +128,11 @@ func cucumberSteps(results *Results, s *Scenario) []cucumberStep {
 		steps[deciding].Result.Error = failureText(results, s)
 	}
 	return steps
+}
+
+func described(lines []string, warnings []Warning) string {
+	for _, warning := range warnings {
+		lines = append(lines, render.Warning(warning).String())
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

@@ -16,7 +16,7 @@ import (
 func (r *Results) report() *render.Report {
 	report := &render.Report{
 		Title: r.title(), Noun: r.noun(), Summary: r.summary(), Status: render.Status(r.status()),
-		Asked: r.Asked, Started: r.Started, Duration: r.Duration, Tests: true,
+		Asked: r.Asked, Error: r.Error, Warnings: r.warnings(), Started: r.Started, Duration: r.Duration, Tests: true,
 	}
 	appendix := func(heading string, write func(printer)) {
 		text := render.Capture(func(p render.Printer) { write(printer{p}) })

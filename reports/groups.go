@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/internal/grouping"
+	"github.com/olmspec/olmspec/internal/report/render"
 )
 
 func (r *Results) all() []*Scenario {
@@ -48,4 +49,17 @@ func (s *Scenario) outcome() string {
 		return string(s.Status) + ", nothing installed"
 	}
 	return string(s.Status) + ", installed " + strings.Join(slices.Sorted(slices.Values(s.Installed)), ", ")
+}
+
+// warnings lists those of the run and of its scenarios, each once: scenarios that share a Background share its warnings.
+func (r *Results) warnings() []render.Warning {
+	all := slices.Clone(r.Warnings)
+	for _, s := range r.all() {
+		all = append(all, s.Warnings...)
+	}
+	var once []render.Warning
+	for _, same := range grouping.By(all, func(w Warning) Warning { return w }) {
+		once = append(once, render.Warning(same[0]))
+	}
+	return once
 }

@@ -64,12 +64,15 @@ func Merge(paths ...string) (*Results, error) {
 		if part.Shard == nil && len(paths) == 1 {
 			return part, nil
 		}
+		if part.Shard == nil && part.Error != "" {
+			return nil, fmt.Errorf("%s is of a run that ended with an error: %s", path, part.Error)
+		}
 		if part.Shard == nil {
 			return nil, fmt.Errorf("%s holds a whole run; only the shards of one run can be merged", path)
 		}
 		parts[i] = part
 	}
-	if err := checkShards(paths, parts); err != nil {
+	if err := cmp.Or(checkShards(paths, parts), checkInputs(paths, parts)); err != nil {
 		return nil, err
 	}
 	whole := join(parts)
@@ -111,12 +114,30 @@ func checkShards(paths []string, parts []*Results) error {
 	return nil
 }
 
-// join takes the shards to have run side by side, so the whole lasts as long as the slowest.
+// checkInputs refuses shards that had the same scenarios, but another olmspec, OLM or catalog. Files that do not say
+// what was asked are taken on trust.
+func checkInputs(paths []string, parts []*Results) error {
+	type witness struct{ path, value string }
+	first := map[string]witness{}
+	for i, part := range parts {
+		for input, value := range part.Asked.Inputs() {
+			if seen, known := first[input]; !known {
+				first[input] = witness{paths[i], value}
+			} else if seen.value != value {
+				return fmt.Errorf("%s is from another run than %s: %s is %s in one, and %s in the other", paths[i], seen.path, input, value, seen.value)
+			}
+		}
+	}
+	return nil
+}
+
+// join puts the shards together. They are taken to have run side by side, so the whole lasts as long as the slowest.
 func join(parts []*Results) *Results {
 	whole := *parts[0]
-	whole.Shard, whole.Scenarios, whole.Error, whole.Asked = nil, nil, "", nil
+	whole.Shard, whole.Scenarios, whole.Error, whole.Asked, whole.Warnings = nil, nil, "", nil, nil
 	for _, part := range parts {
 		whole.Scenarios = append(whole.Scenarios, part.Scenarios...)
+		whole.Warnings = append(whole.Warnings, part.Warnings...)
 		whole.Asked = render.Join(whole.Asked, part.Asked)
 		whole.Duration = max(whole.Duration, part.Duration)
 		if part.Error != "" && whole.Error == "" {

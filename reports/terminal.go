@@ -21,7 +21,7 @@ func StyleFor(w io.Writer) Style {
 
 // isTerminal says whether w understands escape sequences. Windows' old console does not; Windows Terminal does.
 func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
+	file, ok := w.(interface{ Fd() uintptr })
 	if !ok || os.Getenv("TERM") == "dumb" || runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == "" {
 		return false
 	}

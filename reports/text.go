@@ -39,6 +39,7 @@ func writeText(w io.Writer, results *Results, style Style) {
 	if len(results.Scenarios) > 0 {
 		p.Line(0)
 	}
+	p.Warnings(results.warnings())
 	p.Asked(results.Asked)
 	p.Line(0, render.Status(results.status()).Color().On(results.summary()))
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/report/render"
-	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // What "olmspec run" assumes without flags.
@@ -25,11 +24,7 @@ func (r *Results) noun() string { return cmp.Or(r.Noun, "scenario") }
 
 // summary is the line that ends a report.
 func (r *Results) summary() string {
-	summary := cmp.Or(r.Summary, r.counts()) + " (" + render.Rounded(r.Duration) + ")"
-	if r.Error != "" {
-		summary += "; ended with an error: " + usertext.Lines(r.Error)[0]
-	}
-	return summary
+	return cmp.Or(r.Summary, r.counts()) + " (" + render.Rounded(r.Duration) + ")" + render.Ending(len(r.warnings()), r.Error)
 }
 
 func (r *Results) counts() string {
@@ -56,12 +51,12 @@ func (r *Results) counts() string {
 	return summary
 }
 
-// status is that of the whole run. One in which all was skipped is not a pass.
+// status is that of the whole run. One in which nothing passed is no pass, unless it has its own Summary.
 func (r *Results) status() Status {
 	switch {
 	case r.Count(Failed) > 0 || r.Error != "":
 		return Failed
-	case r.Count(Passed) > 0 || len(r.Scenarios) == 0:
+	case r.Count(Passed) > 0 || len(r.Scenarios) == 0 && r.Summary != "":
 		return Passed
 	}
 	return Skipped
@@ -87,6 +82,9 @@ func (r *Results) rerun(s *Scenario) string {
 		if !slices.Contains(s.Tags, "@variant:"+variant) {
 			command = append(command, "--variant", variant)
 		}
+	}
+	if s.Failure != nil && s.Failure.Cause == Warned {
+		command = append(command, "--strict")
 	}
 	if s.Failure != nil && s.Failure.Cause == NotCaught {
 		command = append(command, "--prove")

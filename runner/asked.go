@@ -2,23 +2,25 @@ package runner
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/reports"
 )
 
-// openedCatalog is one that a step has read from a place.
+// openedCatalog is one that a step has read from a place. It has no digest yet, since that takes time.
 type openedCatalog struct {
-	name, place string
-	content     *catalogs.Catalog
+	reports.AskedCatalog
+	content *catalogs.Catalog
 }
 
-func (p *plan) noteOpened(name, place string, content *catalogs.Catalog) {
-	p.opened.Store(openedCatalog{name, place, content}, true)
+func (p *plan) noteOpened(o source.Opened, overlay bool) {
+	p.opened.Store(openedCatalog{reports.AskedCatalog{Name: o.Name, Place: filepath.ToSlash(o.Place), Mode: string(o.Mode), Overlay: overlay}, o.Content}, true)
 }
 
 // asked names the catalogs that were read, and the release of OLM that each back end had for the APIs of the cases.
@@ -26,7 +28,8 @@ func (p *plan) asked(ctx context.Context, backends ...*Backend) *reports.Asked {
 	var found reports.Asked
 	for key := range p.opened.Range {
 		c := key.(openedCatalog)
-		found.Catalogs = append(found.Catalogs, report.CatalogOf(c.name, c.place, c.content))
+		c.Digest = c.content.Digest()
+		found.Catalogs = append(found.Catalogs, c.AskedCatalog)
 	}
 	for _, same := range grouping.By(p.cases, func(c *testCase) cluster.API { return c.api }) {
 		for _, backend := range backends {

@@ -72,7 +72,7 @@ Then "wiki" is installed at "1.0.0" from catalog "main"`,
 				return nil, err
 			}
 			content, err := source.Overlay(c.ctx, c.Library, old, place)
-			return c.opened(place, content, err)
+			return c.opened(source.Opened{Source: source.Source{Place: place}, Content: content}, true, err)
 		}),
 	}, {
 		Phrase: string(phrase.ReplacedWithBundles),
@@ -181,15 +181,15 @@ func fromPlace(c *call) (*catalogs.Catalog, error) {
 		return nil, err
 	}
 	opened, err := source.Open(c.ctx, c.Library, source.Source{Place: place, Mode: catalogs.Mode(c.arg("MODE"))})
-	return c.opened(place, opened.Content, err)
+	return c.opened(opened, false, err)
 }
 
 // opened passes on what was read from a place, and tells the run's report of it.
-func (c *call) opened(place string, content *catalogs.Catalog, err error) (*catalogs.Catalog, error) {
-	if err == nil && c.Opened != nil {
-		c.Opened(c.arg("C"), place, content)
+func (c *call) opened(read source.Opened, overlay bool, err error) (*catalogs.Catalog, error) {
+	if read.Name = c.arg("C"); err == nil && c.Opened != nil {
+		c.Opened(read, overlay)
 	}
-	return content, err
+	return read.Content, err
 }
 
 func fromContent(c *call) (*catalogs.Catalog, error) { return catalogs.FromContent([]byte(c.doc)) }

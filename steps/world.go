@@ -7,6 +7,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/variant"
@@ -24,7 +25,7 @@ type Setting struct {
 	// Overlay stands in for files of manifests.
 	Overlay usertext.Overlay
 	// Opened, if set, is told of each catalog that a step reads from a place. It may be called concurrently.
-	Opened func(name, place string, content *catalogs.Catalog)
+	Opened func(opened source.Opened, overlay bool)
 	// Script is all the steps of the scenario, if they are known. A name that several use is not taken for a slip.
 	Script []Input
 	// Warn, if set, is told of each doubt about the running step.

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/internal/command"
-	"github.com/olmspec/olmspec/internal/report"
 )
 
 func auditCommand() *cobra.Command {
@@ -21,8 +20,8 @@ Exit 0: no new finding. Exit 1: new findings. Exit 2: the command line or a file
 		Example: "  olmspec audit catalog --previous published/catalog --baseline audit-baseline.json",
 		Args:    cobra.MinimumNArgs(1),
 	}
-	withReports(cmd, report.Formats(), func(cmd *cobra.Command, places []string, _ *command.Outputs) (command.Report, error) {
-		a.Places, a.Mode = places, input.mode
+	withReports(cmd, command.Findings, func(cmd *cobra.Command, places []string, outputs *command.Outputs) (command.Report, error) {
+		a.Places, a.Mode, a.LogWarnings = places, input.mode, outputs.TakeStdout()
 		return a.Run(cmd.Context(), input.library(cmd), cmd.ErrOrStderr())
 	})
 	input.addTo(cmd)
@@ -34,5 +33,6 @@ Exit 0: no new finding. Exit 1: new findings. Exit 2: the command line or a file
 	flags.StringVar(&a.Baseline, "baseline", "", "accept the findings that this file lists")
 	flags.StringVar(&a.WriteBaseline, "write-baseline", "", "accept all findings, and list them in this file")
 	flags.StringVar(&a.Features, "features", "", "write each new finding as a scenario into this folder")
+	flags.BoolVar(&a.Options.Strict, "strict", false, "also fail on a warning, such as that an input was passed over")
 	return cmd
 }

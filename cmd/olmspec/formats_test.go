@@ -74,7 +74,7 @@ func TestLintForPrograms(t *testing.T) {
 	t.Setenv("GITHUB_STEP_SUMMARY", "")
 	inFolderWith(t, "a.feature", "Feature: f\nScenario: s\nThen nothing is instaled")
 	for format, want := range map[string]string{
-		"json": `"line": 3`, "junit": `file="a.feature" line="3"`, "github": "a.feature,line=3,", "markdown": "1 fault; scenarios read: 1",
+		"json": `"line": 3`, "junit": `file="a.feature" line="3"`, "github": "a.feature,line=3,", "markdown": "1 finding; scenarios read: 1",
 	} {
 		olmspec(t, "lint", "a.feature", "--output", format).expect(t, exitFailed, want, "undefined step")
 	}

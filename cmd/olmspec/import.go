@@ -7,7 +7,6 @@ import (
 	"github.com/olmspec/olmspec/importer"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/command"
-	"github.com/olmspec/olmspec/internal/report"
 )
 
 func importCommand() *cobra.Command {
@@ -25,7 +24,7 @@ A dump names its catalogs but lacks their content. Run without --catalog to lear
 Exit 0: the dump was diagnosed, whatever was found. Exit 2: a catalog is missing, the input is unusable, or a file exists.`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	withReports(cmd, report.Formats(), func(cmd *cobra.Command, dumps []string, _ *command.Outputs) (command.Report, error) {
+	withReports(cmd, command.Outcomes, func(cmd *cobra.Command, dumps []string, _ *command.Outputs) (command.Report, error) {
 		sources, err := source.Parse(supplied, input.mode)
 		if err != nil {
 			return nil, err

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/internal/command"
-	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/runner"
 )
 
@@ -16,7 +15,7 @@ func lintCommand() *cobra.Command {
 		Long: `Report undefined steps, bad tables, tags and paths, steps that an API lacks, scenarios with no assertion, and
 duplicate names, all at once, as "file:line: cause". Exit 0: no fault. Exit 1: faults. Exit 2: nothing to read.`,
 	}
-	withReports(cmd, report.Formats(), func(cmd *cobra.Command, paths []string, _ *command.Outputs) (command.Report, error) {
+	withReports(cmd, command.Findings, func(cmd *cobra.Command, paths []string, _ *command.Outputs) (command.Report, error) {
 		options.Paths = paths
 		return command.Lint(cmd.Context(), options, cmd.ErrOrStderr())
 	})

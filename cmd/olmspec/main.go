@@ -27,6 +27,8 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A later Ctrl-C ends the program without waiting for clean-up. One at once does not: timeout(1) signals twice.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
+	// With this, a write to a closed pipe is an error, and does not end the program before its reports are written.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -52,13 +54,16 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	)
 	root.SetArgs(args)
 	root.SetIn(stdin)
-	root.SetOut(stdout)
+	out := &command.Stdout{Writer: stdout}
+	root.SetOut(out)
 	root.SetErr(stderr)
-	switch err := root.ExecuteContext(command.WithLine(ctx, args)); {
+	switch err := out.After(root.ExecuteContext(command.WithLine(ctx, args))); {
 	case err == nil:
 		return 0
 	case errors.Is(err, command.ErrFailed):
 		return exitFailed
+	case err == syscall.EPIPE: //nolint:errorlint // Alone, it only means that the reader had seen enough.
+		return exitUnusable
 	default:
 		reports.WriteMessage(stderr, "olmspec: "+err.Error())
 		return exitUnusable

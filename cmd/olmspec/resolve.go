@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/internal/command"
-	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 )
 
@@ -28,7 +27,7 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
   opm render IMAGE | olmspec resolve --catalog - --file subscriptions.yaml --format feature`,
 		Args: cobra.NoArgs,
 	}
-	withReports(cmd, append(report.Formats(), "feature"), func(cmd *cobra.Command, _ []string, _ *command.Outputs) (command.Report, error) {
+	withReports(cmd, command.Resolutions, func(cmd *cobra.Command, _ []string, _ *command.Outputs) (command.Report, error) {
 		if len(places) == 0 {
 			return nil, errors.New("there is no catalog to resolve against; give one with --catalog PATH")
 		}

@@ -39,7 +39,10 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 			return nil, err
 		}
 		results.Flags = append(results.Flags, backends.clusters.given(cmd.Flags())...)
-		results.Asked.Command = command.Line(cmd.Context())
+		results.Asked.Command = command.LineOf(cmd.Context()).Words
+		if err != nil {
+			results.Error = err.Error()
+		}
 		report, ending := command.Results(results)
 		return report, cmp.Or(err, ending)
 	})
@@ -60,6 +63,7 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 
 func addLanguageFlags(cmd *cobra.Command, options *runner.Options) {
 	cmd.Flags().StringVar(&options.OLM, "olm", "", "OLM API of scenarios with no @olm: tag: v0 (the default), v1, 2023-04 or 2023-10")
+	cmd.Flags().BoolVar(&options.Strict, "strict", false, "fail on warnings too")
 	addDialectFlag(cmd, &options.Dialect)
 }
 

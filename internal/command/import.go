@@ -1,8 +1,8 @@
 package command
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -26,5 +26,8 @@ func Import(ctx context.Context, options importer.Options, sources []source.Sour
 	}
 	opened, openErr := source.OpenAll(ctx, options.Library, sources) // The library has them already.
 	imported.Asked = Asked(ctx, slices.Compact(slices.Sorted(slices.Values(apis))), opened)
-	return imported.Write, errors.Join(err, openErr)
+	if err = cmp.Or(err, openErr); err != nil {
+		imported.Error = err.Error()
+	}
+	return imported.Write, err
 }

@@ -42,16 +42,21 @@ func Resolve(ctx context.Context, given dryrun.Arguments, opened []source.Opened
 	if !played.Resolved() {
 		err = ErrFailed
 	}
+	return withFeature(outcomes.Write, outcomes.Asked, func(w io.Writer) error { return played.WriteFeature(ctx, w) }), err
+}
+
+// withFeature adds the format "feature" to a report.
+func withFeature(others Report, asked *reports.Asked, feature func(io.Writer) error) Report {
 	return func(w io.Writer, format string, style reports.Style) error {
 		if format != "feature" {
-			return outcomes.Write(w, format, style)
+			return others(w, format, style)
 		}
-		err := played.WriteFeature(ctx, w)
+		err := feature(w)
 		if err == nil {
-			_, err = fmt.Fprintf(w, "\n# Asked:\n#   %s\n", strings.Join(outcomes.Asked.Lines(), "\n#   "))
+			_, err = fmt.Fprintf(w, "\n# Asked:\n#   %s\n", strings.Join(asked.Lines(), "\n#   "))
 		}
 		return err
-	}, err
+	}
 }
 
 func outcomeOf(o *dryrun.Outcome) report.Outcome {

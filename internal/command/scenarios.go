@@ -43,20 +43,30 @@ func Lint(ctx context.Context, options runner.Options, log io.Writer) (Report, e
 		Title: "olmspec lint", Asked: checked.Asked, Started: time.Now(), Compiler: true,
 		Summary: fmt.Sprintf("no faults; scenarios read: %d", checked.Scenarios), Clean: []report.Finding{{Subject: "features"}},
 	}
-	findings.Asked.Command = Line(ctx)
+	findings.Asked.Command = LineOf(ctx).Words
 	write := func(w io.Writer, format string, style reports.Style) error {
 		if style.Bare && format == "text" {
 			render.Printer{W: log}.Asked(findings.Asked)
 		}
 		return findings.Write(w, format, style)
 	}
-	for _, fault := range checked.Faults {
+	add := func(kind string, fault *runner.Fault) {
 		cause := fault.Err.Error()
-		findings.Each = append(findings.Each, report.Finding{Kind: "fault", Subject: fault.File, Line: fault.Line, Headline: cause, ID: usertext.Lines(cause)[0]})
+		findings.Each = append(findings.Each, report.Finding{Kind: kind, Subject: fault.File, Line: fault.Line, Headline: cause, ID: usertext.Lines(cause)[0]})
+	}
+	for _, fault := range checked.Faults {
+		add("fault", fault)
+	}
+	for _, warning := range checked.Warnings {
+		if options.Strict {
+			add(report.Warned, warning)
+		} else {
+			findings.Warnings = append(findings.Warnings, render.Warning{File: warning.File, Line: warning.Line, Message: warning.Err.Error()})
+		}
 	}
 	if findings.ByCause = findings.Each; len(findings.Each) == 0 {
 		return write, nil
 	}
-	findings.Summary, findings.Clean = fmt.Sprintf("%s; scenarios read: %d", english.Count(len(findings.Each), "fault"), checked.Scenarios), nil
+	findings.Summary, findings.Clean = fmt.Sprintf("%s; scenarios read: %d", english.Count(len(findings.Each), "finding"), checked.Scenarios), nil
 	return write, ErrFailed
 }

@@ -3,15 +3,12 @@ package report
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
 
-	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/suggest"
-	"github.com/olmspec/olmspec/reports"
 )
 
 // ParseAPIs reads the --olm of a command about catalogs, whose report has a part for each API. Each counts once.
@@ -38,9 +35,4 @@ func Version() string {
 		return info.Main.Version
 	}
 	return "(unknown)"
-}
-
-// CatalogOf identifies a catalog that was read.
-func CatalogOf(name, place string, content *catalogs.Catalog) reports.AskedCatalog {
-	return reports.AskedCatalog{Name: name, Place: filepath.ToSlash(place), Digest: content.Digest()}
 }

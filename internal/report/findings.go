@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -14,10 +15,12 @@ import (
 
 // Findings is what an audit or lint has to say.
 type Findings struct {
-	Title, Summary string
-	Asked          *reports.Asked
-	Started        time.Time
-	Duration       time.Duration
+	// Caveat ends the summary, and says what was not checked. Error is what kept the command from a result.
+	Title, Summary, Caveat, Error string
+	Warnings                      []render.Warning
+	Asked                         *reports.Asked
+	Started                       time.Time
+	Duration                      time.Duration
 	// Each has every finding alone, for programs. ByCause has one for all that share a cause, for people.
 	Each, ByCause []Finding
 	// Clean has the Subject and API of what was checked and has no finding.
@@ -41,6 +44,9 @@ type Finding struct {
 	Graphs             func() []reports.Graph `json:"-"`
 }
 
+// Warned is the Kind of a finding that is a warning in a strict check.
+const Warned = "warning"
+
 // Start is the installation from which an audit came to a finding. docs/audit.md defines the fields.
 type Start struct {
 	OLM     string   `json:"olm,omitempty"`
@@ -58,29 +64,43 @@ func (r *Findings) Write(w io.Writer, format string, style reports.Style) error 
 }
 
 func (r *Findings) status() render.Status {
-	if len(r.Each) > 0 {
+	if len(r.Each) > 0 || r.Error != "" {
 		return render.Failed
 	}
 	return render.Passed
 }
 
 func (r *Findings) summary() string {
-	if r.Duration == 0 {
-		return r.Summary
+	summary := cmp.Or(r.Summary, "no result")
+	if r.Duration > 0 {
+		summary += " (" + render.Rounded(r.Duration) + ")"
 	}
-	return r.Summary + " (" + render.Rounded(r.Duration) + ")"
+	if summary += render.Ending(len(r.Warnings), r.Error); r.Caveat != "" {
+		summary += "; " + r.Caveat
+	}
+	return summary
 }
 
 func (r *Findings) text(p render.Printer, style reports.Style) {
 	bare := style.Bare && r.Compiler
-	if bare && len(r.Each) > 0 {
+	if bare {
 		for _, f := range r.Each {
 			f.text(p)
 		}
-		return
+	} else {
+		r.causes(p)
 	}
+	if p.Warnings(r.Warnings); !bare {
+		p.Asked(r.Asked)
+	}
+	if !bare || len(r.Each) == 0 {
+		p.Line(0, r.status().Color().On(r.summary()))
+	}
+}
+
+func (r *Findings) causes(p render.Printer) {
 	for _, same := range grouping.By(r.ByCause, func(f Finding) string { return f.Subject }) {
-		p.Line(0, render.Red.On("FAIL "), render.Plain.On(same[0].Subject), render.Faint.On(fmt.Sprintf("  %d failed", len(same))))
+		p.Line(0, render.Red.On("FAIL "), render.Plain.On(cmp.Or(same[0].Subject, r.Title)), render.Faint.On(fmt.Sprintf("  %d failed", len(same))))
 	}
 	for _, f := range r.ByCause {
 		p.Line(0)
@@ -89,17 +109,17 @@ func (r *Findings) text(p render.Printer, style reports.Style) {
 	if len(r.ByCause) > 0 {
 		p.Line(0)
 	}
-	if !bare {
-		p.Asked(r.Asked)
-	}
-	p.Line(0, r.status().Color().On(r.summary()))
 }
 
 func (f Finding) name() string { return f.Kind + ": " + f.Headline }
 
 func (f Finding) text(p render.Printer) {
 	if f.Start == nil {
-		p.Block(0, render.Plain, render.Place(f.Subject, f.Line)+": "+f.Headline)
+		if f.Kind == Warned {
+			p.Warnings([]render.Warning{{File: f.Subject, Line: f.Line, Message: f.Headline}})
+		} else {
+			p.Block(0, render.Plain, render.Place(f.Subject, f.Line)+": "+f.Headline)
+		}
 		return
 	}
 	p.Line(0, render.Red.On("FAIL "), render.Bold.On(f.Subject+": "+f.name()))
@@ -129,16 +149,28 @@ func (r *Findings) json() any {
 		}
 		records = append(records, next)
 	}
+	if r.Error != "" {
+		// A script that only counts the findings must not see none.
+		records = append(records, record{Finding: Finding{Kind: "error"}, Explanation: r.Error})
+	}
+	var warnings []string
+	for _, warning := range r.Warnings {
+		warnings = append(warnings, strings.TrimPrefix(warning.String(), "warning: "))
+	}
 	return struct {
 		Asked    *reports.Asked `json:"asked,omitempty"`
+		Error    string         `json:"error,omitempty"`
+		Caveat   string         `json:"caveat,omitempty"`
+		Warnings []string       `json:"warnings,omitempty"`
 		Findings []record       `json:"findings"`
-	}{r.Asked, records}
+	}{r.Asked, r.Error, r.Caveat, warnings, records}
 }
 
 // entries are test cases in JUnit, where each finding keeps a history of its own, and causes elsewhere.
 func (r *Findings) entries(format string) *render.Report {
 	report := &render.Report{
 		Title: r.Title, Noun: "finding", Summary: r.summary(), Status: r.status(), Asked: r.Asked, Started: r.Started, Duration: r.Duration,
+		Warnings: r.Warnings, Error: r.Error,
 	}
 	shown, name := r.ByCause, Finding.name
 	if format == "junit" {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"time"
 
@@ -10,8 +11,9 @@ import (
 
 // Outcomes is where the what-ifs of resolve or import end.
 type Outcomes struct {
-	Title, Summary string
-	Asked          *reports.Asked
+	// Error is what kept the command from ending well.
+	Title, Summary, Error string
+	Asked                 *reports.Asked
 	// Warnings are about the input as a whole.
 	Warnings []string
 	Each     []Outcome
@@ -35,7 +37,7 @@ func (r *Outcomes) Write(w io.Writer, format string, style reports.Style) error 
 	return write(w, format, style, r)
 }
 
-func (r *Outcomes) text(p render.Printer, _ reports.Style) {
+func (r *Outcomes) text(p render.Printer, style reports.Style) {
 	for _, warning := range r.Warnings {
 		p.Block(0, render.Yellow, "Warning: "+warning+".")
 	}
@@ -45,6 +47,9 @@ func (r *Outcomes) text(p render.Printer, _ reports.Style) {
 		}
 		p.Line(0, o.Status.Color().On(o.Heading))
 		r.sections(p, o)
+	}
+	if r.Error != "" && !style.Bare {
+		p.Block(0, render.Red, "Ended with an error: "+r.Error)
 	}
 	if r.Asked != nil {
 		p.Line(0)
@@ -67,19 +72,24 @@ func (r *Outcomes) sections(p render.Printer, o Outcome) {
 }
 
 func (r *Outcomes) json() any {
-	records := make([]any, len(r.Each))
-	for i, o := range r.Each {
-		records[i] = o.Record
+	// After an error the list may be null, which a script cannot take for outcomes that are all good.
+	var records []any
+	for _, o := range r.Each {
+		records = append(records, o.Record)
 	}
 	return struct {
 		Asked    *reports.Asked `json:"asked,omitempty"`
+		Error    string         `json:"error,omitempty"`
 		Warnings []string       `json:"warnings,omitempty"`
 		Outcomes []any          `json:"outcomes"`
-	}{r.Asked, r.Warnings, records}
+	}{r.Asked, r.Error, r.Warnings, records}
 }
 
 func (r *Outcomes) entries(string) *render.Report {
-	report := &render.Report{Title: r.Title, Noun: "outcome", Summary: r.Summary, Asked: r.Asked, Warnings: r.Warnings, Started: time.Now(), Status: render.Passed}
+	report := &render.Report{
+		Title: r.Title, Noun: "outcome", Summary: cmp.Or(r.Summary, "no result") + render.Ending(len(r.Warnings), r.Error),
+		Asked: r.Asked, Error: r.Error, Warnings: render.Warnings(r.Warnings), Started: time.Now(), Status: render.Passed,
+	}
 	for _, o := range r.Each {
 		if report.Status != render.Failed && o.Status != render.Passed {
 			report.Status = o.Status

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -34,8 +35,12 @@ type AskedOLM struct {
 // AskedCatalog is a catalog that was read. The digest is of its content, whatever form that came in.
 type AskedCatalog struct {
 	Name   string `json:"name"`
-	Place  string `json:"place,omitempty"`
+	Place  string `json:"place"`
 	Digest string `json:"digest"`
+	// Mode is how bundle folders got their edges, if one was named.
+	Mode string `json:"mode,omitempty"`
+	// Overlay says that the place was laid over a catalog. The digest is then of the two together.
+	Overlay bool `json:"overlay,omitempty"`
 }
 
 // Join adds b's releases and catalogs to a's, in order and once each. Either may be nil.
@@ -48,6 +53,29 @@ func Join(a, b *Asked) *Asked {
 
 func union[T comparable](a, b []T) []T {
 	return slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(a, b)), func(x, y T) int { return cmp.Compare(fmt.Sprint(x), fmt.Sprint(y)) }))
+}
+
+// Inputs yields what has one value throughout a run, with that value: the versions, and the digest of each place.
+func (a *Asked) Inputs() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		more := a != nil && yield("olmspec", a.Olmspec)
+		for i := 0; more && i < len(a.OLM); i++ {
+			more = yield("OLM "+a.OLM[i].API+" on "+a.OLM[i].Backend, a.OLM[i].Version)
+		}
+		for i := 0; more && i < len(a.Catalogs); i++ {
+			more = a.Catalogs[i].Overlay || yield("the catalog "+a.Catalogs[i].origin(), a.Catalogs[i].Digest)
+		}
+	}
+}
+
+func (c AskedCatalog) origin() string {
+	switch {
+	case c.Overlay:
+		return "with " + c.Place
+	case c.Mode != "":
+		return "from " + c.Place + " in " + c.Mode + " mode"
+	}
+	return "from " + c.Place
 }
 
 // Fact is a part of what was asked, in words.
@@ -71,7 +99,7 @@ func (a *Asked) Facts() []Fact {
 			facts = append(facts, Fact{"more catalogs", fmt.Sprintf("%d, which the format json lists", len(a.Catalogs)-i)})
 			break
 		}
-		facts = append(facts, Fact{"catalog " + c.Name, strings.TrimSuffix(c.Digest+" from "+c.Place, " from ")})
+		facts = append(facts, Fact{"catalog " + c.Name, c.Digest + " " + c.origin()})
 	}
 	return facts
 }

@@ -22,18 +22,20 @@ func writeGitHub(w io.Writer, r *Report) error {
 	property := func(text string) string {
 		return strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C").Replace(usertext.Printable(text))
 	}
-	for _, e := range r.with(Failed) {
-		where := ""
-		if e.FaultLine > 0 || r.Tests {
-			where = fmt.Sprintf("file=%s,line=%d,", property(inWorkspace(e.File)), max(e.FaultLine, 1))
+	at := func(file string, line int) string {
+		if line == 0 && !r.Tests || file == "" {
+			return ""
 		}
-		fmt.Fprintf(w, "::error %stitle=%s::%s\n", where, property(e.title()), data.Replace(e.Text))
+		return fmt.Sprintf("file=%s,line=%d,", property(inWorkspace(file)), max(line, 1))
+	}
+	for _, e := range append(r.with(broken), r.with(Failed)...) {
+		fmt.Fprintf(w, "::error %stitle=%s::%s\n", at(e.File, e.FaultLine), property(e.title()), data.Replace(e.Text))
 	}
 	for _, skipped := range grouping.By(r.with(Skipped), func(e Entry) string { return e.Note }) {
 		fmt.Fprintf(w, "::notice title=%s skipped::%s\n", property(english.Count(len(skipped), r.Noun)), data.Replace(usertext.Printable(skipped[0].Note)))
 	}
 	for _, warning := range r.Warnings {
-		fmt.Fprintf(w, "::warning::%s\n", data.Replace(usertext.PrintableLines(warning)))
+		fmt.Fprintf(w, "::warning %stitle=olmspec::%s\n", at(warning.File, warning.Line), data.Replace(usertext.PrintableLines(warning.Message)))
 	}
 	Printer{W: w}.Asked(r.Asked)
 	Printer{W: w}.Line(0, Plain.On(r.Summary))

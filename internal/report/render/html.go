@@ -87,7 +87,7 @@ func writeHTML(w io.Writer, r *Report) error {
 }
 
 func (p *page) addRows() error {
-	all, inlined := slices.Concat(p.with(Failed), p.with(Skipped), p.with(Passed)), 0
+	all, inlined := slices.Concat(p.with(broken), p.with(Failed), p.with(Skipped), p.with(Passed)), 0
 	var pack []string
 	for i, e := range all {
 		var markup strings.Builder
@@ -101,7 +101,7 @@ func (p *page) addRows() error {
 		if inlined < inlineBudget {
 			inlined += markup.Len()
 			row.Markup = template.HTML(markup.String())
-			row.Open = (e.Status == Failed || !p.Tests) && i < openRows || len(all) == 1
+			row.Open = (e.Status == Failed || e.Status == broken || !p.Tests) && i < openRows || len(all) == 1
 		} else {
 			row.Pack, row.Slot = len(p.Packs), len(pack)
 			pack = append(pack, markup.String())

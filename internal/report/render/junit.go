@@ -42,6 +42,7 @@ type junitCase struct {
 	Line      int           `xml:"line,attr,omitempty"`
 	Time      string        `xml:"time,attr"`
 	Failure   *junitMessage `xml:"failure"`
+	Error     *junitMessage `xml:"error"`
 	Skipped   *junitMessage `xml:"skipped"`
 	Output    string        `xml:"system-out,omitempty"`
 }
@@ -61,7 +62,14 @@ func writeJUnit(w io.Writer, r *Report) error {
 	if len(report.Suites) == 0 {
 		report.Suites = []junitSuite{junitSuiteOf(r, "", "", nil)}
 	}
-	report.Suites[0].Warnings = usertext.PrintableLines(r.Warnings...)
+	suiteOf := map[string]int{}
+	for i, suite := range report.Suites {
+		suiteOf[suite.File] = i
+	}
+	// Those of a file with no suite go to the first.
+	for _, same := range grouping.By(r.Warnings, func(w Warning) int { return suiteOf[Place(w.File, 0)] }) {
+		report.Suites[suiteOf[Place(same[0].File, 0)]].Warnings = usertext.PrintableLines(linesOf(same)...)
+	}
 	fmt.Fprint(w, xml.Header)
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("", "  ")
@@ -83,6 +91,8 @@ func junitSuiteOf(r *Report, file, name string, entries []Entry) junitSuite {
 		switch e.Status {
 		case Failed:
 			testCase.Failure, testCase.Output = &junitMessage{Message: usertext.Printable(cmp.Or(e.Note, e.Name)), Type: e.Cause, Text: e.Text}, ""
+		case broken:
+			testCase.Error, testCase.Output = &junitMessage{Message: usertext.Printable(e.Note), Type: "error", Text: e.Text}, ""
 		case Skipped:
 			testCase.Skipped = &junitMessage{Message: usertext.Printable(e.Note)}
 		}
@@ -108,7 +118,10 @@ func (uses UniqueNames) Next(name string) string {
 
 func totals(name string, entries []Entry, duration time.Duration) junitTotals {
 	r := Report{Entries: entries}
-	return junitTotals{Name: usertext.Printable(name), Tests: len(entries), Failures: r.Count(Failed), Skipped: r.Count(Skipped), Time: seconds(duration)}
+	return junitTotals{
+		Name: usertext.Printable(name), Tests: len(entries), Failures: r.Count(Failed), Errors: r.Count(broken),
+		Skipped: r.Count(Skipped), Time: seconds(duration),
+	}
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }

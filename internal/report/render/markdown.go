@@ -28,10 +28,10 @@ func writeMarkdown(w io.Writer, r *Report) error {
 
 // sections is the report as texts under headings: what was asked, the warnings, each entry that has a text, and the appendix.
 func (r *Report) sections() []Section {
-	sections := []Section{{Heading: "Asked", Lines: r.Asked.Lines()}, {Heading: "Warnings", Lines: r.Warnings}}
+	sections := []Section{{Heading: "Asked", Lines: r.Asked.Lines()}, {Heading: "Warnings", Lines: linesOf(r.Warnings)}}
 	for _, e := range r.Entries {
 		if heading := e.title(); e.Text != "" {
-			if r.Tests {
+			if r.Tests && e.Status == Failed {
 				heading = "Failed: " + heading
 			}
 			sections = append(sections, Section{Heading: heading, Lines: []string{e.Text}})

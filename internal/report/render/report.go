@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/olmspec/olmspec/internal/report/diagram"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // Report is a list of entries, with what is said about them all.
@@ -17,8 +18,9 @@ type Report struct {
 	Title, Noun, Summary string
 	Status               Status
 	Asked                *Asked
-	// Warnings are doubts about the input, which fail nothing.
-	Warnings []string
+	// Error is what kept the command from ending well.
+	Error    string
+	Warnings []Warning
 	Started  time.Time
 	Duration time.Duration
 	// Tests says that the entries are scenarios, which people count by their status.
@@ -36,6 +38,8 @@ const (
 	Passed  Status = "passed"
 	Failed  Status = "failed"
 	Skipped Status = "skipped"
+	// broken is the status of the entry that stands for a Report's Error.
+	broken Status = "error"
 )
 
 // Color is the status's on a terminal.
@@ -75,7 +79,14 @@ type Section struct {
 // Write writes "junit", "html", "markdown" or "github".
 func (r *Report) Write(w io.Writer, format string) error {
 	writers := map[string]func(io.Writer, *Report) error{"junit": writeJUnit, "html": writeHTML, "markdown": writeMarkdown, "github": writeGitHub}
-	return writers[format](w, r)
+	whole := *r
+	if r.Error != "" {
+		whole.Status, whole.Entries = Failed, append(slices.Clip(r.Entries), Entry{
+			Name: "ended with an error", Status: broken, Note: usertext.Lines(r.Error)[0],
+			Text: Capture(func(p Printer) { p.Block(0, Plain, r.Error) }), Sections: []Section{{Lines: []string{r.Error}, Fixed: true}},
+		})
+	}
+	return writers[format](w, &whole)
 }
 
 // Buffered gives write a writer that keeps its first error, so that a format need not check each write.
