@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -27,6 +26,8 @@ type Options struct {
 	OLM string
 	// Switches are the changes of channel that are supported, as [PACKAGE/]FROM:TO. Each part may have wildcards.
 	Switches []string
+	// Strict has a warning fail the audit.
+	Strict bool
 	// Progress is told how many starts have been followed, never concurrently.
 	Progress func(done, total int)
 }
@@ -47,6 +48,8 @@ type Report struct {
 	*scope
 	findings []*finding
 	notes    []string
+	warnings []string
+	strict   bool
 	// audited names the packages that had a start.
 	audited  []packageIn
 	starts   int
@@ -56,7 +59,7 @@ type Report struct {
 
 // Run audits the catalogs. An error means that the options are unusable, or that a limit was reached.
 func Run(ctx context.Context, options Options) (*Report, error) {
-	r := &Report{started: time.Now()}
+	r := &Report{started: time.Now(), strict: options.Strict}
 	var err error
 	if r.scope, err = newScope(options); err != nil {
 		return nil, err
@@ -74,16 +77,17 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	if err := r.runSurveys(ctx, surveys, options.Progress); err != nil {
 		return nil, err
 	}
-	passedOver := 0
 	for _, s := range surveys {
 		for _, f := range s.findings {
 			f.scope, r.findings = s.scope, append(r.findings, f)
 		}
-		passedOver += s.passedOver
 	}
-	if passedOver > 0 {
-		r.notef("passed over %s that could not be installed before the swap or switch", english.Count(passedOver, "start"))
+	r.warnOfCatalogs()
+	r.warnOfSharedPackages()
+	for _, declared := range r.switches {
+		r.warnOfSwitch(declared)
 	}
+	r.warnOfStarts(surveys)
 	slices.SortFunc(r.findings, func(a, b *finding) int { return a.compare(b.identity) })
 	r.duration = time.Since(r.started)
 	return r, nil
@@ -112,8 +116,8 @@ func (r *Report) runSurveys(ctx context.Context, surveys []*survey, progress fun
 	return group.Wait()
 }
 
-// Failed reports whether there is a finding that no baseline has accepted.
-func (r *Report) Failed() bool { return len(r.unaccepted()) > 0 }
+// Failed reports whether there is a finding that no baseline has accepted, or in a strict audit a warning.
+func (r *Report) Failed() bool { return len(r.unaccepted()) > 0 || r.strict && len(r.Warnings()) > 0 }
 
 // Notes are what the user should know besides the findings, such as the stale entries of a baseline.
 func (r *Report) Notes() []string { return r.notes }

@@ -200,7 +200,7 @@ func TestFeaturesStayInTheirFolderAndOverwriteNothing(t *testing.T) {
 	expectText(t, strings.Join(report.Notes(), "\n"), "wrote 3 scenarios", "did not overwrite 1 file")
 }
 
-func TestABrokenDependencyIsOneCause(t *testing.T) {
+func TestAnInvalidDependencyIsAFindingAndOneCause(t *testing.T) {
 	report := run(t, Options{Catalogs: only(catalogOf(t, "kiln 1.0.0 requires=clay", "clay 1.0.0", "clay 2.0.0"), nil), Packages: rows{"kiln"}})
-	expectText(t, written(t, report, "text"), "2 findings with 1 cause")
+	expectText(t, written(t, report, "text"), "3 findings with 2 causes", "FAIL clay: invalid")
 }

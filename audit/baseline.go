@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 const largestBaseline = 256 << 20
 
 // The version rises whenever an older reader would misread a file, or lose a part of it in rewriting it. Version 2
-// added the "olm" of entries. A file that needs nothing of it is still written as version 1.
+// added the "olm" and "fault" of entries. A file that needs nothing of it is still written as version 1.
 var baselineFile = usertext.Stored{Kind: "olmspec-baseline", Version: 2}
 
 // baseline is a file of the findings that are accepted.
@@ -58,44 +59,26 @@ func (r *Report) Accept(path string) error {
 		}
 	}
 	for _, entry := range b.Accepted {
-		if !used[entry.identity] && r.covers(entry) {
+		switch {
+		case used[entry.identity] && entry.blanket():
+			r.warnf("%s accepts any fault of %s, a new one too; --write-baseline narrows that to today's", path, cmp.Or(entry.Package, "the files"))
+		case !used[entry.identity] && r.covers(entry):
 			r.notef("%s: no longer found, so it can be removed: %s", path, entry.among(b.apis))
 		}
 	}
 	return nil
 }
 
+// blanket is true of an entry of version 1 for an invalid package, which does not say what is wrong with it.
+func (a acceptance) blanket() bool { return a.Kind == invalid && a.Fault == "" }
+
 // WriteBaseline accepts every finding, and lists them in a file. Of the entries that the file has, it keeps the
-// notes, and those about which this audit can say nothing.
+// notes, and those about which this audit can say nothing. Audits that write one file at once take turns.
 func (r *Report) WriteBaseline(path string) error {
-	b, err := r.readBaseline(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		b = &baseline{}
-	} else if err != nil {
-		return err
-	}
-	found, listed := map[identity]bool{}, map[identity]bool{}
-	for _, entry := range b.Accepted {
-		listed[entry.identity] = true
-	}
-	for _, f := range r.findings {
-		f.accepted = true
-		names := f.names()
-		for _, name := range names {
-			found[name] = true
-		}
-		if !slices.ContainsFunc(names, func(name identity) bool { return listed[name] }) {
-			entry := acceptance{identity: r.published(f), Previous: f.start.previous}
-			entry.OLM = f.OLM
-			b.Accepted = append(b.Accepted, entry)
-		}
-	}
-	b.Accepted = slices.DeleteFunc(b.Accepted, func(entry acceptance) bool { return !found[entry.identity] && r.covers(entry) })
-	slices.SortStableFunc(b.Accepted, func(a, b acceptance) int { return a.compare(b.identity) })
-	b.apis = slices.Compact(slices.Sorted(slices.Values(slices.Concat(b.apis, r.apis))))
-	text, err := b.format()
+	unlock, err := atomicfile.Lock(path)
 	if err == nil {
-		err = atomicfile.Write(path, text)
+		defer unlock()
+		err = r.rewriteBaseline(path)
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return &usertext.Error{File: path, Err: failed.Err}
@@ -103,17 +86,61 @@ func (r *Report) WriteBaseline(path string) error {
 	return err
 }
 
-// names are the entries that accept a finding. One that names no catalog holds in all.
+func (r *Report) rewriteBaseline(path string) error {
+	b, err := r.readBaseline(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		b = &baseline{}
+	} else if err != nil {
+		return err
+	}
+	listed, wanted := map[identity]acceptance{}, map[identity]bool{}
+	for _, entry := range b.Accepted {
+		listed[entry.identity] = entry
+	}
+	for _, f := range r.findings {
+		f.accepted = true
+		entry, needed := acceptance{identity: r.published(f), Previous: f.start.previous}, true
+		for _, name := range f.names() {
+			if old, isListed := listed[name]; isListed && old.blanket() {
+				entry.Note = old.Note
+			} else if isListed {
+				wanted[name], needed = true, false
+			}
+		}
+		if entry.OLM = f.OLM; needed {
+			b.Accepted, wanted[entry.identity] = append(b.Accepted, entry), true
+		}
+	}
+	// A package that these catalogs lack may be in another, whose audit shares the file.
+	b.Accepted = slices.DeleteFunc(b.Accepted, func(entry acceptance) bool {
+		return !wanted[entry.identity] && r.covers(entry) && (entry.Package == "" || slices.Contains(r.known, entry.Package))
+	})
+	slices.SortStableFunc(b.Accepted, func(a, b acceptance) int { return a.compare(b.identity) })
+	b.apis = slices.Compact(slices.Sorted(slices.Values(slices.Concat(b.apis, r.apis))))
+	text, err := b.format()
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, text)
+}
+
+// names are the entries that accept a finding. One that names no catalog holds in all, and so it is with the fault.
 func (f *finding) names() []identity {
-	anywhere := f.identity
-	anywhere.Catalog = ""
-	return []identity{f.identity, anywhere}
+	var names []identity
+	for _, catalog := range []string{f.Catalog, ""} {
+		for _, fault := range slices.Compact([]string{f.Fault, ""}) {
+			name := f.identity
+			name.Catalog, name.Fault = catalog, fault
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // format gives each entry a line, so that a diff shows what was accepted.
 func (b *baseline) format() ([]byte, error) {
 	version := 1
-	if len(b.apis) > 1 {
+	if len(b.apis) > 1 || slices.ContainsFunc(b.Accepted, func(entry acceptance) bool { return entry.Fault != "" }) {
 		version = baselineFile.Version
 	}
 	var text bytes.Buffer

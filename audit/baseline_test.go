@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -112,5 +113,54 @@ func TestOneBaselineServesBothAPIs(t *testing.T) {
 		if report := under(olm); report.Accept(path) != nil || report.Failed() || report.Notes() != nil {
 			t.Errorf("under %s it leaves:\n%s%v", olm, written(t, report, "text"), report.Notes())
 		}
+	}
+}
+
+func TestAnAcceptedInvalidityHidesNoOther(t *testing.T) {
+	audit := func(more ...string) *Report {
+		return run(t, Options{Catalogs: only(catalogOf(t, append(more, "clay 1.0.0 channel=a", "clay 2.0.0 channel=a")...), nil)})
+	}
+	const released = `{"kind": "olmspec-baseline", "version": 1, "olm": "v0", "accepted": [{"kind": "invalid", "package": "clay", "note": "known"}]}`
+	worse, path := rows{"clay 3.0.0 channel=b", "clay 4.0.0 channel=b"}, fileWith(t, released)
+	if report := audit(worse...); report.Accept(path) != nil || report.Failed() {
+		t.Errorf("version 1 no longer accepts what it did:\n%s", written(t, report, "text"))
+	} else {
+		expectText(t, written(t, report, "text"), "accepts any fault", "no channel was audited of what the baseline accepts as invalid: clay")
+	}
+	if err := audit().WriteBaseline(path); err != nil {
+		t.Fatal(err)
+	}
+	expectText(t, contentOf(t, path), `"version": 2`, "multiple channel heads", `"note":"known"`)
+	if report := audit("kiln 1.0.0", "clay 3.0.0 channel=b"); report.Accept(path) != nil || report.Failed() {
+		t.Errorf("the same fault is not accepted:\n%s", written(t, report, "text"))
+	}
+	if report := audit(worse...); report.Accept(path) != nil || len(report.unaccepted()) != 1 {
+		t.Errorf("want the second fault alone:\n%s", written(t, report, "text"))
+	}
+}
+
+// The sample is never edited.
+func TestVersion2IsReadWholeAndWrittenBackTheSame(t *testing.T) {
+	const sample = "testdata/baseline-v2.json"
+	report := run(t, Options{OLM: "v0,v1", Catalogs: only(catalogOf(t, "clay 1.0.0", "clay 2.0.0", "potter 1.0.0 requires=glaze"), nil)})
+	path := fileWith(t, contentOf(t, sample))
+	if err := report.Accept(sample); err != nil || report.Failed() || report.WriteBaseline(path) != nil || contentOf(t, path) != contentOf(t, sample) {
+		t.Errorf("error %v, and the file is:\n%s", err, contentOf(t, path))
+	}
+}
+
+func TestAuditsThatShareABaselineLoseNoEntry(t *testing.T) {
+	path, packages := filepath.Join(t.TempDir(), "baseline.json"), rows{"ant", "bee", "cat", "dog"}
+	var group sync.WaitGroup
+	for _, pkg := range packages {
+		report := run(t, Options{Catalogs: only(catalogOf(t, pkg+" 1.0.0 requires=clay"), nil)})
+		group.Go(func() {
+			if err := report.WriteBaseline(path); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	if group.Wait(); strings.Count(contentOf(t, path), "uninstallable") != 2*len(packages) {
+		t.Error(contentOf(t, path))
 	}
 }

@@ -2,12 +2,15 @@ package audit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/olmspec/olmspec/audit/internal/walk"
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // kind is what is wrong. docs/audit.md defines each.
@@ -41,6 +44,8 @@ type identity struct {
 	From string `json:"fromChannel,omitempty"`
 	// Bundle is the one that is installed first.
 	Bundle string `json:"bundle"`
+	// Fault tells the faults of an invalid package apart.
+	Fault string `json:"fault,omitempty"`
 }
 
 func (id identity) compare(other identity) int {
@@ -52,6 +57,7 @@ func (id identity) compare(other identity) int {
 		cmp.Compare(slices.Index(kinds(), id.Kind), slices.Index(kinds(), other.Kind)),
 		cmp.Compare(id.From, other.From),
 		cmp.Compare(id.Bundle, other.Bundle),
+		cmp.Compare(id.Fault, other.Fault),
 	)
 }
 
@@ -59,6 +65,7 @@ func (id identity) String() string {
 	text := string(id.Kind)
 	for _, part := range []struct{ label, name string }{
 		{"OLM", string(id.OLM)}, {"catalog", id.Catalog}, {"package", id.Package}, {"channel", id.Channel}, {"switched from", id.From}, {"bundle", id.Bundle},
+		{"fault", id.Fault},
 	} {
 		if part.name != "" {
 			text += fmt.Sprintf(", %s %q", part.label, part.name)
@@ -114,17 +121,34 @@ func (id identity) among(apis []cluster.API) identity {
 	return id
 }
 
+// invalidFindings covers the dependencies of the selected packages too, since those cannot install without them.
 func (s *scope) invalidFindings() []*finding {
 	var findings []*finding
 	for _, catalog := range s.catalogs {
-		for pkg, fault := range catalog.Content.Faults() {
-			if pkg == "" || s.selects(pkg) {
-				findings = append(findings, &finding{
-					identity: identity{Kind: invalid, Catalog: catalog.Name, Package: pkg},
-					headline: "opm would not serve the catalog", explanation: []string{fault.Error()},
-				})
+		repeats := map[string]int{}
+		for pkg, fault := range catalog.Content.EveryFault() {
+			if pkg != "" && !s.reaches(pkg) {
+				continue
 			}
+			id := identity{Kind: invalid, Catalog: catalog.Name, Package: pkg, Fault: gistOf(fault)}
+			if repeats[id.Fault]++; repeats[id.Fault] > 1 {
+				id.Fault += fmt.Sprintf(" (%d)", repeats[id.Fault])
+			}
+			findings = append(findings, &finding{
+				identity: id, headline: "opm would not serve the catalog", cause: id.Fault, explanation: []string{fault.Error()},
+			})
 		}
 	}
 	return findings
+}
+
+// incidental matches the parts of a fault that change while the fault stays: other places, and suggestions.
+var incidental = regexp.MustCompile(`(standard input|[^\s"]+\.(json|ya?ml|gz)):\d+|; (did you mean|known:) .*`)
+
+// gistOf is a fault without its file and line, which differ from one checkout to the next.
+func gistOf(fault error) string {
+	if placed, ok := errors.AsType[*usertext.Error](fault); ok {
+		fault = placed.Err
+	}
+	return incidental.ReplaceAllString(fault.Error(), "")
 }

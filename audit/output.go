@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/reports"
 )
@@ -25,7 +26,10 @@ func CheckFormat(format string) error {
 // Write writes the findings that no baseline has accepted. For programs, in "json" and "junit", each stands alone.
 // For people, in "text", "html", "markdown" and "github", those with one cause are grouped.
 func (r *Report) Write(w io.Writer, format string, style reports.Style) error {
-	findings := &report.Findings{Title: "olmspec audit", Summary: r.summary(), Asked: r.Asked, Started: r.started, Duration: r.duration}
+	findings := &report.Findings{
+		Title: "olmspec audit", Summary: r.summary(), Asked: r.Asked, Started: r.started, Duration: r.duration,
+		Caveat: "judged resolution alone",
+	}
 	for _, group := range byCause(r.unaccepted()) {
 		findings.ByCause = append(findings.ByCause, r.shown(group))
 	}
@@ -40,6 +44,7 @@ func (r *Report) Write(w io.Writer, format string, style reports.Style) error {
 			findings.Clean = append(findings.Clean, report.Finding{Subject: r.label(pkg), API: joined(r.apis, ",")})
 		}
 	}
+	findings.Warn(r.strict, render.Warnings(r.Warnings())...)
 	return findings.Write(w, format, style)
 }
 

@@ -23,10 +23,7 @@ func (s *scope) surveys() ([]*survey, error) {
 	used := map[channelSwitch]bool{}
 	for _, catalog := range s.catalogs {
 		for _, name := range catalog.packageNames() {
-			versions := packageVersions{now: catalog.Content.Package(name)}
-			if catalog.Previous != nil {
-				versions.before = catalog.Previous.Package(name)
-			}
+			versions := catalog.versionsOf(name)
 			in := packageIn{catalog.Name, name}
 			for _, channel := range versions.channelNames() {
 				sources := s.switchesTo(versions, channel, used)
@@ -69,6 +66,14 @@ func (s *scope) switchesTo(versions packageVersions, to string, used map[channel
 
 // packageVersions is a package in a catalog, and in the previous one. Either may be nil.
 type packageVersions struct{ now, before *catalogs.Package }
+
+func (c Catalog) versionsOf(pkg string) packageVersions {
+	versions := packageVersions{now: c.Content.Package(pkg)}
+	if c.Previous != nil {
+		versions.before = c.Previous.Package(pkg)
+	}
+	return versions
+}
 
 func (v packageVersions) channelNames() []string {
 	var names []string

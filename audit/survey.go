@@ -21,11 +21,12 @@ type survey struct {
 	starts  []start
 
 	// head is nil if the channel is gone.
-	head       *catalogs.Bundle
-	explained  map[*walk.Operator]explain.Explanation
-	found      map[identity]bool
-	findings   []*finding
-	passedOver int
+	head      *catalogs.Bundle
+	explained map[*walk.Operator]explain.Explanation
+	found     map[identity]bool
+	findings  []*finding
+	// passedOver names the bundle of each start that could not be set up.
+	passedOver []string
 }
 
 func (s *survey) run(ctx context.Context, tick func()) error {
@@ -60,7 +61,7 @@ func (s *survey) follow(ctx context.Context, walker *walk.Walker, start start) e
 		return err
 	}
 	if len(states) == 0 && !s.found[s.identify(uninstallable, start)] {
-		s.passedOver++
+		s.passedOver = append(s.passedOver, start.bundle.Name)
 	}
 	for _, state := range states {
 		trips, err := walker.Troubles(ctx, state)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/olmspec/olmspec/internal/usertext"
 )
@@ -56,7 +57,7 @@ func (r *Results) check() error {
 		if s.Status != Passed && s.Status != Failed && s.Status != Skipped {
 			return fmt.Errorf("%q has the unknown status %q", s.Name, s.Status)
 		}
-		if s.Failure != nil && s.Status != Failed {
+		if (s.Failure != nil || slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Status == Failed })) && s.Status != Failed {
 			return fmt.Errorf("%q has a failure, and the status %q", s.Name, s.Status)
 		}
 	}

@@ -58,10 +58,11 @@ func TestUnusableResultsAreRefused(t *testing.T) {
 		header + `}`:                  `"scenarios" is missing`,
 		header + `,"scenarios":3}`:    `"scenarios" cannot be a JSON number`,
 
-		`{"kind":"olmspec-results","version":2,"scenarios":3}`:              "version 2 of the format, and this olmspec reads up to version 1",
-		header + `,"scenarios":[{"name":"a","status":"broken"}]}`:           `"a" has the unknown status "broken"`,
-		header + `,"scenarios":[{"status":"passed","failure":{"line":1}}]}`: `has a failure, and the status "passed"`,
-		header + `,"scenarios":[],"shard":{"index":3,"count":2}}`:           "there is no shard 3/2",
+		`{"kind":"olmspec-results","version":2,"scenarios":3}`:                       "version 2 of the format, and this olmspec reads up to version 1",
+		header + `,"scenarios":[{"name":"a","status":"broken"}]}`:                    `"a" has the unknown status "broken"`,
+		header + `,"scenarios":[{"status":"passed","failure":{"line":1}}]}`:          `has a failure, and the status "passed"`,
+		header + `,"scenarios":[{"status":"passed","steps":[{"status":"failed"}]}]}`: `has a failure, and the status`,
+		header + `,"scenarios":[],"shard":{"index":3,"count":2}}`:                    "there is no shard 3/2",
 	} {
 		_, err := Merge(saved(t, text))
 		wantError(t, err, want)

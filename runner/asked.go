@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"path/filepath"
+	"weak"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
@@ -13,22 +14,26 @@ import (
 	"github.com/olmspec/olmspec/reports"
 )
 
-// openedCatalog is one that a step has read from a place. It has no digest yet, since that takes time.
+// openedCatalog is one that a step has read from a place. It does not keep the content in memory.
 type openedCatalog struct {
 	reports.AskedCatalog
-	content *catalogs.Catalog
+	content weak.Pointer[catalogs.Catalog]
 }
 
+// noteOpened works out the digest of each catalog once.
 func (p *plan) noteOpened(o source.Opened, overlay bool) {
-	p.opened.Store(openedCatalog{reports.AskedCatalog{Name: o.Name, Place: filepath.ToSlash(o.Place), Mode: string(o.Mode), Overlay: overlay}, o.Content}, true)
+	key := openedCatalog{reports.AskedCatalog{Name: o.Name, Place: filepath.ToSlash(o.Place), Mode: string(o.Mode), Overlay: overlay}, weak.Make(o.Content)}
+	if _, known := p.opened.LoadOrStore(key, ""); !known {
+		p.opened.Store(key, o.Content.Digest())
+	}
 }
 
 // asked names the catalogs that were read, and the release of OLM that each back end had for the APIs of the cases.
 func (p *plan) asked(ctx context.Context, backends ...*Backend) *reports.Asked {
 	var found reports.Asked
-	for key := range p.opened.Range {
+	for key, digest := range p.opened.Range {
 		c := key.(openedCatalog)
-		c.Digest = c.content.Digest()
+		c.Digest = digest.(string)
 		found.Catalogs = append(found.Catalogs, c.AskedCatalog)
 	}
 	for _, same := range grouping.By(p.cases, func(c *testCase) cluster.API { return c.api }) {

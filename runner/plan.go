@@ -26,7 +26,7 @@ type plan struct {
 	library    *catalogs.Library
 	cases      []*testCase
 	files      map[string]feature.File
-	// opened is a set of openedCatalog.
+	// opened has the digest of each openedCatalog.
 	opened *sync.Map
 	// fileWarnings belong to no scenario.
 	fileWarnings []reports.Warning

@@ -16,7 +16,7 @@ func auditCommand() *cobra.Command {
 
 Several catalogs are visible to each other, at one priority.
 
-Exit 0: no new finding. Exit 1: new findings. Exit 2: the command line or a file is unusable.`,
+Exit 0: no new finding. Exit 1: new findings, or with --strict a warning. Exit 2: the command line or a file is unusable.`,
 		Example: "  olmspec audit catalog --previous published/catalog --baseline audit-baseline.json",
 		Args:    cobra.MinimumNArgs(1),
 	}
@@ -28,9 +28,9 @@ Exit 0: no new finding. Exit 1: new findings. Exit 2: the command line or a file
 	flags := cmd.Flags()
 	flags.StringArrayVar(&a.Previous, "previous", nil, "the catalog that CATALOG replaces: also upgrade from all its entries; it is for the CATALOG of its NAME, or else of its position")
 	flags.StringSliceVar(&a.Options.Packages, "package", nil, "audit only this package; repeatable")
-	flags.StringVar(&a.Options.OLM, "olm", "v0", "whose rules to follow: v0, v1, or both as v0,v1")
+	flags.StringSliceVar(&a.OLM, "olm", []string{"v0"}, "whose rules to follow: v0, v1, or both as v0,v1")
 	flags.StringArrayVar(&a.Options.Switches, "switch", nil, "a supported change of channel to check, as [PACKAGE/]FROM:TO with * for any text; repeatable")
-	flags.StringVar(&a.Baseline, "baseline", "", "accept the findings that this file lists")
+	flags.StringArrayVar(&a.Baselines, "baseline", nil, "accept the findings that this file lists; repeatable")
 	flags.StringVar(&a.WriteBaseline, "write-baseline", "", "accept all findings, and list them in this file")
 	flags.StringVar(&a.Features, "features", "", "write each new finding as a scenario into this folder")
 	flags.BoolVar(&a.Options.Strict, "strict", false, "also fail on a warning, such as that an input was passed over")

@@ -30,7 +30,7 @@ func TestTheAuditWalkThroughs(t *testing.T) {
 		t.Fatal("the page has no commands")
 	}
 	timeless := func(text string) string {
-		return regexp.MustCompile(`(?m) \([\d.ms]+\)$|^(preparing|\d+/\d+) \w+ \(.*\n`).ReplaceAllString(text, "")
+		return regexp.MustCompile(`(?m) \([\d.]+m?s\)|^(preparing|\d+/\d+) \w+ \(.*\n`).ReplaceAllString(text, "")
 	}
 	inAuditFixtures(t)
 	var last invocation
@@ -60,6 +60,7 @@ func TestAuditJSONFromStandardInput(t *testing.T) {
 	}
 	var document struct {
 		Asked    reports.Asked
+		Caveat   string
 		Findings []finding
 	}
 	decoder := json.NewDecoder(strings.NewReader(stdout.String()))
@@ -97,4 +98,11 @@ func TestAuditRefusesUnusableInput(t *testing.T) {
 	} {
 		olmspec(t, append([]string{"audit"}, strings.Fields(command)...)...).expect(t, 2, want)
 	}
+}
+
+func TestARepeatedFlagOfAuditDropsNothing(t *testing.T) {
+	inAuditFixtures(t)
+	olmspec(t, strings.Fields("audit mended-mirror --olm v1 --olm v0")...).expect(t, exitFailed, "OLM v1 refuses")
+	olmspec(t, strings.Fields("audit published --write-baseline b.json")...).expect(t, 0)
+	olmspec(t, strings.Fields("audit published --baseline absent.json --baseline b.json")...).expect(t, exitUnusable, "absent.json")
 }

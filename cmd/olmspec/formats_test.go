@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -21,11 +22,14 @@ var commandsAboutShop = []string{
 	"run", "lint", "audit shop.json", "resolve --catalog shop.json --install wiki", "import cluster.yaml --catalog shop=shop.json --out case",
 }
 
+// dumps is absolute, since a test may enter several folders in turn.
+var dumps, _ = filepath.Abs("../../fixtures/dumps")
+
 func inShop(t *testing.T) {
 	t.Helper()
 	t.Setenv("GITHUB_STEP_SUMMARY", "")
 	inFolderWith(t, "features/a.feature", shopFeature,
-		"cluster.yaml", contentOf(t, "../../fixtures/dumps/cluster.yaml"), "shop.json", contentOf(t, "../../fixtures/dumps/shop.json"))
+		"cluster.yaml", contentOf(t, filepath.Join(dumps, "cluster.yaml")), "shop.json", contentOf(t, filepath.Join(dumps, "shop.json")))
 }
 
 func TestEveryReportSaysWhatWasAsked(t *testing.T) {
@@ -35,13 +39,7 @@ func TestEveryReportSaysWhatWasAsked(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, line := range commandsAboutShop {
-		args, formats := strings.Fields(line), report.Formats()
-		if line == "run" {
-			formats = reports.Formats()
-		}
-		for _, format := range formats {
-			args = append(args, "--format", format+":out/"+format)
-		}
+		args, formats := withEveryFormat(line)
 		if result := olmspec(t, args...); result.code == exitUnusable || !strings.Contains(result.output, shop.Digest()) {
 			t.Fatalf("%s exits with %d:\n%s", line, result.code, result.output)
 		}
@@ -74,7 +72,7 @@ func TestLintForPrograms(t *testing.T) {
 	t.Setenv("GITHUB_STEP_SUMMARY", "")
 	inFolderWith(t, "a.feature", "Feature: f\nScenario: s\nThen nothing is instaled")
 	for format, want := range map[string]string{
-		"json": `"line": 3`, "junit": `file="a.feature" line="3"`, "github": "a.feature,line=3,", "markdown": "1 finding; scenarios read: 1",
+		"json": `"line": 3`, "junit": `file="a.feature" line="3"`, "github": "a.feature,line=3,", "markdown": "1 fault; scenarios read: 1",
 	} {
 		olmspec(t, "lint", "a.feature", "--output", format).expect(t, exitFailed, want, "undefined step")
 	}

@@ -20,7 +20,7 @@ func TestTheWalkThroughOfImportIsTrue(t *testing.T) {
 	inFolderWithDump(t)
 	for _, command := range commands {
 		program, args, shown, code := command[1], command[2], command[3], 0
-		if strings.HasPrefix(shown, "olmspec: ") {
+		if strings.Contains("\n"+shown, "\nolmspec: ") {
 			code = exitUnusable
 		}
 		var result invocation

@@ -40,7 +40,7 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 		}
 		results.Flags = append(results.Flags, backends.clusters.given(cmd.Flags())...)
 		results.Asked.Command = command.LineOf(cmd.Context()).Words
-		if err != nil {
+		if err = cmp.Or(err, context.Cause(cmd.Context())); err != nil {
 			results.Error = err.Error()
 		}
 		report, ending := command.Results(results)

@@ -13,15 +13,18 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/reports"
 )
 
-// Audit is what "olmspec audit" is asked. Run fills in the catalogs of Options.
+// Audit is what "olmspec audit" is asked. Run fills in the catalogs and APIs of Options.
 type Audit struct {
-	Options                           audit.Options
-	Places, Previous                  []string
-	Mode                              string
-	Baseline, WriteBaseline, Features string
+	Options                          audit.Options
+	Places, Previous, OLM, Baselines []string
+	Mode                             string
+	WriteBaseline, Features          string
+	// LogWarnings is for when standard output has no text to show them.
+	LogWarnings bool
 }
 
 // Run audits, and then applies the baseline and writes scenarios. Progress and notes go to log.
@@ -30,8 +33,10 @@ func (a *Audit) Run(ctx context.Context, library *catalogs.Library, log io.Write
 	if err != nil {
 		return nil, err
 	}
-	if a.Baseline != "" {
-		err = found.Accept(a.Baseline)
+	for _, path := range a.Baselines {
+		if err == nil && path != "" {
+			err = found.Accept(path)
+		}
 	}
 	if err == nil && a.Features != "" {
 		progress := reports.NewProgress(log, "scenarios")
@@ -43,6 +48,9 @@ func (a *Audit) Run(ctx context.Context, library *catalogs.Library, log io.Write
 	}
 	for _, note := range found.Notes() {
 		reports.WriteMessage(log, "note: "+note)
+	}
+	if a.LogWarnings {
+		render.Printer{W: log}.Warnings(render.Warnings(found.Warnings()))
 	}
 	switch {
 	case err != nil:
@@ -57,7 +65,8 @@ func (a *Audit) audit(ctx context.Context, library *catalogs.Library, log io.Wri
 	progress := reports.NewProgress(log, "starts")
 	defer progress.Finish()
 	a.Options.Progress = func(done, total int) { progress.Update(done, total, 0) }
-	apis, err := report.ParseAPIs(strings.Split(cmp.Or(a.Options.OLM, "v0"), ","))
+	a.Options.OLM = cmp.Or(strings.Join(a.OLM, ","), "v0")
+	apis, err := report.ParseAPIs(strings.Split(a.Options.OLM, ","))
 	if err != nil {
 		return nil, err
 	}

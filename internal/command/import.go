@@ -25,6 +25,7 @@ func Import(ctx context.Context, options importer.Options, sources []source.Sour
 		apis = append(apis, d.API)
 	}
 	opened, openErr := source.OpenAll(ctx, options.Library, sources) // The library has them already.
+	imported.Warnings = append(imported.Warnings, warningsOf(opened)...)
 	imported.Asked = Asked(ctx, slices.Compact(slices.Sorted(slices.Values(apis))), opened)
 	if err = cmp.Or(err, openErr); err != nil {
 		imported.Error = err.Error()

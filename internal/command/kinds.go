@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 )

@@ -54,8 +54,9 @@ func (o *Outputs) Around(ctx context.Context, specs []string, work func() (Repor
 	if !stop() {
 		<-marked // The writes below meet the same error, if there was one.
 	}
-	if errors.Is(err, context.Canceled) {
-		err = cmp.Or(context.Cause(ctx), err)
+	// A signal may have cut the input short too, so the work's report stands only if it tells of an error itself.
+	if ctx.Err() != nil && (report == nil || err == nil || errors.Is(err, ErrFailed)) {
+		report, err = nil, context.Cause(ctx)
 	}
 	if report == nil {
 		report = o.broken(ctx, err)
@@ -184,6 +185,9 @@ func (o *Outputs) writeFile(output reports.Output, report Report) error {
 	default:
 		err = cmp.Or(os.MkdirAll(filepath.Dir(output.File), 0o777), atomicfile.Write(output.File, text.Bytes()))
 	}
+	if err != nil && isRegular(output.File) {
+		err = fmt.Errorf("%w; the file is left as it was", err)
+	}
 	if err != nil {
 		return fmt.Errorf("the %s report was not written: %w", output.Format, err)
 	}
@@ -201,7 +205,8 @@ func isReplaceable(path string) bool {
 	return err != nil || info.Mode().IsRegular()
 }
 
-// isFileOf says that the shell has sent a stream to the file at path. Replacing that file would cut the stream off.
+// isFileOf says that the shell has sent a stream to the file or pipe at path. Replacing that file would cut the
+// stream off.
 func isFileOf(stream io.Writer, path string) bool {
 	file, ok := stream.(interface{ Stat() (fs.FileInfo, error) })
 	if !ok {
@@ -209,5 +214,5 @@ func isFileOf(stream io.Writer, path string) bool {
 	}
 	own, ownErr := file.Stat()
 	named, err := os.Stat(path)
-	return ownErr == nil && err == nil && named.Mode().IsRegular() && os.SameFile(own, named)
+	return ownErr == nil && err == nil && named.Mode()&fs.ModeDevice == 0 && os.SameFile(own, named)
 }

@@ -3,7 +3,6 @@ package command
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -40,7 +39,7 @@ func checkTarget(output reports.Output, line Line) error {
 	case output.Format != "feature" && strings.EqualFold(filepath.Ext(atomicfile.Target(output.File)), ".feature"):
 		return refuse("which is a feature file")
 	case filepath.Base(output.File) == ".indexignore" || holdsInput(output.File):
-		return refuse("which holds a catalog, a manifest or a baseline")
+		return refuse("which holds a catalog, a manifest, an archive or a baseline")
 	}
 	return nil
 }
@@ -58,7 +57,7 @@ func sameFile(a, b string) bool {
 // of no report.
 var inputFields = []string{"schema", "apiVersion", "annotations", "dependencies", "properties", "updateGraph", "accepted"}
 
-// holdsInput says whether a file is an archive, or starts with a document that olmspec could read.
+// holdsInput says whether a file is an archive, or has a document that olmspec could read.
 func holdsInput(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
@@ -70,11 +69,15 @@ func holdsInput(path string) bool {
 	if bytes.IndexByte(head, 0) >= 0 {
 		return true // No report has a NUL, and every archive's header has.
 	}
-	var fields map[string]documents.Raw
+	found := false
 	if !bytes.HasPrefix(head, []byte("<")) {
-		_ = documents.Each(text, new(documents.Budget), func(d documents.Document) error { // Its error is what ends the reading.
-			return cmp.Or(d.Decode(&fields), io.EOF)
+		_ = documents.Each(text, new(documents.Budget), func(d documents.Document) error { // Text that does not parse is no input.
+			var fields map[string]documents.Raw
+			if found = d.Decode(&fields) == nil && slices.ContainsFunc(inputFields, func(name string) bool { return fields[name] != nil }); found {
+				return io.EOF
+			}
+			return nil
 		})
 	}
-	return slices.ContainsFunc(inputFields, func(name string) bool { return fields[name] != nil })
+	return found
 }

@@ -32,7 +32,7 @@ func Resolve(ctx context.Context, given dryrun.Arguments, opened []source.Opened
 	if err != nil {
 		return nil, err
 	}
-	outcomes := &report.Outcomes{Title: "olmspec resolve", Asked: Asked(ctx, apis, opened)}
+	outcomes := &report.Outcomes{Title: "olmspec resolve", Asked: Asked(ctx, apis, opened), Warnings: warningsOf(opened)}
 	var headings []string
 	for i, o := range played.Outcomes {
 		outcomes.Each = append(outcomes.Each, outcomeOf(o))
@@ -43,6 +43,16 @@ func Resolve(ctx context.Context, given dryrun.Arguments, opened []source.Opened
 		err = ErrFailed
 	}
 	return withFeature(outcomes.Write, outcomes.Asked, func(w io.Writer) error { return played.WriteFeature(ctx, w) }), err
+}
+
+func warningsOf(opened []source.Opened) []string {
+	var warnings []string
+	for _, o := range opened {
+		for _, warning := range o.Content.Warnings() {
+			warnings = append(warnings, warning.String())
+		}
+	}
+	return warnings
 }
 
 // withFeature adds the format "feature" to a report.

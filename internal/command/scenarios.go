@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/olmspec/olmspec/internal/english"
@@ -28,7 +29,11 @@ func Results(results *reports.Results) (Report, error) {
 	case results.Shard != nil && len(results.Scenarios) == 0:
 		return write, errors.New("no scenario ran: there are more shards than scenarios")
 	case results.Count(reports.Passed) == 0:
-		return write, errors.New("no scenario ran: all were skipped")
+		err := errors.New("no scenario ran: all were skipped")
+		if results.Shard == nil { // Other shards may still make the run a pass.
+			results.Error = err.Error()
+		}
+		return write, err
 	}
 	return write, nil
 }
@@ -50,23 +55,22 @@ func Lint(ctx context.Context, options runner.Options, log io.Writer) (Report, e
 		}
 		return findings.Write(w, format, style)
 	}
-	add := func(kind string, fault *runner.Fault) {
-		cause := fault.Err.Error()
-		findings.Each = append(findings.Each, report.Finding{Kind: kind, Subject: fault.File, Line: fault.Line, Headline: cause, ID: usertext.Lines(cause)[0]})
-	}
 	for _, fault := range checked.Faults {
-		add("fault", fault)
+		cause := fault.Err.Error()
+		f := report.Finding{Kind: "fault", Subject: fault.File, Line: fault.Line, Headline: cause, ID: usertext.Lines(cause)[0]}
+		findings.Each, findings.ByCause = append(findings.Each, f), append(findings.ByCause, f)
+		findings.Summary = fmt.Sprintf("%s; scenarios read: %d", english.Count(len(checked.Faults), "fault"), checked.Scenarios)
 	}
+	var warnings []render.Warning
 	for _, warning := range checked.Warnings {
-		if options.Strict {
-			add(report.Warned, warning)
-		} else {
-			findings.Warnings = append(findings.Warnings, render.Warning{File: warning.File, Line: warning.Line, Message: warning.Err.Error()})
+		if slices.ContainsFunc(checked.Faults, func(f *runner.Fault) bool { return f.File == warning.File && f.Line == warning.Line }) {
+			continue // The line's fault says it already.
 		}
+		warnings = append(warnings, render.Warning{File: warning.File, Line: warning.Line, Message: warning.Err.Error()})
 	}
-	if findings.ByCause = findings.Each; len(findings.Each) == 0 {
+	if findings.Warn(options.Strict, warnings...); len(findings.Each) == 0 {
 		return write, nil
 	}
-	findings.Summary, findings.Clean = fmt.Sprintf("%s; scenarios read: %d", english.Count(len(findings.Each), "finding"), checked.Scenarios), nil
+	findings.Clean = nil
 	return write, ErrFailed
 }

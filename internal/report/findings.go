@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -44,8 +46,23 @@ type Finding struct {
 	Graphs             func() []reports.Graph `json:"-"`
 }
 
-// Warned is the Kind of a finding that is a warning in a strict check.
-const Warned = "warning"
+// warned is the Kind of a finding that is a warning in a strict check.
+const warned = "warning"
+
+// Warn adds warnings. In a strict check they are findings.
+func (r *Findings) Warn(strict bool, warnings ...render.Warning) {
+	if !strict {
+		r.Warnings = append(r.Warnings, warnings...)
+		return
+	}
+	for _, w := range warnings {
+		f := Finding{Kind: warned, Subject: w.File, Line: w.Line, Headline: w.Message, ID: usertext.Lines(w.Message)[0]}
+		r.Each, r.ByCause = append(r.Each, f), append(r.ByCause, f)
+	}
+	if len(warnings) > 0 {
+		r.Summary += "; --strict fails " + english.Count(len(warnings), "warning")
+	}
+}
 
 // Start is the installation from which an audit came to a finding. docs/audit.md defines the fields.
 type Start struct {
@@ -115,7 +132,7 @@ func (f Finding) name() string { return f.Kind + ": " + f.Headline }
 
 func (f Finding) text(p render.Printer) {
 	if f.Start == nil {
-		if f.Kind == Warned {
+		if f.Kind == warned {
 			p.Warnings([]render.Warning{{File: f.Subject, Line: f.Line, Message: f.Headline}})
 		} else {
 			p.Block(0, render.Plain, render.Place(f.Subject, f.Line)+": "+f.Headline)
