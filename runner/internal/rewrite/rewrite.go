@@ -30,6 +30,11 @@ func File(path string, digest [sha256.Size]byte, tables []Table, log io.Writer) 
 	if len(tables) == 0 {
 		return nil
 	}
+	unlock, err := atomicfile.Lock(path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return err
