@@ -106,3 +106,15 @@ func TestARepeatedFlagOfAuditDropsNothing(t *testing.T) {
 	olmspec(t, strings.Fields("audit published --write-baseline b.json")...).expect(t, 0)
 	olmspec(t, strings.Fields("audit published --baseline absent.json --baseline b.json")...).expect(t, exitUnusable, "absent.json")
 }
+
+func TestACatalogBesideABundleFolderIsNamed(t *testing.T) {
+	inFolderWith(t, "repo/catalog/shop.json", contentOf(t, "../../fixtures/dumps/shop.json"),
+		"repo/bundle/metadata/annotations.yaml", `annotations:
+  operators.operatorframework.io.bundle.package.v1: ant
+  operators.operatorframework.io.bundle.channels.v1: stable`,
+		"repo/bundle/manifests/csv.yaml", "{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: ant.v1.0.0}, spec: {version: 1.0.0}}")
+	const want = "shop.json: passed over"
+	olmspec(t, "audit", "repo").expect(t, 0, want, "; 1 warning")
+	olmspec(t, "audit", "repo", "--strict").expect(t, exitFailed, want)
+	invocation{output: olmspec(t, "resolve", "--catalog", "repo", "--install", "ant", "-o", "json").output}.expect(t, 0, want)
+}
