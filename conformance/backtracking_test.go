@@ -38,12 +38,7 @@ func TestUpstreamLosesItsPlaceWhenItBacktracks(t *testing.T) {
 		for pkg := range strings.FieldsSeq(packages) {
 			w.Subscriptions = append(w.Subscriptions, world.Subscription{Name: pkg, Package: pkg, Catalog: "main", Channel: "stable"})
 		}
-		p, err := w.Problem()
-		if err != nil {
-			t.Fatal(err)
-		}
-		upstream.Publish(p.Catalogs, nil)
-		c, err := compare(upstream, p, 100)
+		c, err := compareWorld(upstream, w, 100)
 		if err != nil {
 			t.Errorf("%s: %v", packages, err)
 		}

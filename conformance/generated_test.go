@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -18,11 +19,14 @@ const mostShrunk = 3
 // triesPerWorld finds a tie that we lack in 7 of 8 worlds that have it.
 const triesPerWorld = 3
 
-const (
-	disagreeing = "worlds: disagreeing"
-	unsampled   = "backtracking: worlds in which upstream gave an outcome too rare for our sample"
-	refused     = "backtracking: worlds refused, with too many outcomes to list"
-)
+var generatedCeilings = []ceiling{
+	{count: backtracking, of: allCompared, percent: 2, plus: 5},
+	{count: unsampled, of: backtracking, percent: 1, plus: 2},
+	{count: partial, of: backtracking, percent: 3, plus: 2},
+	{count: unconfirmed, of: offered, percent: 40, plus: 50},
+	{count: otherConflict, of: unsatisfiable, percent: 20, plus: 5},
+	{count: otherError, of: prevented, percent: 15, plus: 5},
+}
 
 // eachWorld visits worlds from the first seed on. A world's seed alone decides what is in it.
 func eachWorld(t *testing.T, count int, visit func(seed int, w world.World, p olmv0.Problem)) {
@@ -38,28 +42,28 @@ func eachWorld(t *testing.T, count int, visit func(seed int, w world.World, p ol
 }
 
 func TestGeneratedWorlds(t *testing.T) {
-	upstream, counts := oracle.New(), tally{}
+	upstream, variety, tolerated := oracle.New(), tally{}, tally{}
 	var failed []int
 	eachWorld(t, *worlds, func(seed int, w world.World, p olmv0.Problem) {
 		upstream.Publish(p.Catalogs, nil)
 		c, err := compare(upstream, p, triesPerWorld)
-		counts.note("worlds", true)
-		counts.note(disagreeing, err != nil)
 		if err != nil {
 			t.Errorf("world %d: %v", seed, err)
 			failed = append(failed, seed)
 		}
-		if c.unsampled || c.refused {
-			t.Logf("world %d: too rare an outcome: %t, refused: %t", seed, c.unsampled, c.refused)
+		if c.unsampled || c.partial {
+			t.Logf("world %d: too rare an outcome: %t, a selection: %t", seed, c.unsampled, c.partial)
 		}
 		for trait, has := range w.Traits() {
-			counts.note(trait, has)
+			variety.note(trait, has)
 		}
-		noteOutcome(counts, c)
+		noteOutcome(variety, c)
+		tolerated.noteTolerated(c)
 	})
-	t.Log(counts)
-	for what, count := range counts {
-		if count == 0 && *worlds >= sampleWorlds && what != disagreeing && what != unsampled && what != refused {
+	t.Log(variety, tolerated)
+	tolerated.checkCeilings(t, generatedCeilings...)
+	for what, count := range variety {
+		if count == 0 && *worlds >= sampleWorlds {
 			t.Errorf("the generator is idle: no world has %q", what)
 		}
 	}
@@ -72,9 +76,7 @@ func writeSmallest(t *testing.T, upstream *oracle.Oracle, seed int) string {
 	w := world.Generate(seed)
 	var shown oracle.Outcome
 	disagrees := func(w world.World) bool {
-		p, _ := w.Problem()
-		upstream.Publish(p.Catalogs, nil)
-		c, err := compare(upstream, p, 20)
+		c, err := compareWorld(upstream, w, 20)
 		if err != nil {
 			shown = c.upstream
 		}
@@ -82,11 +84,12 @@ func writeSmallest(t *testing.T, upstream *oracle.Oracle, seed int) string {
 	}
 	disagrees(w)
 	w = w.Shrink(disagrees)
-	file := fmt.Sprintf("disagreement-%d.feature", seed)
-	if err := os.WriteFile(file, []byte(w.Feature(shown)), 0o644); err != nil {
+	name := fmt.Sprint("disagreement-", seed)
+	data, err := json.MarshalIndent(unusual{World: w}, "", "  ")
+	if err = errors.Join(err, os.WriteFile(name+".json", data, 0o644), os.WriteFile(name+".feature", []byte(w.Feature(shown)), 0o644)); err != nil {
 		t.Error(err)
 	}
-	return file
+	return name + ".feature and " + name + ".json"
 }
 
 func noteOutcome(counts tally, c comparison) {
@@ -97,20 +100,11 @@ func noteOutcome(counts tally, c comparison) {
 	counts.note("outcome: a Subscription is generated", install(func(i oracle.Install) bool { return i.Generated != nil }))
 	counts.note("outcome: bundles of several catalogs", install(func(i oracle.Install) bool { return i.Catalog != first.Installs[0].Catalog }))
 	counts.note("outcome: alternatives by order", len(c.outcomes) > 1 && !c.backtracks)
-	counts.note("outcome: upstream backtracks", c.backtracks)
 	counts.note("outcome: alternatives by backtracking", len(c.outcomes) > 1 && c.backtracks)
-	if c.backtracks {
-		counts["backtracking: alternatives offered"] += len(c.outcomes)
-		counts["backtracking: rare alternatives, which upstream need not show"] += len(c.rare)
-	}
-	counts.note(unsampled, c.unsampled)
-	counts.note(refused, c.refused)
-	for _, failure := range []oracle.Failure{oracle.Unsatisfiable, oracle.Prevented} {
-		counts.note("outcome: "+string(failure), first.Failure == failure)
-		counts.note("outcome: "+string(failure)+", in upstream's very words", first.Failure == failure && c.sameMessage)
-	}
-	if unsatisfiable, ok := errors.AsType[*olmv0.UnsatisfiableError](c.err); ok {
-		for _, constraint := range unsatisfiable.Constraints {
+	counts.note(unsatisfiable, first.Failure == oracle.Unsatisfiable)
+	counts.note(prevented, first.Failure == oracle.Prevented)
+	if failure, ok := errors.AsType[*olmv0.UnsatisfiableError](c.err); ok {
+		for _, constraint := range failure.Constraints {
 			counts.note("cited: "+string(constraint.Kind), true)
 		}
 	}

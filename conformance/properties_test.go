@@ -16,33 +16,20 @@ import (
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// transcript is every alternative in order, messages included.
-func transcript(all alternatives) string {
-	var text strings.Builder
-	for _, outcome := range all.outcomes {
-		fmt.Fprintln(&text, outcome, outcome.Message)
-	}
-	return text.String()
-}
-
 // The properties share one pass, since making the worlds costs more than resolving them.
 func TestProperties(t *testing.T) {
 	counts := tally{}
 	eachWorld(t, *worlds, func(seed int, w world.World, p olmv0.Problem) {
 		every := resolveEveryWay(p)
-		first := transcript(every)
-		if again := transcript(resolveEveryWay(p)); again != first {
+		first := every.String()
+		if again := resolveEveryWay(p).String(); again != first {
 			t.Fatalf("world %d gave\n%sand then\n%s", seed, first, again)
 		}
-		if other := transcript(resolveEveryWay(reordered(t, seed, w))); other != first {
+		if other := resolveEveryWay(reordered(t, seed, w)).String(); other != first {
 			t.Fatalf("world %d gave\n%sbut in another order\n%s", seed, first, other)
 		}
-		if every.unpredictable() { // With no chooser there is nothing to list, and so nothing to refuse.
-			counts.note(refused, true)
-			return
-		}
 		decision, err := olmv0.Resolve(p)
-		if outcome := oracle.FromDecision(decision, err); !strings.HasPrefix(first, fmt.Sprintln(outcome, outcome.Message)) {
+		if outcome := oracle.FromDecision(decision, err); !strings.HasPrefix(first, fmt.Sprintln(" ", outcome, outcome.Message)) {
 			t.Fatalf("world %d gave\n%sbut with no chooser\n%s", seed, first, outcome)
 		}
 		if err != nil {
@@ -58,32 +45,35 @@ func TestProperties(t *testing.T) {
 				t.Fatalf("world %d: %s is %s, but these allow it: %v", seed, v.Ref, v.Reason, v.Constraints)
 			}
 		}
-		for _, outcome := range checkableSolutions(p, every) {
-			counts.note("solutions checked", true)
-			if breaksConstraints(p, outcome) {
-				t.Errorf("world %d: this is no solution: %s", seed, outcome)
+		for _, a := range every.outcomes {
+			if a.Failure != "" || every.backtracks { // Those of backtracking copy upstream's flaw.
+				continue
+			}
+			checkable := canBeShown(p, a.Outcome)
+			counts.note(solutions, true)
+			counts.note(unchecked, !checkable)
+			if checkable && breaksConstraints(p, a.Outcome) {
+				t.Errorf("world %d: this is no solution: %s", seed, a)
 			}
 		}
 	})
 	t.Log(counts)
+	counts.checkCeilings(t, ceiling{count: unchecked, of: solutions, percent: 20, plus: 5})
 }
 
-// checkableSolutions leaves out the outcomes that copy upstream's flaw, and those that a namespace cannot show: a
-// catalog's bundle that stands in for an installed CSV of its name, or beside it.
-func checkableSolutions(p olmv0.Problem, all alternatives) []oracle.Outcome {
+// canBeShown reports whether a namespace can hold the outcome. It cannot hold a catalog's bundle that stands in for an
+// installed CSV of its name, or beside it.
+func canBeShown(p olmv0.Problem, outcome oracle.Outcome) bool {
 	for _, c := range p.Catalogs {
 		for _, pkg := range c.Content.Packages() {
 			for _, csv := range p.CSVs {
 				if pkg.Bundle(csv.Name) != nil && upgradesToItself(pkg, csv.Name, csv.Spec.Version.Version) {
-					return nil
+					return false
 				}
 			}
 		}
 	}
-	if all.backtracks {
-		return nil
-	}
-	return slices.DeleteFunc(all.outcomes, func(o oracle.Outcome) bool { return o.Failure != "" || addsANamesake(p, o) })
+	return !addsANamesake(p, outcome)
 }
 
 // addsANamesake reports a bundle chosen beside a CSV of its name whose package OLM does not know.

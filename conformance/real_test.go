@@ -120,10 +120,9 @@ func (w *walker) resolve(p olmv0.Problem) oracle.Outcome {
 	if err != nil {
 		w.t.Errorf("at %s: %v", oracle.State(p), err)
 	}
-	w.counts.note("resolutions compared", true)
 	w.counts.note("resolutions with alternatives", len(c.outcomes) > 1)
-	w.counts.note("resolutions in which upstream backtracks", c.backtracks)
-	return c.outcomes[0]
+	w.counts.noteTolerated(c)
+	return c.outcomes[0].Outcome
 }
 
 func (w *walker) walk(p olmv0.Problem) {
@@ -161,8 +160,10 @@ func (w *walker) expect(endings tally) {
 	if diff := cmp.Diff(endings, w.endings); diff != "" {
 		w.t.Errorf("endings (-upstream +ours):\n%s", diff)
 	}
-	if w.counts["resolutions compared"] == 0 {
+	if w.counts[allCompared] == 0 {
 		w.t.Error("the sample is empty")
 	}
 	w.t.Log(w.endings, w.counts)
+	// Upstream is asked once here, and its choice among several conflicts varies.
+	w.counts.checkCeilings(w.t, ceiling{count: backtracking}, ceiling{count: otherConflict, of: allCompared, percent: 2, plus: 5}, ceiling{count: otherError})
 }

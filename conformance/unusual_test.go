@@ -24,22 +24,20 @@ func TestUnusualWorlds(t *testing.T) {
 	if len(files) == 0 {
 		t.Fatal("no world is stored")
 	}
-	upstream := oracle.New()
+	upstream, tolerated := oracle.New(), tally{}
 	for _, file := range files {
 		stored := readUnusual(t, file)
-		p, err := stored.World.Problem()
-		if err != nil {
-			t.Fatal(err)
-		}
-		upstream.Publish(p.Catalogs, nil)
-		c, err := compare(upstream, p, 30)
+		c, err := compareWorld(upstream, stored.World, 30)
 		if err != nil {
 			t.Fatalf("%s, where %s: %v", file, stored.Why, err)
 		}
 		if c.backtracks != stored.Backtracks {
 			t.Errorf("%s: backtracking is %t", file, c.backtracks)
 		}
+		tolerated.noteTolerated(c)
 	}
+	t.Log(tolerated)
+	tolerated.checkCeilings(t, ceiling{count: unsampled, plus: 2}, ceiling{count: partial}, ceiling{count: unconfirmed, of: offered, percent: 80})
 }
 
 func readUnusual(t *testing.T, file string) (stored unusual) {

@@ -30,18 +30,22 @@ func (d Decision) Backtracking() (Backtracking, bool) {
 	if !ok {
 		return Backtracking{}, false
 	}
-	sample, err := r.sample()
-	distinct, _ := r.tellApart(sample)
+	sample, err := r.sample(true)
+	distinct, _ := r.tellApart(sample.Results)
 	return Backtracking{From: r.nodes[backtrack.Hopeless].ref(), Varies: err != nil || len(distinct) > 1}, true
 }
 
-func (r *resolution) sample() ([]replay.Result, error) {
-	results, err := r.replayed().Results()
-	results = slices.Clone(results)
-	for i := range results {
-		results[i].Picks = r.amongNodes(results[i].Picks)
+func (r *resolution) sample(maySelect bool) (replay.Sample, error) {
+	draw := replay.Problem.Every
+	if maySelect {
+		draw = replay.Problem.EveryOrSelection
 	}
-	return results, err
+	sample, err := draw(r.replayed())
+	sample.Results = slices.Clone(sample.Results)
+	for i, result := range sample.Results {
+		sample.Results[i].Picks = r.amongNodes(result.Picks)
+	}
+	return sample, err
 }
 
 // amongNodes keeps the bundles of a replay's picks, and drops the variables that stand for invariants. Every

@@ -58,17 +58,23 @@ func (r *resolution) chooseAfterBacktracking() ([]solve.Var, error) {
 	if err != nil {
 		return nil, err
 	}
-	sample, err := r.sample()
+	sample, err := r.sample(r.Warn != nil)
 	if err != nil {
 		return nil, err
 	}
-	distinct, options := r.tellApart(append([]replay.Result{{Picks: first}}, sample...))
+	if sample.Partial {
+		r.Warn(fmt.Sprintf("OLM's solver backtracks in namespace %s, and a flaw then lets it make too many different plans to try them all; "+
+			"each bundle that a sample of its runs added or dropped was tried, but not each combination", r.Namespace))
+	}
+	distinct, options := r.tellApart(append([]replay.Result{{Picks: first}}, sample.Results...))
 	for i, result := range distinct {
 		if result.Share < rareShare {
 			options[i] += " (rare)"
 		}
 	}
-	return distinct[r.Chooser.ChooseOnceAStep(r.question(), options)].Picks, nil
+	chosen := distinct[r.Chooser.ChooseOnceAStep(r.question(), options)]
+	r.rare = chosen.Share < rareShare
+	return chosen.Picks, nil
 }
 
 func (r *resolution) question() string {

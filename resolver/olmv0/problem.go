@@ -32,6 +32,9 @@ type Problem struct {
 	// Chooser is asked where upstream's outcome depends on map order. A question that it has already answered in
 	// this step is not put to it again. Nil takes the first outcome.
 	Chooser *chance.Chooser
+	// Warn, if set, allows the Chooser to be offered only a selection where upstream backtracks into many outcomes,
+	// and is told when that happens. Without it they are all offered, or else the problem is refused.
+	Warn func(message string)
 }
 
 // Catalog is a CatalogSource as the resolver sees it.
@@ -49,6 +52,9 @@ type Decision struct {
 	// Installs are the bundles to put in a plan, in order of name. A bundle is left out if it exists as a CSV and
 	// is already the currentCSV of every Subscription that it matches.
 	Installs []Install
+	// Rare says that upstream backtracks, and gave this outcome in under 1 sampled run in 100. It is also set beside
+	// an error that is such an outcome.
+	Rare bool
 
 	resolution *resolution
 }

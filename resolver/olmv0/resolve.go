@@ -39,9 +39,9 @@ func Resolve(p Problem) (Decision, error) {
 	}
 	installs, err := r.installs(r.picks)
 	if err != nil {
-		return Decision{}, err
+		return Decision{Rare: r.rare}, err
 	}
-	return Decision{Installs: installs, resolution: r}, nil
+	return Decision{Installs: installs, Rare: r.rare, resolution: r}, nil
 }
 
 // LimitError says that the problem is past one of the stated limits.
@@ -70,6 +70,7 @@ type resolution struct {
 	picks      []solve.Var
 	// hopeless is a bundle that upstream picks and then has to take back, if there is one.
 	hopeless *node
+	rare     bool
 }
 
 // source is a catalog with its index.

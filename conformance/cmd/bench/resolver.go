@@ -24,6 +24,10 @@ func resolverRows() []row {
 		against("chain 30 by 30, any version fits", 100, chain("")),
 		against("chain 30 by 30, unsatisfiable", 100, chain("missing")),
 		{
+			work: "30 Subscriptions with a capped dependency", peer: "OLM v0.46.0", goal: 10,
+			ours: cappedWithOurs, theirs: cappedWithUpstream,
+		},
+		{
 			work: "2,000 installs beside 3,000 unreachable packages", peer: "ours, without them",
 			ours: withOurs(beside(3000)), theirs: withOurs(beside(0)), goal: 0.8, // 1, less the noise
 		},

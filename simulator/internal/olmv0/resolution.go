@@ -50,7 +50,7 @@ func (o *OLM) problemOf(group *operatorsv1.OperatorGroup, subs []*v1alpha1.Subsc
 		catalogs = append(catalogs, resolver.Catalog{Name: catalog.Name, Namespace: catalog.Namespace, Priority: catalog.Spec.Priority, Content: content, Err: err})
 	}
 	p := problem.V0(group, subs, store.List[*serviceVersion](o.Store, group.Namespace), catalogs, o.CatalogNamespace)
-	p.Variants, p.Chooser = o.Variants, o.Chooser
+	p.Variants, p.Chooser, p.Warn = o.Variants, o.Chooser, o.Warn
 	return p
 }
 

@@ -13,7 +13,7 @@ import (
 
 // The share of a sample's runs whose result no other gave estimates the chance that one more run gives a new result.
 // A sample has usualDraws runs, and goes on until that chance is down to wantedRisk. It ends sooner once it has done
-// mostWork, in gates and moves, but never before fewestDraws. If the chance is then above mostRisk, it is refused.
+// mostWork, in gates and moves, but never before fewestDraws. If the chance is then above mostRisk, it is incomplete.
 const (
 	fewestDraws = 100
 	usualDraws  = 1000
@@ -35,65 +35,110 @@ type Result struct {
 	Picks []solve.Var
 	// Share is the fraction of the runs that gave it.
 	Share float64
+	// sound says that some run gave it with every constraint met.
+	sound bool
 }
 
-// Tidiest returns the one of a few runs' results that is closest to what a flawless search would give.
+// Sample is what many runs gave. The same problem gives the same sample.
+type Sample struct {
+	// Results has the most frequent first.
+	Results []Result
+	// Partial says that upstream is likely to give other results too.
+	Partial bool
+}
+
+// These are kept because a namespace is resolved again at every reconcile, and in every alternative.
+var (
+	tidiest    = recent.New[[]solve.Var](256)
+	samples    = recent.New[Sample](256)
+	selections = recent.New[Sample](256)
+)
+
+func (p Problem) key() string {
+	sum := sha256.Sum256(fmt.Append(nil, p))
+	return string(sum[:])
+}
+
+// Tidiest returns the one of a few runs' results that is closest to what a flawless search would give. Callers must
+// not change it.
 func (p Problem) Tidiest() ([]solve.Var, error) {
-	var best draw
-	for seed := range tidyDraws {
-		d, err := drawOne(p, seed)
-		if err != nil {
-			return nil, err
+	return tidiest.Get(p.key(), func() ([]solve.Var, error) {
+		var best draw
+		for seed := range tidyDraws {
+			d, err := drawOne(p, seed)
+			if err != nil {
+				return nil, err
+			}
+			if seed == 0 || d.sound && !best.sound || d.sound == best.sound && d.skipped < best.skipped {
+				best = d
+			}
 		}
-		if seed == 0 || d.sound && !best.sound || d.sound == best.sound && d.skipped < best.skipped {
-			best = d
-		}
-	}
-	return best.picks, nil
+		return best.picks, nil
+	})
 }
 
-// samples are kept because a namespace is resolved again at every reconcile, and in every alternative.
-var samples = recent.New[[]Result](256)
-
-// Results returns what a sample of runs gives, the most frequent first. The same problem gives the same sample.
-func (p Problem) Results() ([]Result, error) {
-	key := sha256.Sum256(fmt.Append(nil, p))
-	return samples.Get(string(key[:]), p.sample)
+// Every lists all results that upstream is likely to give, or else fails with ErrUnpredictable.
+func (p Problem) Every() (Sample, error) {
+	return samples.Get(p.key(), func() (Sample, error) {
+		t := newTally(p)
+		if err := t.drawWhile(func() bool { return len(t.results) <= mostResults && t.wantsMore() }); err != nil {
+			return Sample{}, err
+		}
+		if len(t.results) > mostResults || t.risk() > mostRisk {
+			return Sample{}, ErrUnpredictable
+		}
+		return Sample{Results: t.ranked()}, nil
+	})
 }
 
-func (p Problem) sample() ([]Result, error) {
-	var results []Result
-	placeOf := map[string]int{}
-	draws, lone, work := 0, 0.0, 0
-	for ; draws < fewestDraws || work < mostWork && (draws < usualDraws || lone/float64(draws) > wantedRisk); draws++ {
-		d, err := drawOne(p, draws)
+// tally counts the results of runs with successive seeds.
+type tally struct {
+	Problem
+	// results have a count of runs for their Share.
+	results []Result
+	placeOf map[string]int
+	// lone counts the results that just one run gave.
+	draws, lone, work int
+}
+
+func newTally(p Problem) *tally { return &tally{Problem: p, placeOf: map[string]int{}} }
+
+func (t *tally) risk() float64 { return float64(t.lone) / float64(t.draws) }
+
+func (t *tally) wantsMore() bool {
+	return t.work < mostWork && (t.draws < usualDraws || t.risk() > wantedRisk)
+}
+
+func (t *tally) drawWhile(more func() bool) error {
+	for ; t.draws < fewestDraws || more(); t.draws++ {
+		d, err := drawOne(t.Problem, t.draws)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		work += d.work
-		key := p.visiblePart(d.picks)
-		if _, known := placeOf[key]; !known {
-			placeOf[key], results = len(results), append(results, Result{Picks: d.picks})
+		t.work += d.work
+		key := t.visiblePart(d.picks)
+		if _, known := t.placeOf[key]; !known {
+			t.placeOf[key], t.results = len(t.results), append(t.results, Result{Picks: d.picks})
 		}
-		if len(results) > mostResults {
-			return nil, ErrUnpredictable
-		}
-		result := &results[placeOf[key]]
+		result := &t.results[t.placeOf[key]]
+		result.sound = result.sound || d.sound
 		switch result.Share++; result.Share {
 		case 1:
-			lone++
+			t.lone++
 		case 2:
-			lone--
+			t.lone--
 		}
 	}
-	if lone/float64(draws) > mostRisk {
-		return nil, ErrUnpredictable
-	}
+	return nil
+}
+
+func (t *tally) ranked() []Result {
+	results := slices.Clone(t.results)
 	for i := range results {
-		results[i].Share /= float64(draws)
+		results[i].Share /= float64(t.draws)
 	}
 	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(b.Share, a.Share) })
-	return results, nil
+	return results
 }
 
 func (p Problem) visiblePart(picks []solve.Var) string {
