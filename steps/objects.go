@@ -36,7 +36,8 @@ Then "app" is installed at "1.1.0"`,
 		APIs: everyAPI, check: checkDocuments, run: applyDocuments,
 	}, {
 		Phrase: string(phrase.Patch),
-		Help:   "Edits an object with a YAML merge patch.",
+		Help: "Edits an object with a YAML merge patch. As with kubectl, the patch does not reach a status that is a subresource, " +
+			"so one that changes nothing else fails.",
 		Example: `Given I subscribe to "app"
 When I patch Subscription "app" with:
   """
@@ -47,6 +48,9 @@ Then "app" is installed at "2.0.0"`,
 		run: onObject(func(c *call, obj object.Object, kind object.Kind) error {
 			patch, err := c.mapping()
 			if err != nil {
+				return err
+			}
+			if err := c.refuseStatusPatch(obj, kind, patch); err != nil {
 				return err
 			}
 			return c.patch(kind.Ref(obj.GetNamespace(), obj.GetName()), patch)
