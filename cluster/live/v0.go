@@ -108,9 +108,10 @@ func executing(plan *v1alpha1.InstallPlan) bool {
 	if status.GetCondition(v1alpha1.InstallPlanInstalled).Reason == v1alpha1.InstallPlanReasonInstallCheckFailed {
 		return false
 	}
+	if len(status.Plan)+len(status.BundleLookups) == 0 {
+		return status.Phase == v1alpha1.InstallPlanPhaseNone && len(plan.OwnerReferences) > 0 // OLM ignores any other plan without steps
+	}
 	switch status.Phase {
-	case v1alpha1.InstallPlanPhaseNone:
-		return len(plan.OwnerReferences) > 0 // OLM ignores a plan that it did not make
 	case v1alpha1.InstallPlanPhaseRequiresApproval:
 		return plan.Spec.Approved
 	case v1alpha1.InstallPlanPhaseInstalling:

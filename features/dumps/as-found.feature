@@ -52,3 +52,71 @@ Feature: Starting from objects as they were found
       """
     Then "loom" is installed at "0.9.0"
     And resolution fails with "no bundles found"
+
+  Scenario: A plan's own steps are run, although no catalog has its bundle
+    When OLM finds these objects:
+      """
+      apiVersion: operators.coreos.com/v1alpha1
+      kind: InstallPlan
+      metadata: {name: by-hand}
+      spec: {approval: Automatic, approved: true, clusterServiceVersionNames: [reed.v1.0.0]}
+      status:
+        phase: Installing
+        plan:
+          - resolving: reed.v1.0.0
+            status: Unknown
+            resource:
+              kind: ClusterServiceVersion
+              name: reed.v1.0.0
+              manifest: |
+                {"metadata": {"name": "reed.v1.0.0"}, "spec": {"displayName": "Reed", "version": "1.0.0",
+                 "installModes": [{"type": "AllNamespaces", "supported": true}],
+                 "install": {"strategy": "deployment", "spec": {"deployments": []}}}}
+          - resolving: reed.v1.0.0
+            status: Unknown
+            resource: {kind: ConfigMap, name: settings, manifest: '{"metadata": {"name": "settings"}}'}
+      """
+    Then "reed" is installed at "1.0.0"
+    And ConfigMap "settings" exists
+
+  Scenario: A plan fails at a step that OLM cannot run
+    When OLM finds these objects:
+      """
+      apiVersion: operators.coreos.com/v1alpha1
+      kind: InstallPlan
+      metadata: {name: by-hand}
+      spec: {approval: Automatic, approved: true, clusterServiceVersionNames: []}
+      status:
+        phase: Installing
+        plan:
+          - status: Unknown
+            resource: {kind: Pod, name: stray, manifest: '{"apiVersion": "v1", "metadata": {"name": "stray"}}'}
+      """
+    Then InstallPlan "by-hand" matches:
+      """
+      status: {phase: Failed}
+      """
+
+  Scenario: A step with its manifest is run beside those that come from the catalog
+    When OLM finds these objects:
+      """
+      apiVersion: operators.coreos.com/v1alpha1
+      kind: InstallPlan
+      metadata: {name: mixed}
+      spec: {approval: Automatic, approved: true, clusterServiceVersionNames: [loom.v1.0.0]}
+      status:
+        phase: Installing
+        bundleLookups:
+          - {identifier: loom.v1.0.0, catalogSourceRef: {name: main, namespace: olm}}
+        plan:
+          - resolving: loom.v1.0.0
+            status: Unknown
+            resource:
+              kind: ClusterServiceVersion
+              name: loom.v1.0.0
+              manifest: '{"kind": "ConfigMap", "name": "unpacked", "namespace": "olm", "catalogSourceName": "main"}'
+          - status: Unknown
+            resource: {kind: ConfigMap, name: settings, manifest: '{"metadata": {"name": "settings"}}'}
+      """
+    Then "loom" is installed at "1.0.0"
+    And ConfigMap "settings" exists

@@ -2,18 +2,15 @@ package olmv0
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/object"
-	resolver "github.com/olmspec/olmspec/resolver/olmv0"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -113,67 +110,4 @@ func (o *OLM) adoptDeployments(csv *serviceVersion, stuck bool) {
 		}
 	}
 	o.Server.RollOut()
-}
-
-// adoptPlan rebuilds the steps of an unfinished plan. One whose bundles no catalog has any more never moves.
-func (o *OLM) adoptPlan(plan *v1alpha1.InstallPlan) error {
-	var serial int
-	if _, err := fmt.Sscanf(plan.Name, "install-%d", &serial); err == nil {
-		o.plans = max(o.plans, serial)
-	}
-	if phase := plan.Status.Phase; phase == v1alpha1.InstallPlanPhaseComplete || phase == v1alpha1.InstallPlanPhaseFailed {
-		return nil
-	}
-	installs, ok := o.installsOf(plan)
-	if !ok {
-		return nil
-	}
-	bundles, err := o.unpack(plan.Namespace, installs)
-	if err != nil {
-		return err
-	}
-	o.storePlan(object.ShallowCopy(plan), o.orderSteps(bundles, plan.Name))
-	return nil
-}
-
-// installsOf takes a plan's bundles from a resolution, or from its lookups where the catalogs have moved on.
-func (o *OLM) installsOf(plan *v1alpha1.InstallPlan) ([]resolver.Install, bool) {
-	var resolved, installs []resolver.Install
-	if group := o.soleGroup(plan.Namespace); group != nil {
-		problem := o.problemOf(group, store.List[*v1alpha1.Subscription](o.Store, plan.Namespace))
-		problem.Chooser = nil
-		decision, _ := resolver.Resolve(problem) // If it fails, the plan's lookups may still name the bundles.
-		resolved = decision.Installs
-	}
-	for _, lookup := range plan.Status.BundleLookups {
-		if install, ok := o.lookUp(lookup); ok {
-			resolved = append(resolved, install)
-		}
-	}
-	for _, name := range plan.Spec.ClusterServiceVersionNames {
-		at := slices.IndexFunc(resolved, func(i resolver.Install) bool { return i.Bundle.Name == name })
-		if at < 0 {
-			return nil, false
-		}
-		installs = append(installs, resolved[at])
-	}
-	return installs, true
-}
-
-func (o *OLM) lookUp(lookup v1alpha1.BundleLookup) (resolver.Install, bool) {
-	ref := lookup.CatalogSourceRef
-	if ref == nil {
-		return resolver.Install{}, false
-	}
-	catalog := store.Get[*v1alpha1.CatalogSource](o.Store, ref.Namespace, ref.Name)
-	if catalog == nil || o.published[catalog.UID].Content == nil {
-		return resolver.Install{}, false
-	}
-	for _, p := range o.published[catalog.UID].Content.Packages() {
-		if bundle := p.Bundle(lookup.Identifier); bundle != nil {
-			source := types.NamespacedName{Namespace: ref.Namespace, Name: ref.Name}
-			return resolver.Install{Bundle: bundle, Catalog: source, Replaces: lookup.Replaces, Properties: lookup.Properties}, true
-		}
-	}
-	return resolver.Install{}, false
 }

@@ -153,7 +153,7 @@ func (o *OLM) tieToCSV(obj object.Object, namespace string) error {
 		live := store.Get[*serviceVersion](o.Store, namespace, owner.Name)
 		if live == nil {
 			gone := apierrors.NewNotFound(object.ClusterServiceVersion.Resource().GroupResource(), owner.Name)
-			return stepError("generating ownerrefs for", obj, gone)
+			return ownerError(obj, gone)
 		}
 		owners[i].UID = live.UID
 	}

@@ -3,6 +3,7 @@ package olmv0
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -67,9 +68,10 @@ func (o *OLM) fromManifest(manifest *unstructured.Unstructured, csv *serviceVers
 		return nil, err
 	}
 	manifest.SetNamespace(kind.Ref(csv.Namespace, "").Namespace)
-	if how != asCoreKind && kind.Namespaced {
+	owned := how != asCoreKind && csv.Name != "" // A step of a plan that was found may name no CSV.
+	if owned && kind.Namespaced {
 		manifest.SetOwnerReferences(append(manifest.GetOwnerReferences(), ownerReference(csv)))
-	} else if how != asCoreKind {
+	} else if owned {
 		manifest.SetLabels(labels.Merge(manifest.GetLabels(), ownerLabels(csv)))
 	}
 	obj, err := object.Typed(manifest)
@@ -77,4 +79,18 @@ func (o *OLM) fromManifest(manifest *unstructured.Unstructured, csv *serviceVers
 		return nil, fmt.Errorf("error parsing step manifest: %s: %w", manifest.GetName(), err)
 	}
 	return obj, nil
+}
+
+// ownerError is the failure of a step whose object names a CSV as its owner that does not exist.
+func ownerError(obj object.Object, err error) error {
+	noun := "unstructured object:"
+	switch kind := object.KindOf(obj).Kind; kind {
+	case "Secret", "Role", "RoleBinding":
+		noun = strings.ToLower(kind)
+	case "Service", "ConfigMap":
+		noun = strings.ToLower(kind) + ":"
+	case "ServiceAccount":
+		noun = "service account:"
+	}
+	return fmt.Errorf("error generating ownerrefs for %s %s: %w", noun, obj.GetName(), err)
 }

@@ -167,3 +167,22 @@ func TestInlineBundlesAreCheckedDuringResolution(t *testing.T) {
 	expectPass(t, "Scenario: sound"+inlineCatalog("operators.coreos.com/v1alpha1")+`Then "app" is installed at "1.0.0"
 Scenario: blank`+inlineCatalog("")+`Then resolution fails with "failed to turn bundle into steps: bundle CSV app.v1.0.0 missing APIVersion"`)
 }
+
+func TestAFoundPlanThatCannotBeRunSaysSo(t *testing.T) {
+	finding := func(steps string) string {
+		return `When OLM finds these objects:
+"""
+{apiVersion: operators.coreos.com/v1alpha1, kind: InstallPlan, metadata: {name: p}, spec: {approved: true}, status: {phase: Installing, plan: [` + steps + `]}}
+"""
+Then InstallPlan "p" matches:
+"""
+status: {phase: Installing}
+"""`
+	}
+	expectPass(t, "Scenario: without steps\n"+finding(""))
+	expectFailure(t, finding(`{resource: {kind: ConfigMap, manifest: "a: b"}}`), reports.StepError, "status.plan[0].resource.manifest: it is not a JSON object")
+	result := run(t, "Scenario: without manifests\n"+finding(`{resolving: gone.v1, resource: {kind: ConfigMap}}`))[0]
+	if result.Failure != nil || !strings.Contains(fmt.Sprint(result.Warnings), `"p" is not run`) {
+		t.Errorf("failure %+v, warnings %v", result.Failure, result.Warnings)
+	}
+}
