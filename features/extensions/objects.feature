@@ -137,3 +137,24 @@ Feature: The objects that an extension installs
       metadata: {annotations: {cert-manager.io/inject-ca-from: "${NAMESPACE}/orchard-service-cert"}}
       webhooks: [{clientConfig: {service: {name: orchard-service}}}]
       """
+
+  Scenario: A bundle's own managed-by label outlasts Helm's
+    Given "orchard" at "2.0.0" in catalog "main" has its CSV patched with:
+      """
+      spec:
+        install:
+          spec:
+            deployments:
+              - name: orchard
+                label: {app.kubernetes.io/managed-by: kustomize}
+                spec:
+                  selector: {matchLabels: {app: orchard}}
+                  template:
+                    metadata: {labels: {app: orchard}}
+                    spec: {containers: [{name: manager, image: example.test/orchard:v2}]}
+      """
+    When I install extension "orchard"
+    Then Deployment "orchard" matches:
+      """
+      metadata: {labels: {app.kubernetes.io/managed-by: kustomize}}
+      """

@@ -91,3 +91,21 @@ func (r *Release) marked(obj object.Object) object.Object {
 	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{nameAnnotation: r.name, namespaceAnnotation: r.namespace}))
 	return obj
 }
+
+// restoreOwnMarks is the repair of an object whose manifest has its own value for one of Helm's marks, as many have
+// for the label managed-by. Helm overwrites that value, and the repair puts it back.
+func (r *Release) restoreOwnMarks(res resource, live object.Object) {
+	differs := func(wanted, has map[string]string, key string) bool {
+		value, stated := wanted[key]
+		return stated && value != has[key]
+	}
+	wanted := res.wanted
+	if differs(wanted.GetLabels(), live.GetLabels(), managedByLabel) ||
+		differs(wanted.GetAnnotations(), live.GetAnnotations(), nameAnnotation) || differs(wanted.GetAnnotations(), live.GetAnnotations(), namespaceAnnotation) {
+		restored := object.ShallowCopy(live)
+		restored.SetLabels(labels.Merge(live.GetLabels(), wanted.GetLabels()))
+		restored.SetAnnotations(labels.Merge(live.GetAnnotations(), wanted.GetAnnotations()))
+		r.world.Store.Put(restored)
+		r.seen[res.ref] = sighting{restored, r.seen[res.ref].shared}
+	}
+}

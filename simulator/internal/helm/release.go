@@ -226,6 +226,8 @@ func (r *Release) Repair() error {
 			if err := r.patch(res.ref, res.wanted, res.wanted, live); err != nil {
 				return fmt.Errorf("patch error: %w", err)
 			}
+		default:
+			r.restoreOwnMarks(res, live)
 		}
 	}
 	return nil
