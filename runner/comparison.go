@@ -20,32 +20,42 @@ func (t *trial) observe(ctx context.Context, written *feature.Step) ([]compare.F
 }
 
 // differenceFrom compares a real trial with the simulator's alternatives. It is nil if one of them agrees at
-// every step, and otherwise shows where the one that agrees longest parts from it.
-func (t *trial) differenceFrom(ctx context.Context, alternatives []*trial) *reports.Failure {
-	modelled, _ := t.tally.plan.sim.OLMVersion(ctx, t.api)
-	running, _ := t.backend.OLMVersion(ctx, t.api)
-	olderV1 := t.api == cluster.V1 && running != modelled
-	var closest *reports.Failure
+// every step, and otherwise shows where the one that agrees longest parts from it. If they part because of a
+// bundle that the running release treats differently, there is a reason to skip the case instead.
+func (t *trial) differenceFrom(ctx context.Context, alternatives []*trial) (closest *reports.Failure, skipReason string) {
+	running, _ := t.backend.OLMVersion(ctx, t.api) // An unknown release is held to all that the simulator says.
+	release := compare.Release{API: t.api, Version: running}
 	longest := -1
 	for _, simulated := range alternatives {
-		step, expected, found := t.firstDifference(simulated, olderV1)
+		step, expected, found := t.firstDifference(simulated, release)
 		if step < 0 {
-			return nil
+			return nil, ""
 		}
 		if step > longest {
 			longest = step
 			closest = stepFailure(&t.Steps[step], fmt.Errorf("the simulator (expected) and %s (found) differ after this step", t.backend.Name))
 			closest.Cause, closest.Backend, closest.Expected, closest.Found = reports.Difference, t.backend.Name, expected, found
 			closest.Trace, closest.Alternative = t.lastTransitions(step+1), simulated.answers()
+			skipReason = release.Obstacle(simulated.changesUpTo(step), t.changesUpTo(step))
 		}
 	}
-	return closest
+	if skipReason != "" {
+		return nil, fmt.Sprintf("%s, and %s runs %s", skipReason, t.backend.Name, running)
+	}
+	return closest, ""
+}
+
+func (t *trial) changesUpTo(step int) (changes []cluster.Change) {
+	for _, outcome := range t.outcomes[:step+1] {
+		changes = append(changes, outcome.changes...)
+	}
+	return changes
 }
 
 // firstDifference returns the index of a step with both sides after it, or -1.
-func (t *trial) firstDifference(simulated *trial, olderV1 bool) (step int, expected, found []string) {
+func (t *trial) firstDifference(simulated *trial, release compare.Release) (step int, expected, found []string) {
 	for i := range min(len(t.outcomes), len(simulated.outcomes)) {
-		expected, found = compare.Lines(simulated.outcomes[i].state, olderV1), compare.Lines(t.outcomes[i].state, olderV1)
+		expected, found = release.Lines(simulated.outcomes[i].state, t.outcomes[i].state)
 		if simulated.failedAt(i) != t.failedAt(i) {
 			return i, append(simulated.describeStep(i), expected...), append(t.describeStep(i), found...)
 		}

@@ -3,6 +3,7 @@ package runner_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,6 +67,82 @@ func TestWhatARealBackEndCannotRunIsSkippedWithTheReason(t *testing.T) {
 		result := runtest.Run(t, "Feature: f\n"+tag+"\nScenario: s\nThen nothing is installed", pair(altered{}, altered{})).Scenarios[0]
 		if result.SkipReason != want || (result.Status == reports.Passed) != (want == "") {
 			t.Errorf("%s: %s with reason %q, want %q", tag, result.Status, result.SkipReason, want)
+		}
+	}
+}
+
+// release is a simulator that claims another version of OLM, and edits the catalogs that it is given.
+type release struct {
+	cluster.Backend
+	version string
+	edit    func(*cluster.Source)
+}
+
+func (r release) OLMVersion(context.Context, cluster.API) (string, error) { return r.version, nil }
+
+func (r release) Open(ctx context.Context, options cluster.Options) (cluster.Cluster, error) {
+	c, err := r.Backend.Open(ctx, options)
+	return editing{c, r.edit}, err
+}
+
+type editing struct {
+	cluster.Cluster
+	edit func(*cluster.Source)
+}
+
+func (e editing) Publish(ctx context.Context, sources ...cluster.Source) error {
+	sources = slices.Clone(sources)
+	for i := range sources {
+		e.edit(&sources[i])
+	}
+	return e.Cluster.Publish(ctx, sources...)
+}
+
+func runOnV1(t *testing.T, csvPatch, version string, edit func(*cluster.Source)) reports.Scenario {
+	t.Helper()
+	return runtest.Run(t, `Feature: f
+@olm:v1
+Scenario: s
+  Given a catalog "main" with bundles:
+    | package | version |
+    | app     | 1.0.0   |
+  And "app" at "1.0.0" in catalog "main" has its CSV patched with:
+    """
+    `+csvPatch+`
+    """
+  When I install extension "app"
+  Then ClusterExtension "app" exists`,
+		runner.Options{Backends: []runner.Backend{runner.Simulator(), {Name: "other", Backend: release{runner.Simulator(), version, edit}}}}).Scenarios[0]
+}
+
+func patchingCSV(t *testing.T, patch string) func(*cluster.Source) {
+	return func(source *cluster.Source) {
+		var err error
+		if source.Content, err = source.Content.WithCSVPatch("app", "1.0.0", []byte(patch)); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestCatalogsAndRenderedObjectsAreCompared(t *testing.T) {
+	for want, edit := range map[string]func(*cluster.Source){
+		"ClusterCatalog main: priority 7": func(source *cluster.Source) { source.Priority = 7 },
+		"pod annotation color: red":       patchingCSV(t, "metadata: {annotations: {color: red}}"),
+		"allows [get]":                    patchingCSV(t, "spec: {install: {spec: {clusterPermissions: [{serviceAccountName: a, rules: [{verbs: [get], apiGroups: [a], resources: [b]}]}]}}}"),
+	} {
+		failure := runOnV1(t, "spec: {displayName: App}", "1.11.0", edit).Failure
+		if failure == nil || failure.Cause != reports.Difference || !strings.Contains(fmt.Sprint(failure.Found), want) {
+			t.Errorf("want a difference with %q, found %+v", want, failure)
+		}
+	}
+}
+
+func TestABundleThatTheReleaseTreatsDifferentlyIsASkip(t *testing.T) {
+	const supporting = "spec: {installModes: [{type: %s, supported: true}]}"
+	for version, want := range map[string]reports.Status{"1.5.1": reports.Skipped, "1.6.0": reports.Failed, "": reports.Failed} {
+		result := runOnV1(t, fmt.Sprintf(supporting, "OwnNamespace"), version, patchingCSV(t, fmt.Sprintf(supporting, "AllNamespaces")))
+		if result.Status != want || (want == reports.Skipped) != strings.HasSuffix(result.SkipReason, "requires since 1.6.0, and other runs 1.5.1") {
+			t.Errorf("%q: %s with reason %q, want %s", version, result.Status, result.SkipReason, want)
 		}
 	}
 }

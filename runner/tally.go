@@ -28,6 +28,8 @@ type tally struct {
 	difference  *reports.Failure
 	proofs      []*proof
 	warnings    []reports.Warning
+	// incomparable says why the trial on the real back end does not count, which shows only once it has run.
+	incomparable string
 	// alternatives is nil unless the simulator runs the case.
 	alternatives *chance.Exploration
 
@@ -140,6 +142,9 @@ func (v *tally) judge() {
 	var shown *trial
 	if len(v.simulated) > 0 {
 		shown = cmp.Or(v.firstFailed, v.simulated[0])
+	}
+	if v.incomparable != "" {
+		v.skipReason, v.onCluster = v.incomparable, nil
 	}
 	tooMany := v.tooManyAlternatives()
 	if tooMany != nil {

@@ -131,7 +131,7 @@ func (t *trial) endStep(ctx context.Context, err error) bool {
 
 func (t *trial) close(ctx context.Context) error {
 	if t.tally.compares(t) && t.backend == t.tally.plan.real {
-		t.tally.difference = t.differenceFrom(ctx, t.tally.simulated)
+		t.tally.difference, t.tally.incomparable = t.differenceFrom(ctx, t.tally.simulated)
 	}
 	t.warnings, t.log = t.log.standing(t.File, t.failure == nil), warningLog{}
 	t.graphs = t.drawGraphs(ctx)

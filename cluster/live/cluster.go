@@ -145,7 +145,7 @@ func (c *Cluster) sees(obj *unstructured.Unstructured) bool {
 	switch _, copied := obj.GetLabels()[v1alpha1.CopiedLabelKey]; {
 	case object.KindOf(obj) == object.Namespace:
 		return c.namespaces.Has(obj.GetName())
-	case c.foreign.Has(obj.GetUID()):
+	case c.foreign.Has(obj.GetUID()), namespace == "" && slices.ContainsFunc(obj.GetOwnerReferences(), c.isForeignOwner):
 		return false
 	case copied:
 		return c.madeNamespace(namespace)
@@ -153,6 +153,8 @@ func (c *Cluster) sees(obj *unstructured.Unstructured) bool {
 		return namespace == "" || c.namespaces.Has(namespace)
 	}
 }
+
+func (c *Cluster) isForeignOwner(owner metav1.OwnerReference) bool { return c.foreign.Has(owner.UID) }
 
 func (c *Cluster) madeNamespace(name string) bool {
 	return slices.Contains(c.made, object.Namespace.Ref("", name))

@@ -15,6 +15,10 @@ var (
 	imageReference = regexp.MustCompile(`Installed bundle \S+ successfully`)
 	// roleName is that of a refused role or binding, which ends in a hash upstream and in a number in the simulator.
 	roleName = regexp.MustCompile(`\S+-(?:\d+|[0-9A-Za-z]{35,38})(: \w+\.rbac\.authorization\.k8s\.io )"[^"]*"`)
+	// webhookName is the name that the API server generates for a webhook configuration of OLM v0.
+	webhookName = regexp.MustCompile(`(WebhookConfiguration\.admissionregistration\.k8s\.io "[^"]*)[a-z0-9]{5}"`)
+	// pullError is the registry's account of an image that it does not have.
+	pullError = regexp.MustCompile(`(?s)(error creating image source: ).*`)
 	// transportError is the network's account of a catalog that is down, with its addresses.
 	transportError = regexp.MustCompile(`(error using catalogsource \S+: )[^\]]*?(, error using catalogsource|\]$|$)`)
 )
@@ -34,25 +38,11 @@ func newMask(site cluster.Site, namespaces []string) func(string) string {
 		text = planName.ReplaceAllString(names.Replace(text), "<plan>")
 		text = roleName.ReplaceAllString(text, "<role>$1<role>")
 		text = imageReference.ReplaceAllString(text, "Installed bundle <image> successfully")
+		text = webhookName.ReplaceAllString(text, `$1<random>"`)
+		text = pullError.ReplaceAllString(text, "$1<cause>")
 		if !strings.Contains(text, "/@existing: ") {
 			text = transportError.ReplaceAllString(text, "$1<cause>$2")
 		}
 		return text
 	}
-}
-
-// Lines words facts for comparing. Against an older operator-controller than the simulator's, it leaves out
-// what that is known to put differently.
-func Lines(facts []Fact, olderV1 bool) []string {
-	lines := []string{}
-	for _, fact := range facts {
-		switch {
-		case olderV1 && fact.QuietDeprecation:
-		case olderV1 || fact.Message == "":
-			lines = append(lines, fact.Claim)
-		default:
-			lines = append(lines, fact.Claim+": "+fact.Message)
-		}
-	}
-	return lines
 }

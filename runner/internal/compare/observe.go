@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
@@ -19,13 +19,14 @@ type Fact struct {
 	Claim string
 	// Message is OLM's wording that goes with the claim.
 	Message string
-	// QuietDeprecation marks a deprecation condition of an extension that is not True.
-	QuietDeprecation bool
+	// condition is the status condition that the fact is about, if any.
+	condition cluster.Condition
 }
 
-// Observe lists the facts about the scenario's namespaces, and about extensions, in order.
+// Observe lists the facts about OLM's objects in the scenario's namespaces, or on v1 about ClusterCatalogs,
+// extensions and what they installed.
 func Observe(ctx context.Context, c cluster.Cluster, api cluster.API, namespaces []string) ([]Fact, error) {
-	kinds, places := []object.Kind{object.ClusterExtension}, []string{""}
+	kinds, places := slices.DeleteFunc(slices.Clone(object.KnownKinds()), func(kind object.Kind) bool { return !api.Serves(kind) }), []string{""}
 	if api == cluster.V0 {
 		kinds, places = []object.Kind{object.Subscription, object.InstallPlan, object.ClusterServiceVersion}, namespaces
 	}
@@ -51,7 +52,6 @@ func Observe(ctx context.Context, c cluster.Cluster, api cluster.API, namespaces
 			facts = append(facts, fact)
 		}
 	}
-	slices.SortFunc(facts, func(a, b Fact) int { return strings.Compare(a.Claim+a.Message, b.Claim+b.Message) })
 	return facts, nil
 }
 
@@ -76,11 +76,16 @@ func factsOf(obj object.Object, all []object.Object) []Fact {
 		facts = append(facts,
 			Fact{Claim: fmt.Sprintf("%s: package %q, channel %q, catalog %q, startingCSV %q", subject, spec.Package, spec.Channel, spec.CatalogSource, spec.StartingCSV)},
 			Fact{Claim: fmt.Sprintf("%s: state %q, currentCSV %q, installedCSV %q, plan %s", subject, status.State, status.CurrentCSV, status.InstalledCSV, planOf(obj, all))})
+	case *ocv1.ClusterCatalog:
+		facts = append(facts, Fact{Claim: fmt.Sprintf("%s: priority %d, %s, labels %v, has content %t",
+			subject, obj.Spec.Priority, obj.Spec.AvailabilityMode, obj.Labels, obj.Status.ResolvedSource != nil)})
+	case *ocv1.ClusterExtension:
+	default:
+		return renderedFacts(obj)
 	}
 	for _, condition := range cluster.ConditionsOf(obj) {
 		if !lingers(condition) && !saysCatalogsAreHealthy(condition) {
-			quiet := strings.HasSuffix(condition.Type, "Deprecated") && condition.Status != "True"
-			facts = append(facts, Fact{Claim: subject + ": " + condition.String(), Message: condition.Message, QuietDeprecation: quiet})
+			facts = append(facts, Fact{Claim: subject + ": " + condition.String(), Message: condition.Message, condition: condition})
 		}
 	}
 	return facts
