@@ -6,13 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/yaml"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -86,27 +82,4 @@ func (b Builder) manifests(catalog string, bundle *catalogs.Bundle) ([]manifest,
 		add(other, other.GetKind())
 	}
 	return manifests, err
-}
-
-func (b Builder) adapt(deployment *appsv1.DeploymentSpec) {
-	pod := &deployment.Template.Spec
-	if !b.KeepOperators || slices.ContainsFunc(pod.Containers, func(c corev1.Container) bool { return c.Image == catalogs.OperatorImage }) {
-		runStandIn(pod, b.operatorImage())
-	}
-	if metav1.HasAnnotation(deployment.Template.ObjectMeta, catalogs.NeverReadyAnnotation) && len(pod.Containers) > 0 {
-		deployment.MinReadySeconds = 0
-		deployment.ProgressDeadlineSeconds = new(max(1, int32(cmp.Or(b.ProgressDeadline, 5*time.Second).Seconds())))
-		pod.Containers[0].ReadinessProbe = &corev1.Probe{
-			ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(1)}},
-		}
-	}
-}
-
-// runStandIn drops what only the true operator could satisfy: its commands, probes, mounts and secrets.
-func runStandIn(pod *corev1.PodSpec, image string) {
-	pod.InitContainers, pod.Volumes, pod.TerminationGracePeriodSeconds = nil, nil, new(int64(1))
-	for i, c := range pod.Containers {
-		env := slices.DeleteFunc(c.Env, func(v corev1.EnvVar) bool { return v.ValueFrom != nil && v.ValueFrom.FieldRef == nil })
-		pod.Containers[i] = corev1.Container{Name: c.Name, Image: image, Ports: c.Ports, Env: env, SecurityContext: c.SecurityContext}
-	}
 }

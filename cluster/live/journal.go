@@ -3,6 +3,7 @@ package live
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -138,24 +139,31 @@ func stateOf(obj *unstructured.Unstructured) string {
 		delete(status, "conditions") // a log of past phases
 		delete(status, "requirementStatus")
 	}
-	dropTimes(status)
+	dropNoise(status)
 	text, _ := json.Marshal(status) // it came from JSON
 	return fmt.Sprintf("%d %t %s", obj.GetGeneration(), obj.GetDeletionTimestamp() != nil, text)
 }
 
-func dropTimes(value any) {
+// varying is the parts of a message that differ at each retry of one failure: the generated name of a refused
+// webhook configuration, and the findings of the CRD upgrade check, which come in any order and may be cut short.
+var varying = regexp.MustCompile(`WebhookConfiguration\.admissionregistration\.k8s\.io "[^"]*"|(?s:validating upgrade for CRD .*)`)
+
+// dropNoise removes times, and the varying parts of messages.
+func dropNoise(value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, field := range value {
-			if strings.HasSuffix(key, "Time") || slices.Contains([]string{"lastUpdated", "lastConnect", "lastUnpacked", "resourceVersion"}, key) {
+			if message, isText := field.(string); isText && key == "message" {
+				value[key] = varying.ReplaceAllString(message, "...")
+			} else if strings.HasSuffix(key, "Time") || slices.Contains([]string{"lastUpdated", "lastConnect", "lastUnpacked", "certsLastUpdated", "certsRotateAt", "resourceVersion"}, key) {
 				delete(value, key)
 			} else {
-				dropTimes(field)
+				dropNoise(field)
 			}
 		}
 	case []any:
 		for _, item := range value {
-			dropTimes(item)
+			dropNoise(item)
 		}
 	}
 }

@@ -1,11 +1,13 @@
 package live
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -128,5 +130,23 @@ func TestATimeoutSaysWhatWasMoving(t *testing.T) {
   InstallPlan "stuck" is in phase "Installing". retrying execution`
 	if got := c.unsettled("too long").Error(); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestOneFailureInNewWordsIsNoProgress(t *testing.T) {
+	for format, want := range map[string]int{
+		`validating upgrade for CRD "a": finding %d comes first`:                           1,
+		`ValidatingWebhookConfiguration.admissionregistration.k8s.io "hook-%d" is invalid`: 1,
+		`error for resolved bundle "a.v%d": validating upgrade for CRD "a": a finding`:     5,
+	} {
+		j := newJournal()
+		for i := range 5 {
+			extension := &ocv1.ClusterExtension{ObjectMeta: metav1.ObjectMeta{Name: "kiln", UID: "extension"}}
+			extension.Status.Conditions = []metav1.Condition{{Type: ocv1.TypeProgressing, Message: fmt.Sprintf(format, i)}}
+			note(t, &j, extension)
+		}
+		if j.progress != want {
+			t.Errorf("%s: progress %d, want %d", format, j.progress, want)
+		}
 	}
 }
