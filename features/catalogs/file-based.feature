@@ -23,7 +23,7 @@ Feature: File-based catalogs are read as opm reads them
   Scenario: A blob of an unknown schema is passed over
     Given a catalog "main" with content:
       """
-      {"schema": "example.com/owners", "package": "mug", "entries": "the mug team"}
+      {"schema": "example.com.owners", "package": "mug", "entries": "the mug team"}
       {"schema": "olm.package", "name": "mug", "defaultChannel": "stable"}
       {"schema": "olm.channel", "package": "mug", "name": "stable", "entries": [{"name": "mug.v1.0.0"}]}
       {"schema": "olm.bundle", "package": "mug", "name": "mug.v1.0.0", "image": "registry.example.com/mug:v1",
