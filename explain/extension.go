@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -66,7 +67,7 @@ const ownerLabel = "olm.operatorframework.io/owner-name"
 
 // takenCRD finds another extension that has a CRD which the chosen bundle has too.
 func (s State) takenCRD(ext *ocv1.ClusterExtension, chosen Bundle) (Cause, bool) {
-	wanted := s.crdsOf(chosen)
+	wanted := sync.OnceValue(func() []string { return s.crdsOf(chosen) })
 	for _, other := range objectsOf[*ocv1.ClusterExtension](s, "") {
 		installed, ok := cluster.InstalledBy(other)
 		if !ok || other == ext {
@@ -80,7 +81,7 @@ func (s State) takenCRD(ext *ocv1.ClusterExtension, chosen Bundle) (Cause, bool)
 				owned = append(owned, crd.Name)
 			}
 		}
-		if name, taken := find(wanted, func(name string) bool { return slices.Contains(owned, name) }); taken {
+		if name, taken := find(wanted(), func(name string) bool { return slices.Contains(owned, name) }); taken {
 			return Cause{Kind: APIConflict, Bundle: chosen, By: rival, Object: object.RefTo(other), Detail: "the CRD " + name}, true
 		}
 	}

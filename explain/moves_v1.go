@@ -52,7 +52,9 @@ func (s State) extensionMoves(e Explanation) []move {
 			}
 		}
 	}
-	if e.Version != "" && e.Version != ext.Spec.Source.Catalog.Version {
+	// A pin does not help a version that was chosen already, and then refused.
+	refused := culprit.Bundle.Version == e.Version && slices.Contains([]Kind{HasDependency, InstallFailed, APIConflict}, culprit.Kind)
+	if e.Version != "" && !refused && e.Version != ext.Spec.Source.Catalog.Version {
 		actions = append(actions, pin(ref, e.Version))
 	} else if e.Version == "" && ext.Spec.Source.Catalog.Version != "" {
 		actions = append(actions, pin(ref, ""))
@@ -117,13 +119,13 @@ func extensionDetours(ext *ocv1.ClusterExtension, p *catalogs.Package, stranded 
 	return moves
 }
 
-// olderVersions lists, newest first, the versions below the given one to which the extension could be pinned.
+// olderVersions lists, newest first, the versions below the given one to which the extension could move.
 func (s State) olderVersions(ext *ocv1.ClusterExtension, below string) []string {
 	problem := s.problemOf(ext)
 	verdicts, _ := olmv1.Explain(problem) // The failure is the one being remedied.
 	var older []string
 	for _, version := range slices.Backward(resolutionV1{problem, verdicts}.versions()) {
-		if len(older) < mostOlderVersions && versions.Compare(version, below) < 0 {
+		if len(older) < mostOlderVersions && versions.Compare(version, below) < 0 && (problem.Installed == nil || version != problem.Installed.Version) {
 			problem.Request.Version = version
 			if _, err := olmv1.Resolve(problem); err == nil {
 				older = append(older, version)

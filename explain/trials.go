@@ -36,6 +36,13 @@ func (s State) Remedies(ctx context.Context, e Explanation) ([]Remedy, error) {
 }
 
 func (s State) search(ctx context.Context, e Explanation) ([]Remedy, error) {
+	var queue [][]move
+	for _, m := range s.moves(e) {
+		queue = append(queue, []move{m})
+	}
+	if len(queue) == 0 {
+		return nil, nil
+	}
 	session, err := whatif.State(s).Open(ctx, nil)
 	if err != nil {
 		return nil, err
@@ -45,10 +52,6 @@ func (s State) search(ctx context.Context, e Explanation) ([]Remedy, error) {
 		return nil, err
 	}
 	var remedies []Remedy
-	var queue [][]move
-	for _, m := range s.moves(e) {
-		queue = append(queue, []move{m})
-	}
 	for next := 0; next < min(len(queue), mostTrials) && ctx.Err() == nil; next++ {
 		moves := queue[next]
 		if len(moves) > 1 && slices.ContainsFunc(remedies, func(r Remedy) bool { return r.Risk < Removes }) {

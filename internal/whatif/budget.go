@@ -3,6 +3,10 @@ package whatif
 import (
 	"context"
 	"errors"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/olmspec/olmspec/cluster"
 )
 
 // ErrOverBudget is what a Session returns in place of settling, once a Budget is spent.
@@ -46,4 +50,36 @@ func (b *Budget) spend(work int) {
 	for ; b != nil; b = b.outer {
 		b.Spent += work
 	}
+}
+
+// fieldsPerWrite is how many fields of a CRD's schema count as one more write. Checking a real CRD, which can have
+// tens of thousands, costs more than all else in an upgrade.
+const fieldsPerWrite = 4
+
+func workOf(changes []cluster.Change) int {
+	fields := 0
+	for _, change := range changes {
+		if crd, ok := change.After.(*apiextensionsv1.CustomResourceDefinition); ok && (change.Before == nil || change.Before.GetGeneration() != crd.Generation) {
+			for _, version := range crd.Spec.Versions {
+				if version.Schema != nil {
+					fields += fieldsOf(version.Schema.OpenAPIV3Schema)
+				}
+			}
+		}
+	}
+	return len(changes) + fields/fieldsPerWrite
+}
+
+func fieldsOf(schema *apiextensionsv1.JSONSchemaProps) int {
+	if schema == nil {
+		return 0
+	}
+	count := len(schema.Properties)
+	for _, property := range schema.Properties {
+		count += fieldsOf(&property)
+	}
+	if schema.Items != nil {
+		count += fieldsOf(schema.Items.Schema)
+	}
+	return count
 }

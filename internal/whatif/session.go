@@ -134,8 +134,9 @@ func (s *Session) settle(ctx context.Context) error {
 		return err
 	}
 	changes, err := s.Cluster.Settle(ctx)
-	budgetOf(ctx).spend(len(changes))
-	s.Work += len(changes)
+	work := workOf(changes)
+	budgetOf(ctx).spend(work)
+	s.Work += work
 	s.changes, s.Moving = append(s.changes, changes...), err != nil
 	for _, change := range changes {
 		if loop := s.History.Record(change); loop != nil && err == nil {
