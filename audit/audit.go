@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -28,6 +29,8 @@ type Options struct {
 	Switches []string
 	// Strict has a warning fail the audit.
 	Strict bool
+	// Platform, such as "openshift:4.21", adds a note for each channel head that does not suit it.
+	Platform string
 	// Progress is told how many starts have been followed, never concurrently.
 	Progress func(done, total int)
 }
@@ -60,11 +63,15 @@ type Report struct {
 // Run audits the catalogs. An error means that the options are unusable, or that a limit was reached.
 func Run(ctx context.Context, options Options) (*Report, error) {
 	r := &Report{started: time.Now(), strict: options.Strict}
-	var err error
+	on, err := platform.Parse(options.Platform)
+	if err != nil {
+		return nil, err
+	}
 	if r.scope, err = newScope(options); err != nil {
 		return nil, err
 	}
 	r.findings = r.invalidFindings()
+	r.noteHeads(on)
 	surveys, err := r.surveys()
 	if err != nil {
 		return nil, err

@@ -7,7 +7,9 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/variant"
 )
 
@@ -24,6 +26,9 @@ type Backend interface {
 // Options say which OLM a scenario wants.
 type Options struct {
 	API API
+	// Platform is for a real back end to match with stand-in CRDs, if Survey.Fit allows it. Gates are for OLM v1.
+	Platform platform.Platform
+	Gates    gate.Set
 	// Variants and Chooser are for the simulator only.
 	Variants variant.Set
 	Chooser  *chance.Chooser

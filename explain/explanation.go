@@ -33,6 +33,8 @@ type Explanation struct {
 	Causes []Cause `json:"causes"`
 	// Message is OLM's own, unchanged. It is empty where OLM says nothing.
 	Message string `json:"message,omitempty"`
+	// Hints name the platform, step or gate that has what the cluster lacks.
+	Hints []string `json:"hints,omitempty"`
 }
 
 // Culprit is the first cause that is more than background, or else the first. With no causes it is the zero Cause.

@@ -31,7 +31,7 @@ func (s State) namespace(name string) *namespace {
 	}
 	subs := slices.DeleteFunc(objectsOf[*v1alpha1.Subscription](s, name), func(sub *v1alpha1.Subscription) bool { return sub.Spec == nil })
 	csvs := slices.DeleteFunc(objectsOf[*v1alpha1.ClusterServiceVersion](s, name), (*v1alpha1.ClusterServiceVersion).IsCopied)
-	global := cmp.Or(s.CatalogNamespace, "olm")
+	global := cmp.Or(s.CatalogNamespace, s.Platform.CatalogNamespace())
 	n.Problem = problem.V0(group, subs, csvs, problem.CatalogsV0(s.Sources, global), global)
 	n.Variants = s.Variants
 	n.resolution = sync.OnceValue(func() resolutionV0 { return resolveV0(n.Problem) })

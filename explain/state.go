@@ -8,8 +8,10 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/order"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
@@ -19,15 +21,17 @@ import (
 type State struct {
 	API      cluster.API
 	Variants variant.Set
+	Platform platform.Platform
+	Gates    gate.Set
 	cluster.Found
 }
 
 // Explain answers a question from the objects as they are. It runs the resolver, and no simulator.
 func (s State) Explain(q Question) Explanation {
 	if s.API == cluster.V1 {
-		return s.explainExtension(q)
+		return s.withHints(s.explainExtension(q))
 	}
-	return s.namespace(q.Namespace).explain(q)
+	return s.withHints(s.namespace(q.Namespace).explain(q))
 }
 
 // ExplainAll answers, from one resolution, for each of the Requested packages of a namespace, and for any other whose
@@ -45,7 +49,7 @@ func (s State) ExplainAll(namespace string) []Explanation {
 	}
 	var all []Explanation
 	for _, pkg := range packages {
-		all = append(all, explain(Question{Namespace: namespace, Package: pkg}))
+		all = append(all, s.withHints(explain(Question{Namespace: namespace, Package: pkg})))
 	}
 	return all
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
-// Lines words the causes, a sentence each, and then gives OLM's own message unless one of them has it.
+// Lines words the causes, a sentence each. Then come OLM's own message, unless one of them has it, and the hints.
 func (e Explanation) Lines() []string {
 	var lines []string
 	for _, c := range e.Causes {
@@ -20,7 +20,7 @@ func (e Explanation) Lines() []string {
 	if e.Message != "" && !slices.ContainsFunc(e.Causes, func(c Cause) bool { return c.Error == e.Message }) {
 		lines = append(lines, "OLM says: "+e.Message)
 	}
-	return lines
+	return append(lines, e.Hints...)
 }
 
 func (b Bundle) String() string {

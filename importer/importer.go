@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/dump"
 	"github.com/olmspec/olmspec/importer/internal/scene"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -29,6 +30,8 @@ type Options struct {
 	Namespace string
 	// CatalogNamespace holds OLM v0's global catalogs. If it is empty, it is worked out from the dump.
 	CatalogNamespace string
+	// Platform is what the cluster runs, such as "openshift:4.21". If it is empty, it is worked out from the dump.
+	Platform string
 	// Out is the folder for the scenarios.
 	Out string
 	// Minimize writes small scenarios with invented names, in place of those with the objects as found.
@@ -41,6 +44,8 @@ type Report struct {
 	Error     string
 	Asked     *reports.Asked
 	Diagnoses []Diagnosis
+	// Platform is the one that was simulated, if anything was.
+	Platform string
 	// Warnings are about the dump as a whole.
 	Warnings []string
 }
@@ -88,6 +93,10 @@ func Import(ctx context.Context, options Options) (*Report, error) {
 	if options.Out == "" {
 		return nil, errors.New("no folder was named for the scenarios")
 	}
+	named, err := platform.Parse(options.Platform)
+	if err != nil {
+		return nil, err
+	}
 	found, err := dump.Read(ctx, options.Dumps...)
 	if err != nil {
 		return nil, err
@@ -101,7 +110,8 @@ func Import(ctx context.Context, options Options) (*Report, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	report := &Report{Warnings: found.Warnings, Diagnoses: make([]Diagnosis, len(scenes))}
+	on, warnings := scene.Place(scenes, found, named)
+	report := &Report{Platform: on.String(), Warnings: append(found.Warnings, warnings...), Diagnoses: make([]Diagnosis, len(scenes))}
 	for i, s := range scenes {
 		if report.Diagnoses[i], err = diagnose(ctx, s); err != nil {
 			return nil, err

@@ -28,13 +28,16 @@ func (p *plan) noteOpened(o source.Opened, overlay bool) {
 	}
 }
 
-// asked names the catalogs that were read, and the release of OLM that each back end had for the APIs of the cases.
+// asked names the catalogs that were read, the platforms, and the release of OLM that each back end had for the APIs of the cases.
 func (p *plan) asked(ctx context.Context, backends ...*Backend) *reports.Asked {
 	var found reports.Asked
 	for key, digest := range p.opened.Range {
 		c := key.(openedCatalog)
 		c.Digest = digest.(string)
 		found.Catalogs = append(found.Catalogs, c.AskedCatalog)
+	}
+	for _, c := range p.cases {
+		found.Platforms = append(found.Platforms, c.platform.String())
 	}
 	for _, same := range grouping.By(p.cases, func(c *testCase) cluster.API { return c.api }) {
 		for _, backend := range backends {

@@ -43,6 +43,8 @@ func (p *plan) reasonToSkip(ctx context.Context, c *testCase) (string, error) {
 	for _, written := range c.Steps {
 		if step := p.vocabulary.Match(written.Text); step != nil && step.Seeds() {
 			return "objects with their status as found can be given to the simulator only", nil
+		} else if step != nil && step.UpgradesCluster() {
+			return "a cluster can be upgraded on the simulator only", nil
 		}
 	}
 	backend := p.real
@@ -51,15 +53,15 @@ func (p *plan) reasonToSkip(ctx context.Context, c *testCase) (string, error) {
 		return fmt.Sprintf("@olm:%s runs on the simulator only", c.api), nil
 	case len(c.variants) > 0:
 		return fmt.Sprintf("@variant:%s runs on the simulator only", c.variants[0]), nil
-	case c.since == nil:
-		return "", nil
+	case c.since == nil && c.gates == nil:
+		return p.fitPlatform(ctx, c)
 	}
 	running, err := backend.OLMVersion(ctx, c.api)
 	if err != nil {
 		return "", fmt.Errorf("back end %s: %w", backend.Name, err)
 	}
-	if version, err := semver.ParseTolerant(running); err == nil && version.LT(*c.since) {
-		return fmt.Sprintf("@since:%s, and %s runs %s", c.since, backend.Name, running), nil
+	if version, err := semver.ParseTolerant(running); err == nil && c.lackingRelease(version) != "" {
+		return fmt.Sprintf("%s, and %s runs %s", c.lackingRelease(version), backend.Name, running), nil
 	}
-	return "", nil
+	return p.fitPlatform(ctx, c)
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -17,7 +18,7 @@ func (p *plan) faultsOf(c *testCase) []*reports.Failure {
 			// The scenario will be skipped.
 			asserts = true
 		case step != nil:
-			asserts = asserts || (step.Asserts() && !written.Background)
+			asserts = asserts || (p.claims(c, i) && !written.Background)
 			if err := step.Check(c.api, written.Input); err != nil {
 				faults = append(faults, stepFailure(written, err))
 			}
@@ -35,8 +36,11 @@ func (p *plan) faultsOf(c *testCase) []*reports.Failure {
 	return faults
 }
 
-// unmetNeed says why a case cannot run on any back end, if a tag or a step of its dialect calls for what none has.
+// unmetNeed says why a case cannot run on any back end, if it calls for what none has.
 func (p *plan) unmetNeed(c *testCase) string {
+	if c.api == cluster.V1 && !c.platform.HasOLMv1() {
+		return c.platform.Title() + " has no OLM v1"
+	}
 	for _, tag := range c.Tags {
 		if need := p.vocabulary.TagNeeds(tag.Name); need != "" {
 			return "needs " + need

@@ -104,7 +104,9 @@ func flatten(err error) []error {
 // simulate gives a case a world on the simulator, in which chance always takes its first alternative.
 func (p *plan) simulate(ctx context.Context, c *testCase, log *warningLog) (*steps.World, error) {
 	log.line = c.Line
-	simulated, err := Simulator().Open(ctx, cluster.Options{API: c.api, Variants: c.variants, Chooser: chance.Replay(nil), Warn: log.addMessage})
+	simulated, err := Simulator().Open(ctx, cluster.Options{
+		API: c.api, Platform: c.platform, Gates: c.gates, Variants: c.variants, Chooser: chance.Replay(nil), Warn: log.addMessage,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,8 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/gate"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner/internal/feature"
@@ -30,6 +32,8 @@ type plan struct {
 	opened *sync.Map
 	// fileWarnings belong to no scenario.
 	fileWarnings []reports.Warning
+	// surveys are what the real back end has told so far.
+	surveys map[cluster.API]cluster.Survey
 	// tables, if set, takes the failures of table assertions, so that they can be rewritten.
 	tables *foundTables
 }
@@ -43,11 +47,18 @@ func (p *plan) stepAfter(c *testCase, i int) *steps.Step {
 }
 
 func (p *plan) settingOf(c *testCase) steps.Setting {
-	script := make([]steps.Input, len(c.Steps))
-	for i, step := range c.Steps {
+	return steps.Setting{
+		API: c.api, Platform: c.platform, Gates: c.gates,
+		Dir: filepath.Dir(c.File), Library: p.library, Overlay: p.Overlay, Script: scriptOf(c.Scenario), Opened: p.noteOpened,
+	}
+}
+
+func scriptOf(scenario *feature.Scenario) []steps.Input {
+	script := make([]steps.Input, len(scenario.Steps))
+	for i, step := range scenario.Steps {
 		script[i] = step.Input
 	}
-	return steps.Setting{API: c.api, Dir: filepath.Dir(c.File), Library: p.library, Overlay: p.Overlay, Script: script, Opened: p.noteOpened}
+	return script
 }
 
 // testCase is one scenario or Examples row under one API. It gives one result.
@@ -55,6 +66,8 @@ type testCase struct {
 	*feature.Scenario
 	api               cluster.API
 	variants, catches variant.Set
+	platform          platform.Platform
+	gates             gate.Set
 	since             *semver.Version
 	// severalAPIs says that the scenario has other cases, to be shown beside this one.
 	severalAPIs bool
@@ -77,7 +90,7 @@ func newPlan(options Options) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: &catalogs.Library{}}
+	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: &catalogs.Library{}, surveys: map[cluster.API]cluster.Survey{}}
 	if p.backends, err = sortBackends(options.Backends); err != nil {
 		return nil, err
 	}

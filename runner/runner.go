@@ -25,6 +25,9 @@ type Options struct {
 	Backends []Backend
 	// OLM is the API of scenarios with no @olm: tag. The default is "v0".
 	OLM string
+	// Platform is that of scenarios which name none, such as "openshift:4.21". The default is Kubernetes 1.34, or
+	// with a real back end whatever that runs.
+	Platform string
 	// Dialect names another project's vocabulary to use in place of olmspec's own: "operator-controller". It
 	// brings its own default for OLM.
 	Dialect string
@@ -74,6 +77,9 @@ func Run(ctx context.Context, options Options) (*reports.Results, error) {
 	results := &reports.Results{Started: time.Now()}
 	if options.Dialect != "" {
 		results.Flags = []string{"--dialect", options.Dialect}
+	}
+	if options.Platform != "" {
+		results.Flags = append(results.Flags, "--platform", options.Platform)
 	}
 	p, err := newPlan(options)
 	if err != nil {

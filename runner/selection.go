@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/runner/internal/feature"
 	"github.com/olmspec/olmspec/runner/internal/tagexpr"
 )
@@ -14,6 +15,10 @@ import (
 // selectCases lists those of the files that could be read, and returns the faults of the others.
 func (p *plan) selectCases() error {
 	defaultAPI, err := cluster.ParseAPI(cmp.Or(p.OLM, string(p.vocabulary.DefaultAPI())))
+	if err != nil {
+		return err
+	}
+	defaultPlatform, err := platform.Parse(p.Platform)
 	if err != nil {
 		return err
 	}
@@ -33,7 +38,7 @@ func (p *plan) selectCases() error {
 	p.files, p.fileWarnings = selection.Files, selection.Warnings
 	faults := []error{err}
 	for _, scenario := range selection.Scenarios {
-		d, err := readDirectives(scenario, defaultAPI)
+		d, err := readDirectives(scenario, p.vocabulary, defaultAPI)
 		if err == nil {
 			if !name.MatchString(scenario.Name) || !hasTags(append(tagNames(scenario), "@olm:"+string(d.apis[0]))) {
 				continue
@@ -51,6 +56,7 @@ func (p *plan) selectCases() error {
 			p.cases = append(p.cases, &testCase{
 				Scenario: scenario, api: api, since: d.sinceFor(api), severalAPIs: len(d.apis) > 1,
 				variants: knownTo(api, d.variants), catches: knownTo(api, d.catches),
+				platform: p.vocabulary.PlatformOf(scriptOf(scenario), defaultPlatform), gates: d.gatesFor(api),
 			})
 		}
 	}

@@ -13,25 +13,32 @@ import (
 	"github.com/blang/semver/v4"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/runner/internal/feature"
+	"github.com/olmspec/olmspec/steps"
 )
 
 // directives are what a scenario's tags ask for.
 type directives struct {
 	apis              []cluster.API
 	variants, catches variant.Set
+	gates             gate.Set
 	since             []semver.Version
 }
 
-var tagPrefixes = []string{"@olm", "@variant", "@catches", "@since"}
+var tagPrefixes = []string{"@olm", "@variant", "@catches", "@since", "@gate"}
 
-func readDirectives(scenario *feature.Scenario, defaultAPI cluster.API) (directives, error) {
+func readDirectives(scenario *feature.Scenario, vocabulary *steps.Vocabulary, defaultAPI cluster.API) (directives, error) {
 	var d directives
 	for _, tag := range scenario.Tags {
-		if err := d.read(tag.Name); err != nil {
+		name := tag.Name
+		if g, ok := vocabulary.GateOf(name); ok {
+			name = "@gate:" + string(g)
+		}
+		if err := d.read(name); err != nil {
 			return d, tagFault(scenario, tag, err)
 		}
 	}
@@ -49,6 +56,9 @@ func tagFault(scenario *feature.Scenario, tag feature.Tag, err error) error {
 func (d *directives) checkVariants(scenario *feature.Scenario) error {
 	for _, tag := range scenario.Tags {
 		prefix, name, _ := strings.Cut(tag.Name, ":")
+		if prefix == "@gate" && !slices.Contains(d.apis, cluster.V1) {
+			return tagFault(scenario, tag, fmt.Errorf("gates are OLM v1's, and have no meaning for @olm:%s", d.apis[0]))
+		}
 		knows := func(api cluster.API) bool { return api.Knows(variant.Variant(name)) }
 		if (prefix == "@variant" || prefix == "@catches") && !slices.ContainsFunc(d.apis, knows) {
 			return tagFault(scenario, tag, fmt.Errorf("this variant has no meaning for @olm:%s", d.apis[0]))
@@ -66,6 +76,8 @@ func (d *directives) read(tag string) (err error) {
 		d.variants, err = addParsed(d.variants, variant.Parse, value)
 	case "@catches":
 		d.catches, err = addParsed(d.catches, variant.Parse, value)
+	case "@gate":
+		d.gates, err = addParsed(d.gates, gate.Parse, value)
 	case "@since":
 		version, err := semver.ParseTolerant(value)
 		if err != nil {
@@ -111,6 +123,13 @@ func (d *directives) sinceFor(api cluster.API) *semver.Version {
 		}
 	}
 	return latest
+}
+
+func (d *directives) gatesFor(api cluster.API) gate.Set {
+	if api != cluster.V1 {
+		return nil
+	}
+	return d.gates
 }
 
 func knownTo(api cluster.API, variants variant.Set) variant.Set {

@@ -51,7 +51,7 @@ type stepOutcome struct {
 }
 
 func (t *trial) open(ctx context.Context) (err error) {
-	options := cluster.Options{API: t.api, Variants: t.variants, Chooser: t.chooser, Warn: t.log.addMessage}
+	options := cluster.Options{API: t.api, Platform: t.platform, Gates: t.gates, Variants: t.variants, Chooser: t.chooser, Warn: t.log.addMessage}
 	t.log.line = t.Line
 	if t.proving != "" {
 		options.Variants = append(variant.Set{t.proving}, t.variants...)

@@ -66,10 +66,10 @@ func (p *plan) textWarnings(c *testCase) []reports.Warning {
 			warnf(tag.Line, "%s means nothing to olmspec; did you mean %s?", tag.Name, meant)
 		}
 	}
-	for _, written := range c.Steps {
+	for i, written := range c.Steps {
 		// Another project's dialect has its own habits with keywords.
 		step := p.vocabulary.Match(written.Text)
-		if step != nil && !step.Asserts() && written.Outcome() && p.Dialect == "" && !strings.HasPrefix(written.Text, "I ") {
+		if step != nil && !p.claims(c, i) && written.Outcome() && p.Dialect == "" && !strings.HasPrefix(written.Text, "I ") {
 			warnf(written.Line, "this step reads as a claim under Then, but it changes the cluster and checks nothing; start it with When")
 		}
 	}

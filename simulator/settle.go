@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -8,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // maxIdleRounds bounds the rounds of all controllers in a row that bring no bundle further than it has been in this
@@ -31,6 +33,9 @@ func (s *simulation) Settle(ctx context.Context) ([]cluster.Change, error) {
 		moved, err := s.round()
 		var loop *cluster.LoopError
 		for _, change := range s.world.Store.Drain() {
+			if platform.IsStandIn(cmp.Or(change.After, change.Before)) {
+				continue
+			}
 			changes = append(changes, change)
 			if closed := s.history.Record(change); loop == nil {
 				loop = closed

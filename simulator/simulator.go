@@ -5,12 +5,15 @@ package simulator
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/olm2023"
 	"github.com/olmspec/olmspec/simulator/internal/olmv0"
@@ -19,8 +22,8 @@ import (
 	"github.com/olmspec/olmspec/simulator/internal/world"
 )
 
-// KubernetesVersion is the one that simulated clusters have.
-const KubernetesVersion = kube.Version
+// KubernetesVersion is the one that simulated clusters have, unless a platform is named.
+const KubernetesVersion = "1.34.3"
 
 // Backend opens simulated clusters. The zero value is ready for use.
 type Backend struct{}
@@ -33,10 +36,11 @@ func (Backend) Open(_ context.Context, options cluster.Options) (cluster.Cluster
 	objects := &store.Store{}
 	w := &world.World{
 		API:              options.API,
-		CatalogNamespace: world.CatalogNamespace,
+		CatalogNamespace: options.Platform.CatalogNamespace(),
 		Store:            objects,
-		Server:           kube.NewServer(options.API, objects),
+		Server:           kube.NewServer(options.API, options.Platform, objects),
 		Variants:         options.Variants,
+		Gates:            options.Gates,
 		Chooser:          options.Chooser,
 		Warn:             options.Warn,
 	}
@@ -96,7 +100,20 @@ func (s *simulation) Delete(_ context.Context, ref object.Ref) error {
 }
 
 func (s *simulation) List(_ context.Context, kind object.Kind, namespace string) ([]object.Object, error) {
-	return s.world.Server.List(kind, kind.Ref(namespace, "").Namespace)
+	objects, err := s.world.Server.List(kind, kind.Ref(namespace, "").Namespace)
+	return slices.DeleteFunc(objects, platform.IsStandIn), err
+}
+
+// Serves implements cluster.Discoverable.
+func (s *simulation) Serves(_ context.Context, gvk schema.GroupVersionKind) (bool, error) {
+	return s.world.Server.Serves(gvk), nil
+}
+
+// Upgrade implements cluster.Upgradable. OLM restarts, and so looks at everything again.
+func (s *simulation) Upgrade(_ context.Context, to platform.Platform) error {
+	s.world.Server.Upgrade(to)
+	s.world.Store.Touch()
+	return nil
 }
 
 func (s *simulation) Site() cluster.Site { return site{s.world.CatalogNamespace} }

@@ -52,8 +52,10 @@ func (s *simulation) Patch(_ context.Context, ref object.Ref, mergePatch []byte)
 func (s *simulation) write(kind object.Kind, old, obj object.Object) ([]string, error) {
 	fields, _ := obj.(*unstructured.Unstructured)
 	if _, known := object.Known(kind.GroupKind()); known && fields != nil {
-		fields.SetGroupVersionKind(kind.GroupVersionKind)
 		var err error
+		if fields, err = s.world.Server.InStoredVersion(fields); err != nil {
+			return nil, err
+		}
 		if obj, err = object.TypedStrictly(fields); err != nil {
 			return nil, apicheck.Undecodable(kind, err)
 		}

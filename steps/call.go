@@ -135,6 +135,9 @@ func (s *Step) checkArgument(name, value string) error {
 		return checkWord("condition status", value, "True", "False", "Unknown")
 	case "PHASE":
 		return s.checkPhase(value)
+	case "RELEASE":
+		_, err := s.release(value)
+		return err
 	case "CAUSE":
 		return checkWord("cause", value, explain.Faults()...)
 	case "CHOICE":

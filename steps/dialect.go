@@ -8,6 +8,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
@@ -32,6 +33,12 @@ func (v *Vocabulary) TagNeeds(tag string) string {
 		return ""
 	}
 	return v.tagNeeds(tag)
+}
+
+// GateOf returns the feature gate that a tag switches on, in a dialect whose tags are the names of gates.
+func (v *Vocabulary) GateOf(tag string) (gate.Gate, bool) {
+	g := gate.Gate(strings.TrimPrefix(tag, "@"))
+	return g, v.tagNeeds != nil && gate.All().Has(g)
 }
 
 // Needs names what a use of the step calls for and no back end offers, if anything. Its scenario is then to be skipped.

@@ -41,8 +41,8 @@ func TestDialectRunsUpstreamsOwnFeatures(t *testing.T) {
 			t.Errorf("%s:%d %s: %+v", filepath.Base(scenario.File), scenario.Line, scenario.Status, scenario.Failure)
 		}
 	}
-	if passed := results.Count(reports.Passed); len(files) != 13 || passed < 16 {
-		t.Errorf("%d scenarios of %d files passed, want at least 16 of 13 files", passed, len(files))
+	if passed := results.Count(reports.Passed); len(files) != 13 || passed < 20 {
+		t.Errorf("%d scenarios of %d files passed, want at least 20 of 13 files", passed, len(files))
 	}
 }
 

@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// gateOfTag names what a tag needs, if it names a feature gate that is off in upstream's standard manifest.
+// gateOfTag names what a tag needs, if it names a feature gate that is neither on by default nor simulated.
 func gateOfTag(tag string) string {
 	switch gate := strings.TrimPrefix(tag, "@"); gate {
-	case "BoxcutterRuntime", "SingleOwnNamespaceInstallSupport", "DeploymentConfig", "WebhookProviderOpenshiftServiceCA", "CatalogdHA":
+	case "BoxcutterRuntime", "WebhookProviderOpenshiftServiceCA", "CatalogdHA":
 		return "the feature gate " + gate + ", which is off"
 	default:
 		return ""

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/whatif"
@@ -24,6 +26,9 @@ const (
 func (w *World) Explain(ctx context.Context, failure error) (lines []string) {
 	if loop, ok := errors.AsType[*cluster.LoopError](failure); ok {
 		return explain.Loop(w.shelf.published, loop).Lines()
+	}
+	if meta.IsNoMatchError(failure) {
+		return w.Platform.Advice(failure.Error())
 	}
 	claim, ok := errors.AsType[*Mismatch](failure)
 	if !ok || w.API.Is2023() || w.session.Moving {
@@ -86,7 +91,7 @@ func appendNew(lines []string, more ...string) []string {
 
 // state reads the scenario's part of the cluster, on any back end.
 func (w *World) state(ctx context.Context) (explain.State, error) {
-	state := explain.State{API: w.API, Variants: w.Variants, Found: cluster.Found{Sources: w.shelf.published}}
+	state := explain.State{API: w.API, Variants: w.Variants, Platform: w.Platform, Gates: w.Gates, Found: cluster.Found{Sources: w.shelf.published}}
 	return state.Read(ctx, w.cluster, w.namespaces, w.customKinds...)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
@@ -68,6 +69,25 @@ When I set the selector of extension "app" to "tier notin (beta)"
 Then resolution succeeds`,
 		APIs: onlyV1, run: onRequest("E", setSelector),
 		check: func(c *call) error { _, err := c.selector(); return err },
+	}, {
+		Phrase: `I configure extension "E" with:`,
+		Help:   "Merges the YAML into spec.config.inline, which may have a watchNamespace and a deploymentConfig. The scenario needs the @gate: tag of each.",
+		Example: `Given I install extension "app"
+When I configure extension "app" with:
+  """
+  watchNamespace: ${NAMESPACE}
+  """
+Then it is rejected with "needs the tag @gate:SingleOwnNamespaceInstallSupport"`,
+		APIs: onlyV1, takes: aDocString, check: checkMapping,
+		run: onRequest("E", func(c *call, extension object.Ref) error {
+			inline, err := c.mapping()
+			if err != nil {
+				return err
+			}
+			return setField(c, extension, "spec.config", ocv1.ClusterExtensionConfig{
+				ConfigType: ocv1.ClusterExtensionConfigTypeInline, Inline: &apiextensionsv1.JSON{Raw: inline},
+			})
+		}),
 	}, {
 		Phrase: `I turn off CRD upgrade safety for extension "E"`,
 		Help:   "Sets the preflight check's enforcement to None.",

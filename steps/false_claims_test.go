@@ -123,6 +123,20 @@ And I subscribe to "db"`,
 		`"app" is not installed at "1.1.0" because of "outside-channel"`,
 	},
 }, {
+	apis: []cluster.API{cluster.V0, cluster.V1},
+	given: `Given the cluster is OpenShift "4.20"
+And "app" at "1.1.0" in catalog "main" has property "olm.maxOpenShiftVersion":
+"""
+"4.21"
+"""
+When I follow "app" on channel "stable"
+And I follow "db"`,
+	claims: []string{
+		`the cluster upgrade is blocked by "app"`,
+		"I upgrade the cluster to OpenShift \"4.21\"\nAnd the cluster can be upgraded",
+		"I upgrade the cluster to OpenShift \"4.22\"\nAnd the cluster upgrade is blocked by \"db\"",
+	},
+}, {
 	apis:   []cluster.API{cluster.V1},
 	given:  `When I install extension "app" at version "one"`,
 	claims: []string{`it is rejected with "some other text"`},

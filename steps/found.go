@@ -12,12 +12,11 @@ import (
 )
 
 func foundSteps() []Step {
-	seedable := []cluster.API{cluster.V0, cluster.V1}
 	return []Step{{
 		Phrase: `OLM finds these objects:`,
 		Help: "Puts objects on the cluster all at once and with their status, as in a dump, and OLM carries on from there. " +
 			"What a status takes for granted is made up: CRDs, RBAC and Deployments. OperatorGroups among them replace the one that " +
-			`the namespace started with. Global catalogs are in the namespace "olm". Simulator only: a real back end skips the scenario.`,
+			`the namespace started with. Global catalogs are in the platform's namespace for them, "olm" by default. Simulator only: a real back end skips the scenario.`,
 		Example: `When OLM finds these objects:
   """
   apiVersion: operators.coreos.com/v1alpha1
@@ -30,13 +29,13 @@ func foundSteps() []Step {
     installPlanRef: {name: install-gone, namespace: "${NAMESPACE}"}
   """
 Then nothing is installed`,
-		APIs: seedable, takes: aDocString, seeds: true, check: checkDocuments, run: seedDocuments,
+		APIs: todaysAPIs, takes: aDocString, seeds: true, check: checkDocuments, run: seedDocuments,
 	}, {
 		Phrase: string(phrase.FindsObjectsIn),
 		Help:   `The same, for the documents in a file, such as one that "olmspec import" wrote. Variables expand in it.`,
 		Example: `When OLM finds the objects in "app-subscription.yaml"
 Then "app" is installed at "1.1.0"`,
-		APIs: seedable, seeds: true, check: checkDocuments, run: seedDocuments,
+		APIs: todaysAPIs, seeds: true, check: checkDocuments, run: seedDocuments,
 	}}
 }
 

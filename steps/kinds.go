@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -20,8 +22,8 @@ func (w *World) noteDefinition(obj object.Object) {
 	}
 }
 
-// findKind returns the first kind that passes a test, among the built-in ones and then those that CRDs define
-// or have defined. It also says whether the cluster serves it now.
+// findKind returns the first kind that passes a test, among the built-in ones, those that CRDs define or have
+// defined, and then the rest of the platform's. It also says whether the cluster serves it now.
 func (c *call) findKind(wanted func(object.Kind) bool) (kind object.Kind, served bool, err error) {
 	builtIn := slices.IndexFunc(object.KnownKinds(), wanted)
 	if builtIn >= 0 {
@@ -38,6 +40,9 @@ func (c *call) findKind(wanted func(object.Kind) bool) (kind object.Kind, served
 	}
 	if i := slices.IndexFunc(c.customKinds, wanted); i >= 0 {
 		return c.customKinds[i], false, err
+	}
+	if own, found := c.platformKind(wanted); found {
+		return own, true, err
 	}
 	if builtIn >= 0 && err == nil {
 		err = fmt.Errorf("kind %s of %s has no meaning for @olm:%s", kind.Kind, kind.Group, c.API)
@@ -85,6 +90,9 @@ func (c *call) kindOfDocument(obj *unstructured.Unstructured) (object.Kind, erro
 	kind, served, err := c.findKind(func(kind object.Kind) bool { return kind.GroupKind() == written.GroupKind() })
 	if err == nil && !served {
 		err = fmt.Errorf("apiVersion %s: %w", obj.GetAPIVersion(), c.unknownKind(written.Kind))
+		if platform.Knows(written) {
+			err = errors.New(c.Platform.WhereServed(written))
+		}
 	}
 	return kind, err
 }

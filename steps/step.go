@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // Step is one phrase of a vocabulary.
@@ -33,6 +34,8 @@ type Step struct {
 	denies bool
 	// seeds says that the step sets a status, which only the simulator allows.
 	seeds bool
+	// release reads the step's RELEASE of a platform.
+	release func(string) (platform.Platform, error)
 	// needs names what a use of the step calls for and no back end offers, if anything.
 	needs func(Input) string
 	// expand stands in for World.Expand, in a dialect with variables of its own.
@@ -69,6 +72,7 @@ var (
 	everyAPI      = cluster.APIs()
 	onlyV0        = []cluster.API{cluster.V0}
 	onlyV1        = []cluster.API{cluster.V1}
+	todaysAPIs    = []cluster.API{cluster.V0, cluster.V1}
 	extensionAPIs = []cluster.API{cluster.V1, cluster.April2023, cluster.October2023}
 )
 

@@ -36,6 +36,7 @@ func Standard() *Vocabulary { return standard() }
 var standard = sync.OnceValue(func() *Vocabulary {
 	v := &Vocabulary{api: cluster.V0}
 	v.add("Catalogs", catalogContentSteps(), catalogSettingSteps(), bundleEditSteps())
+	v.add("The platform", platformSteps())
 	v.add("Namespaces", namespaceSteps())
 	v.add("Subscriptions", subscriptionSteps(), planSteps())
 	v.add("Extensions", extensionSteps())

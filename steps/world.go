@@ -8,7 +8,9 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/internal/whatif"
@@ -19,6 +21,9 @@ type Setting struct {
 	API cluster.API
 	// Variants are those in force on the cluster. Only explanations read them.
 	Variants variant.Set
+	// Platform and Gates are those that the cluster was opened with. An upgrade of the cluster moves Platform on.
+	Platform platform.Platform
+	Gates    gate.Set
 	// Dir is the feature file's folder, where relative paths start.
 	Dir     string
 	Library *catalogs.Library
@@ -48,6 +53,9 @@ type World struct {
 	failures map[object.Ref]*metFailure
 	// customKinds outlive their CRDs, so that a scenario can assert that their objects are gone.
 	customKinds []object.Kind
+
+	// upgraded says that a step has tried to upgrade the cluster.
+	upgraded bool
 
 	changes []cluster.Change
 	last    lastChange

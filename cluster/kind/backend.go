@@ -11,6 +11,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/cluster/kind/internal/release"
+	"github.com/olmspec/olmspec/cluster/live"
 )
 
 // Backend gives each open scenario a cluster to itself, and keeps it for the next one. It creates as many as are
@@ -49,11 +50,22 @@ func (b *Backend) Open(ctx context.Context, options cluster.Options) (cluster.Cl
 	if err != nil {
 		return nil, err
 	}
-	opened, err := n.open(ctx, options.API)
+	opened, err := n.open(ctx, options)
 	if err != nil {
 		return nil, errors.Join(err, b.discard(n))
 	}
 	return &scenario{Scenario: opened, backend: b, node: n}, nil
+}
+
+// Survey implements cluster.Surveyable.
+func (b *Backend) Survey(ctx context.Context, api cluster.API) (cluster.Survey, error) {
+	n, err := b.acquire(ctx, api)
+	if err != nil {
+		return cluster.Survey{}, err
+	}
+	defer b.release(n)
+	found, err := live.PlatformOf(ctx, n.rest)
+	return cluster.Survey{Platform: found}, err
 }
 
 // OLMVersion implements cluster.Backend.

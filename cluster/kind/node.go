@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"slices"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
@@ -20,6 +21,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/cluster/kind/internal/release"
+	"github.com/olmspec/olmspec/cluster/live"
 )
 
 // node is a running cluster of one node. It is for one goroutine at a time.
@@ -77,12 +79,18 @@ func (n *node) disconnect() {
 }
 
 // open starts a scenario.
-func (n *node) open(ctx context.Context, api cluster.API) (*pods.Scenario, error) {
-	olm, err := n.provide(ctx, api)
+func (n *node) open(ctx context.Context, options cluster.Options) (*pods.Scenario, error) {
+	olm, err := n.provide(ctx, options.API)
 	if err != nil {
 		return nil, err
 	}
-	if api == cluster.V0 && n.opm == nil {
+	if options.API == cluster.V1 && !slices.Equal(olm.Gates().Flags(), options.Gates.Flags()) {
+		n.config.logf("restarting operator-controller in %s with the gates %v", n.claim.name(), options.Gates)
+		if err := errors.Join(live.AllowConfig(ctx, n.rest, len(options.Gates) > 0), olm.SwitchGates(ctx, options.Gates)); err != nil {
+			return nil, err
+		}
+	}
+	if options.API == cluster.V0 && n.opm == nil {
 		if n.opm, err = n.opmBase(ctx, olm); err != nil {
 			return nil, fmt.Errorf("reading the opm image: %w", err)
 		}
@@ -90,7 +98,7 @@ func (n *node) open(ctx context.Context, api cluster.API) (*pods.Scenario, error
 	return olm.Open(ctx, pods.Supply{Repository: n.registryHost, OPM: n.opm, Deliver: func(_ context.Context, all []images.Image) error {
 		n.registry.Add(all...)
 		return nil
-	}})
+	}}, options.Platform)
 }
 
 func (n *node) opmBase(ctx context.Context, olm *pods.Installation) (v1.Image, error) {

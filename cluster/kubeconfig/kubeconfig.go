@@ -20,6 +20,8 @@ import (
 	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
+	"github.com/olmspec/olmspec/cluster/live"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -123,7 +125,7 @@ func (b *Backend) open(ctx context.Context, api cluster.API) (*pods.Scenario, er
 		}
 	}
 	push := func(ctx context.Context, all []images.Image) error { return images.Push(ctx, all) }
-	return olm.Open(ctx, pods.Supply{Repository: b.config.Registry, OPM: b.opm, Deliver: push})
+	return olm.Open(ctx, pods.Supply{Repository: b.config.Registry, OPM: b.opm, Deliver: push}, platform.Platform{})
 }
 
 func (b *Backend) find(ctx context.Context, api cluster.API) (_ *pods.Installation, err error) {
@@ -133,6 +135,16 @@ func (b *Backend) find(ctx context.Context, api cluster.API) (_ *pods.Installati
 		b.olm[api], err = pods.Find(ctx, b.rest, api)
 	}
 	return b.olm[api], err
+}
+
+// Survey implements cluster.Surveyable.
+func (b *Backend) Survey(ctx context.Context, api cluster.API) (cluster.Survey, error) {
+	olm, err := b.find(ctx, api)
+	if err != nil {
+		return cluster.Survey{}, err
+	}
+	found, err := live.PlatformOf(ctx, b.rest)
+	return cluster.Survey{Platform: found, Borrowed: true, Gates: olm.Gates()}, err
 }
 
 // OLMVersion implements cluster.Backend. It fails if the cluster has no OLM for the API.

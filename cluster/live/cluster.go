@@ -20,6 +20,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // Cluster is one scenario's view of a real cluster. It is for one goroutine at a time.
@@ -47,8 +48,9 @@ type Cluster struct {
 }
 
 var (
-	_ cluster.Cluster     = (*Cluster)(nil)
-	_ cluster.Inspectable = (*Cluster)(nil)
+	_ cluster.Cluster      = (*Cluster)(nil)
+	_ cluster.Discoverable = (*Cluster)(nil)
+	_ cluster.Inspectable  = (*Cluster)(nil)
 )
 
 // generation is what differs between OLM v0 and v1.
@@ -145,7 +147,7 @@ func (c *Cluster) sees(obj *unstructured.Unstructured) bool {
 	switch _, copied := obj.GetLabels()[v1alpha1.CopiedLabelKey]; {
 	case object.KindOf(obj) == object.Namespace:
 		return c.namespaces.Has(obj.GetName())
-	case c.foreign.Has(obj.GetUID()), namespace == "" && slices.ContainsFunc(obj.GetOwnerReferences(), c.isForeignOwner):
+	case c.foreign.Has(obj.GetUID()), platform.IsStandIn(obj), namespace == "" && slices.ContainsFunc(obj.GetOwnerReferences(), c.isForeignOwner):
 		return false
 	case copied:
 		return c.madeNamespace(namespace)
@@ -193,6 +195,11 @@ func byName(a, b metav1.Object) int {
 
 // Publish implements cluster.Cluster. It returns once OLM has taken note of every source.
 func (c *Cluster) Publish(ctx context.Context, sources ...cluster.Source) error {
+	for _, source := range sources {
+		if err := c.standInForCatalog(ctx, source); err != nil {
+			return err
+		}
+	}
 	c.published = append(c.published, sources...)
 	return c.olm.publish(ctx, sources)
 }

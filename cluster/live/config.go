@@ -9,6 +9,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // Config says which cluster a scenario runs on. Global catalogs, CRDs and extensions are cluster-wide, so a back
@@ -20,7 +21,9 @@ type Config struct {
 	REST *rest.Config
 	// CatalogNamespace is where OLM v0 finds global catalogs. The default is "olm".
 	CatalogNamespace string
-	Host             Host
+	// Imitated is a platform that the cluster is not, and for whose further APIs CRDs stand in.
+	Imitated platform.Platform
+	Host     Host
 	// Pulse, if set, tells what OLM's programs are doing, or that one has died. With it, settling ends as soon as
 	// they are idle. Without it, settling needs some seconds in which nothing changes.
 	Pulse func() (Pulse, error)

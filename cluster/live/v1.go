@@ -101,6 +101,9 @@ func (o *olmV1) annotate(obj object.Object) {
 		if pkg := source.Content.Package(bundle.Package); pkg != nil {
 			if offered := pkg.Bundle(bundle.Name); offered != nil && slices.Contains(words, o.site.BundleImage(source.Name, offered)) {
 				metav1.SetMetaDataAnnotation(&extension.ObjectMeta, cluster.CatalogAnnotation, source.Name)
+				if limit := cluster.LimitAnnotationFor(offered); limit != "" {
+					metav1.SetMetaDataAnnotation(&extension.ObjectMeta, cluster.LimitAnnotation, limit)
+				}
 				return
 			}
 		}

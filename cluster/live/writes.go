@@ -29,6 +29,9 @@ func (c *Cluster) Apply(ctx context.Context, obj object.Object) ([]string, error
 	if err := c.olm.adapt(ctx, wanted); err != nil {
 		return nil, err
 	}
+	if err := c.standInForKind(ctx, wanted.GroupVersionKind()); err != nil {
+		return nil, err
+	}
 	var warnings []string
 	err = c.apply(collectWarnings(ctx, &warnings), wanted)
 	return warnings, err

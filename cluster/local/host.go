@@ -17,19 +17,18 @@ import (
 // plane is a control plane in the Backend's pool.
 type plane struct {
 	*controlplane.Plane
-	api cluster.API
 	// idle is guarded by the Backend.
 	idle bool
 	// registry holds the images of the scenario in hand.
 	registry atomic.Pointer[images.Registry]
 }
 
-func startPlane(ctx context.Context, api cluster.API) (*plane, error) {
-	started, err := controlplane.Start(ctx, api)
+func startPlane(ctx context.Context, setup controlplane.Setup) (*plane, error) {
+	started, err := controlplane.Start(ctx, setup)
 	if err != nil {
 		return nil, err
 	}
-	p := &plane{Plane: started, api: api}
+	p := &plane{Plane: started}
 	p.registry.Store(&images.Registry{})
 	err = p.ServeRegistry(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { p.registry.Load().ServeHTTP(w, r) }))
 	if err != nil {
@@ -54,7 +53,7 @@ func newHost(p *plane) *host {
 		registry: &images.Registry{},
 		logs:     p.MarkLogs(),
 	}
-	if p.api == cluster.V0 {
+	if p.API == cluster.V0 {
 		h.builder.CSVAnnotations = live.OriginAnnotations
 	}
 	p.registry.Store(h.registry)
@@ -63,7 +62,7 @@ func newHost(p *plane) *host {
 
 func (h *host) Serve(ctx context.Context, source cluster.Source) (live.Endpoint, error) {
 	h.registry.Add(h.builder.Bundles(source.Name, source.Content)...)
-	if h.plane.api == cluster.V1 {
+	if h.plane.API == cluster.V1 {
 		image, err := h.builder.Catalog(source.Name, source.Content)
 		if err == nil {
 			h.registry.Add(image)

@@ -39,16 +39,27 @@ func Check(api cluster.API) error {
 
 // Open implements cluster.Backend.
 func (b *Backend) Open(ctx context.Context, options cluster.Options) (cluster.Cluster, error) {
-	p, err := b.acquire(ctx, options.API)
+	p, err := b.acquire(ctx, options)
 	if err != nil {
-		return nil, fmt.Errorf("the local back end cannot start: %w", err)
+		return nil, err
 	}
-	s, err := openScenario(ctx, b, p)
+	s, err := openScenario(ctx, b, p, options.Platform)
 	if err != nil {
 		return nil, errors.Join(err, b.discard(p))
 	}
 	return s, nil
 }
+
+// Survey implements cluster.Surveyable.
+func (*Backend) Survey(ctx context.Context, _ cluster.API) (cluster.Survey, error) {
+	found, err := controlplane.Platform(ctx)
+	if err != nil {
+		return cluster.Survey{}, cannotStart(err)
+	}
+	return cluster.Survey{Platform: found}, nil
+}
+
+func cannotStart(err error) error { return fmt.Errorf("the local back end cannot start: %w", err) }
 
 // OLMVersion implements cluster.Backend.
 func (*Backend) OLMVersion(_ context.Context, api cluster.API) (string, error) {
@@ -72,28 +83,35 @@ func (b *Backend) Close(context.Context) error {
 	return errors.Join(errs...)
 }
 
-func (b *Backend) acquire(ctx context.Context, api cluster.API) (*plane, error) {
-	if p := b.takeIdle(api); p != nil {
+func (b *Backend) acquire(ctx context.Context, options cluster.Options) (*plane, error) {
+	setup := controlplane.Setup{API: options.API, CatalogNamespace: options.Platform.CatalogNamespace(), Gates: options.Gates}
+	if p := b.takeIdle(setup.Equal); p != nil {
 		return p, nil
 	}
-	p, err := startPlane(ctx, api)
+	// Each plane takes much memory, so one with another setup makes room.
+	if p := b.takeIdle(func(other controlplane.Setup) bool { return other.API == setup.API }); p != nil {
+		if err := b.discard(p); err != nil {
+			return nil, err
+		}
+	}
+	p, err := startPlane(ctx, setup)
 	if err != nil {
-		return nil, err
+		return nil, cannotStart(err)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.closed {
-		return nil, errors.Join(errors.New("it has been closed"), p.Close())
+		return nil, errors.Join(cannotStart(errors.New("it has been closed")), p.Close())
 	}
 	b.planes = append(b.planes, p)
 	return p, nil
 }
 
-func (b *Backend) takeIdle(api cluster.API) *plane {
+func (b *Backend) takeIdle(fits func(controlplane.Setup) bool) *plane {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, p := range b.planes {
-		if p.idle && p.api == api {
+		if p.idle && fits(p.Setup) {
 			p.idle = false
 			return p
 		}

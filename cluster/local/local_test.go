@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/olmspec/olmspec/cluster/internal/contract"
 	"github.com/olmspec/olmspec/cluster/local"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/testenv"
 )
 
@@ -55,6 +57,21 @@ func TestScenario(t *testing.T) {
 	if _, err := c.Apply(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}); err != nil {
 		t.Fatal(err)
 	}
+
+	t.Run("serves what the default platform does, and nothing that it has lost or lacks", func(t *testing.T) {
+		survey, err := (&local.Backend{}).Survey(ctx, cluster.V0)
+		if err != nil || survey.Platform.KubernetesVersion() != (platform.Platform{}).KubernetesVersion() {
+			t.Fatalf("%v, %v", survey.Platform, err)
+		}
+		oldest, _ := platform.Kubernetes("1.21")
+		newest, _ := platform.Kubernetes("1.37")
+		for _, api := range slices.Concat(slices.Collect(oldest.APIs()), slices.Collect(newest.APIs())) {
+			_, want := survey.Platform.Find(api.GroupVersionKind)
+			if got, err := c.(cluster.Discoverable).Serves(ctx, api.GroupVersionKind); err != nil || got != want {
+				t.Errorf("%s: served is %v, want %v; error %v", api.GroupVersionKind, got, want, err)
+			}
+		}
+	})
 
 	t.Run("leaves alone what was there before", func(t *testing.T) {
 		_, applyErr := c.Apply(ctx, &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "view"}})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/cluster/local/internal/node"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // cleaningLimit is when a new control plane becomes cheaper than going on with cleaning the old one.
@@ -24,12 +25,13 @@ type scenario struct {
 	interrupted <-chan struct{}
 }
 
-func openScenario(ctx context.Context, backend *Backend, p *plane) (_ *scenario, err error) {
+func openScenario(ctx context.Context, backend *Backend, p *plane, imitated platform.Platform) (_ *scenario, err error) {
 	s := &scenario{backend: backend, host: newHost(p), interrupted: ctx.Done()}
 	if s.node, err = node.Start(p.REST, s.host.registry.Manifests); err != nil {
 		return nil, err
 	}
-	if s.Cluster, err = live.Open(ctx, live.Config{API: p.api, REST: p.REST, Host: s.host, Pulse: s.pulse}); err != nil {
+	config := live.Config{API: p.API, REST: p.REST, CatalogNamespace: p.CatalogNamespace, Imitated: imitated, Host: s.host, Pulse: s.pulse}
+	if s.Cluster, err = live.Open(ctx, config); err != nil {
 		s.node.Stop()
 		return nil, err
 	}

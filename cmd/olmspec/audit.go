@@ -25,6 +25,7 @@ Exit 0: no new finding. Exit 1: new findings, or with --strict a warning. Exit 2
 		return a.Run(cmd.Context(), input.library(cmd), cmd.ErrOrStderr())
 	})
 	input.addTo(cmd)
+	addPlatformFlag(cmd, &a.Options.Platform, "note the channel heads that do not suit this platform", "none")
 	flags := cmd.Flags()
 	flags.StringArrayVar(&a.Previous, "previous", nil, "the catalog that CATALOG replaces: also upgrade from all its entries; it is for the CATALOG of its NAME, or else of its position")
 	flags.StringSliceVar(&a.Options.Packages, "package", nil, "audit only this package; repeatable")

@@ -33,6 +33,7 @@ Exit 0: the dump was diagnosed, whatever was found. Exit 2: a catalog is missing
 		return command.Import(cmd.Context(), options, sources)
 	})
 	input.addTo(cmd)
+	addPlatformFlag(cmd, &options.Platform, "what the cluster runs", "worked out from the dump")
 	flags := cmd.Flags()
 	flags.StringArrayVar(&supplied, "catalog", nil, "a CATALOG, whose NAME or NAMESPACE/NAME is the one on the cluster; repeatable")
 	flags.StringVarP(&options.Namespace, "namespace", "n", "", "diagnose only this namespace")

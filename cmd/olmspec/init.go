@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"github.com/olmspec/olmspec/internal/atomicfile"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/command/starter"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/reports"
 )
@@ -19,6 +21,7 @@ import (
 func initCommand() *cobra.Command {
 	var input catalogInput
 	var packages, olms []string
+	var on string
 	cmd := &cobra.Command{
 		Use:   "init [CATALOG]",
 		Short: "Write a first features folder and a CI workflow",
@@ -26,8 +29,8 @@ func initCommand() *cobra.Command {
 about its packages. One from standard input is saved beside them. Files that exist are left alone.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && (len(packages) > 0 || input.mode != "" || cmd.Flags().Changed("olm")) {
-				return errors.New("--olm, --package or --mode needs a CATALOG")
+			if len(args) == 0 && (len(packages) > 0 || input.mode != "" || on != "" || cmd.Flags().Changed("olm")) {
+				return errors.New("--olm, --platform, --package or --mode needs a CATALOG")
 			}
 			feature := starter.Example()
 			var piped strings.Builder
@@ -35,7 +38,7 @@ about its packages. One from standard input is saved beside them. Files that exi
 			opened, err := input.open(cmd, args)
 			if len(opened) == 1 {
 				warn(cmd, opened[0].Content.Warnings())
-				feature, err = featureFor(cmd, opened[0], piped.String(), packages, olms)
+				feature, err = featureFor(cmd, opened[0], piped.String(), packages, olms, on)
 			}
 			if err != nil {
 				return err
@@ -53,15 +56,17 @@ about its packages. One from standard input is saved beside them. Files that exi
 		},
 	}
 	input.addTo(cmd)
+	addPlatformFlag(cmd, &on, "platform to write the scenarios for", "kubernetes:1.34")
 	cmd.Flags().StringSliceVar(&packages, "package", nil, "packages of the catalog to write about (default: the first ten)")
 	cmd.Flags().StringSliceVar(&olms, "olm", []string{"v0", "v1"}, "v0, v1, or both: then a scenario that passes on v0 is also tried on v1")
 	return cmd
 }
 
 // featureFor first saves a catalog from standard input, which the scenarios could not read again.
-func featureFor(cmd *cobra.Command, catalog source.Opened, piped string, packages, olms []string) (starter.File, error) {
+func featureFor(cmd *cobra.Command, catalog source.Opened, piped string, packages, olms []string, platformName string) (starter.File, error) {
 	apis, err := report.ParseAPIs(olms)
-	if err != nil {
+	on, platformErr := platform.Parse(platformName)
+	if err := cmp.Or(err, platformErr); err != nil {
 		return starter.File{}, err
 	}
 	if catalog.Place == source.Stdin {
@@ -70,7 +75,7 @@ func featureFor(cmd *cobra.Command, catalog source.Opened, piped string, package
 			return starter.File{}, err
 		}
 	}
-	return starter.ForCatalog(cmd.Context(), catalog, packages, apis)
+	return starter.ForCatalog(cmd.Context(), catalog, packages, apis, on)
 }
 
 func createFile(log io.Writer, file starter.File) error {

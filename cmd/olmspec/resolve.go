@@ -38,6 +38,7 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
 		return command.Resolve(cmd.Context(), given, opened, olms)
 	})
 	catalogs.addTo(cmd)
+	addPlatformFlag(cmd, &given.Platform, "what the cluster runs", "kubernetes:1.34")
 	flags := cmd.Flags()
 	flags.StringArrayVar(&places, "catalog", nil, "a CATALOG; repeatable")
 	flags.StringToIntVar(&given.Priorities, "priority", nil, "a catalog's priority, as NAME=N")

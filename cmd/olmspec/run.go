@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/internal/command"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
@@ -64,7 +65,12 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 func addLanguageFlags(cmd *cobra.Command, options *runner.Options) {
 	cmd.Flags().StringVar(&options.OLM, "olm", "", "OLM API of scenarios with no @olm: tag: v0 (the default), v1, 2023-04 or 2023-10")
 	cmd.Flags().BoolVar(&options.Strict, "strict", false, "fail on warnings too")
+	addPlatformFlag(cmd, &options.Platform, "platform of scenarios that name none", "kubernetes:1.34, or what the real back end runs")
 	addDialectFlag(cmd, &options.Dialect)
+}
+
+func addPlatformFlag(cmd *cobra.Command, name *string, use, otherwise string) {
+	cmd.Flags().StringVar(name, "platform", "", use+": "+platform.Forms+" (default: "+otherwise+")")
 }
 
 func addDialectFlag(cmd *cobra.Command, dialect *string) {

@@ -75,10 +75,13 @@ func (a *Audit) audit(ctx context.Context, library *catalogs.Library, log io.Wri
 		return nil, err
 	}
 	found, err := audit.Run(ctx, a.Options)
-	if err == nil {
-		found.Asked = Asked(ctx, apis, opened)
+	if err != nil {
+		return nil, err
 	}
-	return found, err
+	if found.Asked = Asked(ctx, apis, opened); a.Options.Platform != "" {
+		found.Asked.Platforms = []string{a.Options.Platform}
+	}
+	return found, nil
 }
 
 // open reads the catalogs, and pairs each previous one with the catalog of its name, or else of its position.

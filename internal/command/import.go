@@ -27,6 +27,9 @@ func Import(ctx context.Context, options importer.Options, sources []source.Sour
 	opened, openErr := source.OpenAll(ctx, options.Library, sources) // The library has them already.
 	imported.Warnings = append(imported.Warnings, warningsOf(opened)...)
 	imported.Asked = Asked(ctx, slices.Compact(slices.Sorted(slices.Values(apis))), opened)
+	if imported.Platform != "" {
+		imported.Asked.Platforms = []string{imported.Platform}
+	}
 	if err = cmp.Or(err, openErr); err != nil {
 		imported.Error = err.Error()
 	}

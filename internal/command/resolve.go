@@ -33,6 +33,7 @@ func Resolve(ctx context.Context, given dryrun.Arguments, opened []source.Opened
 		return nil, err
 	}
 	outcomes := &report.Outcomes{Title: "olmspec resolve", Asked: Asked(ctx, apis, opened), Warnings: warningsOf(opened)}
+	outcomes.Asked.Platforms = []string{input.Platform.String()}
 	var headings []string
 	for i, o := range played.Outcomes {
 		outcomes.Each = append(outcomes.Each, outcomeOf(o))

@@ -145,7 +145,7 @@ func KindOf(obj Object) Kind {
 	if kind, ok := Known(gvk.GroupKind()); ok {
 		return kind
 	}
-	return newKind(gvk, obj.GetNamespace() != "")
+	return Guess(gvk, obj.GetNamespace() != "")
 }
 
 // Defined returns the kind that a CRD defines, in its storage version if that is served.
@@ -160,8 +160,8 @@ func Defined(crd *apiextensionsv1.CustomResourceDefinition) Kind {
 	return kind
 }
 
-func namespaced(apiVersion, kind string) Kind    { return newKind(parseGVK(apiVersion, kind), true) }
-func clusterScoped(apiVersion, kind string) Kind { return newKind(parseGVK(apiVersion, kind), false) }
+func namespaced(apiVersion, kind string) Kind    { return Guess(parseGVK(apiVersion, kind), true) }
+func clusterScoped(apiVersion, kind string) Kind { return Guess(parseGVK(apiVersion, kind), false) }
 
 func parseGVK(apiVersion, kind string) schema.GroupVersionKind {
 	if group, version, ok := strings.Cut(apiVersion, "/"); ok {
@@ -170,7 +170,8 @@ func parseGVK(apiVersion, kind string) schema.GroupVersionKind {
 	return schema.GroupVersionKind{Version: apiVersion, Kind: kind}
 }
 
-func newKind(gvk schema.GroupVersionKind, namespaced bool) Kind {
+// Guess gives a kind the plural that its name suggests.
+func Guess(gvk schema.GroupVersionKind, namespaced bool) Kind {
 	plural, _ := meta.UnsafeGuessKindToResource(gvk)
 	return Kind{GroupVersionKind: gvk, Plural: plural.Resource, Namespaced: namespaced}
 }

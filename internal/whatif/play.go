@@ -18,9 +18,12 @@ import (
 // Play installs what is said to be installed, brings in the catalogs, makes the other requests, and approves every
 // plan. It returns each distinct outcome. With chance.ErrPastLimit it returns those that it found.
 func (s Setup) Play(ctx context.Context) ([]*Outcome, error) {
+	if s.API == cluster.V1 && !s.Platform.HasOLMv1() {
+		return nil, fmt.Errorf("%s has no OLM v1", s.Platform.Title())
+	}
 	var outcomes []*Outcome
 	s.Namespace = cmp.Or(s.Namespace, DefaultNamespace)
-	err := State{API: s.API, Found: cluster.Found{CatalogNamespace: s.CatalogNamespace}}.Explore(ctx, func(session *Session) error {
+	err := State{API: s.API, Platform: s.Platform, Found: cluster.Found{CatalogNamespace: s.CatalogNamespace}}.Explore(ctx, func(session *Session) error {
 		p := play{Setup: s, session: session}
 		o, err := p.outcome(ctx)
 		if err == nil && !slices.ContainsFunc(outcomes, o.sameAs) {

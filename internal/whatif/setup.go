@@ -11,6 +11,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // DefaultNamespace is the one that a scenario works in at first, on the simulator.
@@ -19,6 +20,7 @@ const DefaultNamespace = "olmspec-main"
 // Setup is what one namespace has and asks for, and the catalogs that it sees, of which there is at least one.
 type Setup struct {
 	API      cluster.API
+	Platform platform.Platform
 	Sources  []cluster.Source
 	Requests []*Request
 	// Namespace is DefaultNamespace if empty.

@@ -14,7 +14,9 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/simulator"
 )
@@ -23,6 +25,8 @@ import (
 type State struct {
 	API      cluster.API
 	Variants variant.Set
+	Platform platform.Platform
+	Gates    gate.Set
 	cluster.Found
 }
 
@@ -46,7 +50,7 @@ func (s State) Open(ctx context.Context, chooser *chance.Chooser) (*Session, err
 			session.Warnings = append(session.Warnings, message)
 		}
 	}
-	c, err := simulator.Backend{}.Open(ctx, cluster.Options{API: s.API, Variants: s.Variants, Chooser: chooser, Warn: warn})
+	c, err := simulator.Backend{}.Open(ctx, cluster.Options{API: s.API, Platform: s.Platform, Gates: s.Gates, Variants: s.Variants, Chooser: chooser, Warn: warn})
 	if err != nil {
 		return nil, err
 	}

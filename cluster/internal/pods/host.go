@@ -14,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/live"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // OPMImage is the published image that serves OLM v0's catalogs by default.
@@ -29,13 +30,13 @@ type Supply struct {
 	Deliver func(context.Context, []images.Image) error
 }
 
-// Open starts a scenario.
-func (o *Installation) Open(ctx context.Context, supply Supply) (*Scenario, error) {
+// Open starts a scenario. CRDs stand in for the further APIs of the imitated platform.
+func (o *Installation) Open(ctx context.Context, supply Supply, imitated platform.Platform) (*Scenario, error) {
 	h := &host{olm: o, builder: images.Builder{Repository: supply.Repository}, deliver: supply.Deliver, began: time.Now()}
 	if o.api == cluster.V0 {
 		h.builder.Base, h.builder.CSVAnnotations = supply.OPM, live.OriginAnnotations
 	}
-	opened, err := live.Open(ctx, live.Config{API: o.api, REST: o.rest, CatalogNamespace: o.CatalogNamespace, Host: h})
+	opened, err := live.Open(ctx, live.Config{API: o.api, REST: o.rest, CatalogNamespace: o.CatalogNamespace, Imitated: imitated, Host: h})
 	if err != nil {
 		return nil, err
 	}
@@ -48,14 +49,14 @@ func (o *Installation) PullOPM(ctx context.Context, reference string) (v1.Image,
 	if err != nil {
 		return nil, err
 	}
-	platform := v1.Platform{OS: "linux", Architecture: "amd64"}
+	machine := v1.Platform{OS: "linux", Architecture: "amd64"}
 	for _, node := range nodes.Items {
-		platform.Architecture = node.Status.NodeInfo.Architecture
+		machine.Architecture = node.Status.NodeInfo.Architecture
 	}
 	// Layers are fetched later, for other scenarios too, with the context that is given here.
 	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, cancel)()
-	return images.Pull(lasting, reference, remote.WithPlatform(platform))
+	return images.Pull(lasting, reference, remote.WithPlatform(machine))
 }
 
 // host implements live.Host for one scenario.

@@ -19,8 +19,6 @@ import (
 const (
 	// ownNamespace becomes ${NAMESPACE} once the dump's own text has been escaped.
 	ownNamespace = "OLMSPEC_OWN_NAMESPACE"
-	// globalNamespace holds a scenario's global catalogs on the simulator.
-	globalNamespace = "olm"
 )
 
 // places moves a scene into a scenario's namespaces.
@@ -42,7 +40,7 @@ func (p places) namespaces(names []string) []string {
 }
 
 func (p places) catalogNamespace(name string) string {
-	switch name {
+	switch globalNamespace := p.Platform.CatalogNamespace(); name {
 	case p.CatalogNamespace:
 		return globalNamespace
 	case globalNamespace:

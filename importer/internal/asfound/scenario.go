@@ -26,6 +26,7 @@ func Write(scenario *scenariotext.Scenario, s *scene.Scene, objectsFile string) 
 			scenario.Comment(fmt.Sprintf("The content of catalog %q is not known. Its empty table is never read; fill it in before you bring it back.", source.Name))
 		}
 	}
+	scenario.Platform(s.Platform, s.Gates)
 	scenario.Catalogs(sources...)
 	for _, source := range sources {
 		if source.Namespace != s.CatalogNamespace {

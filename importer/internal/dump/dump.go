@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -19,6 +21,8 @@ type Dump struct {
 	Objects []object.Object
 	// CatalogImages are the references, by digest, that the pods of CatalogSources were running.
 	CatalogImages map[object.Ref]string
+	// The versions are empty if the dump does not tell.
+	KubernetesVersion, OpenShiftVersion string
 	// Warnings name the files that might have held objects, and were not read.
 	Warnings []string
 }
@@ -38,14 +42,18 @@ func Read(ctx context.Context, paths ...string) (*Dump, error) {
 		x, y := object.RefTo(a), object.RefTo(b)
 		return cmp.Or(cmp.Compare(x.Kind.Kind, y.Kind.Kind), cmp.Compare(x.Namespace, y.Namespace), cmp.Compare(x.Name, y.Name))
 	})
-	return &Dump{Objects: objects, CatalogImages: r.images, Warnings: r.warnings}, nil
+	return &Dump{
+		Objects: objects, CatalogImages: r.images, Warnings: r.warnings,
+		KubernetesVersion: kubernetesVersion(object.Those[*v1alpha1.ClusterServiceVersion](objects)), OpenShiftVersion: r.openShift,
+	}, nil
 }
 
 type reader struct {
-	ctx      context.Context
-	objects  map[object.Ref]object.Object
-	images   map[object.Ref]string
-	warnings []string
+	ctx       context.Context
+	objects   map[object.Ref]object.Object
+	images    map[object.Ref]string
+	warnings  []string
+	openShift string
 
 	// What has been used of the limits.
 	entries, passed, read, kept int64

@@ -36,7 +36,7 @@ func promiseOf(name string) promise {
 	switch group := groupFolder(strings.Split(name, "/")); {
 	case group == groupV0 || group == groupV1:
 		return certain
-	case group == "pods" || group == "" && !namesSecrets(name):
+	case group == "pods" || group == groupOpenShiftConfig && reportsVersion.MatchString(name) || group == "" && !namesSecrets(name):
 		return possible
 	}
 	return irrelevant
@@ -60,5 +60,5 @@ func namesSecrets(name string) bool {
 }
 
 func mentionsOLM(text []byte) bool {
-	return slices.ContainsFunc([]string{groupV0 + "/", groupV1 + "/", catalogPodLabel}, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
+	return slices.ContainsFunc([]string{groupV0 + "/", groupV1 + "/", catalogPodLabel, "ClusterVersion", "ClusterOperator"}, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
 }

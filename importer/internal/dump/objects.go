@@ -36,6 +36,8 @@ func (r *reader) take(d document, file string) error {
 		err = r.takeObject(d, kind)
 	case kind.Kind == "Pod":
 		r.takePod(d)
+	case d.apiVersion == groupOpenShiftConfig+"/v1" && (d.kind == "ClusterVersion" || d.kind == "ClusterOperator"):
+		r.takeVersion(d)
 	}
 	if err != nil {
 		return &usertext.Error{File: file, Line: d.line, Err: err}

@@ -54,8 +54,12 @@ func modelledVersion(api cluster.API) string {
 
 // Model names the release that the simulator models for the scene.
 func (s *Scene) Model() string {
+	name := "OLM "
 	if s.API == cluster.V1 {
-		return "operator-controller " + modelledVersion(s.API)
+		name = "operator-controller "
 	}
-	return "OLM " + modelledVersion(s.API)
+	if s.Platform.Named() {
+		return name + modelledVersion(s.API) + " on " + s.Platform.Title()
+	}
+	return name + modelledVersion(s.API)
 }

@@ -62,7 +62,7 @@ func Split(d *dump.Dump, only, catalogNamespace string) ([]*Scene, error) {
 		}
 	}
 	if len(extensions) > 0 {
-		s := &Scene{State: explain.State{API: cluster.V1, Found: cluster.Found{Objects: extensions}}}
+		s := &Scene{State: explain.State{API: cluster.V1, Gates: gatesOf(extensions), Found: cluster.Found{Objects: extensions}}}
 		s.findClusterCatalogs(d)
 		scenes = append(scenes, s)
 	}

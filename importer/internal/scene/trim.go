@@ -116,7 +116,7 @@ func trimPlan(plan *v1alpha1.InstallPlan) *v1alpha1.InstallPlan {
 func trimExtension(ext *ocv1.ClusterExtension) *ocv1.ClusterExtension {
 	trimmed := &ocv1.ClusterExtension{
 		ObjectMeta: trimMeta(ext),
-		Spec:       ocv1.ClusterExtensionSpec{Namespace: ext.Spec.Namespace, Source: ext.Spec.Source, Install: ext.Spec.Install},
+		Spec:       ocv1.ClusterExtensionSpec{Namespace: ext.Spec.Namespace, Source: ext.Spec.Source, Install: ext.Spec.Install, Config: watchedBy(ext)},
 	}
 	trimmed.Status.Conditions, trimmed.Status.Install = ext.Status.Conditions, ext.Status.Install
 	return trimmed

@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/suggest"
@@ -29,7 +30,7 @@ var catalogFeature = filepath.Join(featuresDir, "catalog.feature")
 
 // ForCatalog is a feature about the named packages of a catalog, or its first few. Each of its scenarios has passed
 // under the APIs of its tags, and its notes say what was left out.
-func ForCatalog(ctx context.Context, from source.Opened, packages []string, apis []cluster.API) (File, error) {
+func ForCatalog(ctx context.Context, from source.Opened, packages []string, apis []cluster.API, on platform.Platform) (File, error) {
 	catalog, path := from.Content, from.Place
 	if err := catalog.ValidateModel(); err != nil {
 		return File{}, err
@@ -49,7 +50,7 @@ func ForCatalog(ctx context.Context, from source.Opened, packages []string, apis
 			topics = append(topics, slices.DeleteFunc(drafts, func(d draft) bool { return first == cluster.V1 && !d.portable }))
 		}
 	}
-	results, err := try(ctx, first, featureText(from.Source, relative, slices.Concat(topics...)))
+	results, err := try(ctx, first, featureText(on, from.Source, relative, slices.Concat(topics...)))
 	if err != nil {
 		return File{}, err
 	}
@@ -60,14 +61,14 @@ func ForCatalog(ctx context.Context, from source.Opened, packages []string, apis
 	if others := len(catalog.Packages()) - len(chosen); len(packages) == 0 && others > 0 {
 		notes = append(notes, fmt.Sprintf("Not tried: %s. --package names those to write about.", english.Count(others, "further package")))
 	}
-	if results, err = try(ctx, cluster.V1, featureText(from.Source, relative, kept)); err != nil {
+	if results, err = try(ctx, cluster.V1, featureText(on, from.Source, relative, kept)); err != nil {
 		return File{}, err
 	}
 	for i := range kept {
 		kept[i].onV0 = first == cluster.V0
 		kept[i].onV1 = kept[i].portable && results[i].Status == reports.Passed && slices.Contains(apis, cluster.V1)
 	}
-	return File{Path: catalogFeature, Text: featureText(from.Source, relative, kept), Notes: notes}, nil
+	return File{Path: catalogFeature, Text: featureText(on, from.Source, relative, kept), Notes: notes}, nil
 }
 
 // keep takes each topic's first draft that passed. Where that is not what a user would hope for, a note says why.
@@ -128,9 +129,10 @@ func fromFeatures(path string) (string, error) {
 	return filepath.ToSlash(path), nil
 }
 
-func featureText(from source.Source, catalogPath string, drafts []draft) string {
+func featureText(on platform.Platform, from source.Source, catalogPath string, drafts []draft) string {
 	scenarios := []*scenariotext.Scenario{{Background: true}}
 	scenarios[0].Comment("A scenario with no tag runs on OLM v0 alone. Those that also passed on OLM v1 have both tags.")
+	scenarios[0].Platform(on, nil)
 	scenarios[0].Given(phrase.CatalogFrom.With(from.Name, catalogPath, string(from.Mode)))
 	for _, d := range drafts {
 		scenarios = append(scenarios, d.scenario())

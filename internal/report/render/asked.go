@@ -20,9 +20,11 @@ type Asked struct {
 	// Command is the command line, without the flags that say where reports go or which shard to run.
 	Command []string `json:"command,omitempty"`
 	// Olmspec is this program's version.
-	Olmspec  string         `json:"olmspec"`
-	OLM      []AskedOLM     `json:"olm,omitempty"`
-	Catalogs []AskedCatalog `json:"catalogs,omitempty"`
+	Olmspec string     `json:"olmspec"`
+	OLM     []AskedOLM `json:"olm,omitempty"`
+	// Platforms are those that were simulated or run on, as --platform names them.
+	Platforms []string       `json:"platforms,omitempty"`
+	Catalogs  []AskedCatalog `json:"catalogs,omitempty"`
 }
 
 // AskedOLM is the release of OLM that a back end runs or models for an API. Version is empty if it is not known.
@@ -43,12 +45,12 @@ type AskedCatalog struct {
 	Overlay bool `json:"overlay,omitempty"`
 }
 
-// Join adds b's releases and catalogs to a's, in order and once each. Either may be nil.
+// Join adds b's releases, platforms and catalogs to a's, in order and once each. Either may be nil.
 func Join(a, b *Asked) *Asked {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
-	return &Asked{a.Command, a.Olmspec, union(a.OLM, b.OLM), union(a.Catalogs, b.Catalogs)}
+	return &Asked{a.Command, a.Olmspec, union(a.OLM, b.OLM), union(a.Platforms, b.Platforms), union(a.Catalogs, b.Catalogs)}
 }
 
 func union[T comparable](a, b []T) []T {
@@ -84,7 +86,7 @@ type Fact struct {
 	Value string `xml:"value,attr"`
 }
 
-// Facts lists the command, the versions and the catalogs. A nil Asked has none.
+// Facts lists the command, the versions, the platforms and the catalogs. A nil Asked has none.
 func (a *Asked) Facts() []Fact {
 	if a == nil {
 		return nil
@@ -94,6 +96,9 @@ func (a *Asked) Facts() []Fact {
 		versions = append(versions, fmt.Sprintf("OLM %s at %s on %s", olm.API, cmp.Or(olm.Version, "an unknown version"), olm.Backend))
 	}
 	facts := []Fact{{"command", shellescape.QuoteCommand(a.Command)}, {"versions", strings.Join(versions, ", ")}}
+	if len(a.Platforms) > 0 {
+		facts = append(facts, Fact{"platform", strings.Join(a.Platforms, ", ")})
+	}
 	for i, c := range a.Catalogs {
 		if i == mostCatalogs {
 			facts = append(facts, Fact{"more catalogs", fmt.Sprintf("%d, which the format json lists", len(a.Catalogs)-i)})

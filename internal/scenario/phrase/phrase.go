@@ -24,6 +24,16 @@ const (
 	NeverReady          Of3 = `"P" at "V" in catalog "C" never becomes ready`
 )
 
+// The platform.
+const (
+	OnKubernetes       Of1 = `the cluster is Kubernetes "RELEASE"`
+	OnOpenShift        Of1 = `the cluster is OpenShift "RELEASE"`
+	Serves             Of1 = `the cluster serves "API"`
+	UpgradeToOpenShift Of1 = `I upgrade the cluster to OpenShift "RELEASE"`
+	UpgradeBlockedBy   Of1 = `the cluster upgrade is blocked by "P"`
+	CanBeUpgraded          = `the cluster can be upgraded`
+)
+
 // Actions.
 const (
 	TargetOwnNamespace                 = `the operator group targets its own namespace`

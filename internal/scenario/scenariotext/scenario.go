@@ -4,6 +4,10 @@ package scenariotext
 import (
 	"slices"
 	"strings"
+
+	"github.com/olmspec/olmspec/internal/gate"
+	"github.com/olmspec/olmspec/internal/platform"
+	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 // Scenario is a scenario in the writing. Its methods add to its end.
@@ -42,6 +46,18 @@ func (s *Scenario) step(keyword, text string) {
 		written = "And"
 	}
 	s.keyword, s.lines = keyword, append(s.lines, written+" "+text)
+}
+
+// Platform states a platform, unless it is the default, and the gates that are on.
+func (s *Scenario) Platform(p platform.Platform, gates gate.Set) {
+	for _, g := range gates {
+		s.Tags = append(s.Tags, "@gate:"+string(g))
+	}
+	if p.IsOpenShift() {
+		s.Given(phrase.OnOpenShift.With(p.Version()))
+	} else if p.Named() {
+		s.Given(phrase.OnKubernetes.With(p.Version()))
+	}
 }
 
 // Table puts a table under the last step. The first row is its header.

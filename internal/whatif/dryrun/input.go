@@ -15,6 +15,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
@@ -25,6 +26,7 @@ type Arguments struct {
 	Priorities                        map[string]int
 	Manual                            bool
 	Namespace                         string
+	Platform                          string
 }
 
 // Input is what a dry run starts from.
@@ -50,6 +52,10 @@ type Input struct {
 func (a Arguments) Read(opened []source.Opened) (*Input, error) {
 	in := &Input{Setup: whatif.Setup{API: cluster.V0, Namespace: a.Namespace}, opened: opened, anyName: len(opened) == 1 && !opened[0].Named}
 	in.placedAs, in.guessed = map[string]string{}, map[string]bool{}
+	var err error
+	if in.Platform, err = platform.Parse(a.Platform); err != nil {
+		return nil, err
+	}
 	for _, name := range slices.Sorted(maps.Keys(a.Priorities)) {
 		ranked, err := source.Find(opened, name)
 		if err != nil {

@@ -156,6 +156,9 @@ func worstOutcome(ctx context.Context, setup whatif.Setup) (*Outcome, error) {
 // judge finds the ending, and explains what is stuck and then the rest.
 func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 	o := &Outcome{OLM: setup.API, Ending: Resolves, Plans: played.Plans, Notes: played.Notes, setup: setup, played: played}
+	for _, note := range cluster.LimitNotes(played.End.Objects, setup.Platform) {
+		o.Notes = append(o.Notes, note+".")
+	}
 	for _, plan := range o.Plans {
 		if plan.NeedsApproval {
 			o.Approvals++

@@ -20,6 +20,7 @@ import (
 // story writes the steps that do what the engine did to reach the outcome.
 func (o *Outcome) story(patches []csvPatch) (*scenariotext.Scenario, error) {
 	s := &scenariotext.Scenario{}
+	s.Platform(o.setup.Platform, nil)
 	if err := o.tellGroups(s); err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/olmspec/olmspec/internal/apicheck"
 	"github.com/olmspec/olmspec/internal/object"
@@ -15,8 +14,6 @@ import (
 )
 
 type definition = apiextensionsv1.CustomResourceDefinition
-
-var minorVersion = version.MustParse(Version).Minor()
 
 // resourcesLike returns the checks for a custom resource's kind and version, or nil for any other object.
 func (s *Server) resourcesLike(obj object.Object) (*apicheck.Resources, error) {

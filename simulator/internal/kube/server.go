@@ -8,54 +8,33 @@ import (
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/apicheck"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
-
-// Version is the Kubernetes version that is simulated.
-const Version = "1.34.3"
 
 // Fields is an object as a user sent it.
 type Fields = *unstructured.Unstructured
 
 // Server writes to a store as an API server would. Its errors are the API server's.
 type Server struct {
-	api   cluster.API
-	store *store.Store
+	Platform platform.Platform
+	api      cluster.API
+	store    *store.Store
 	// Warn is told of what is written although it was not fully checked.
 	Warn func(message string)
 }
 
 // NewServer returns a server for a cluster that has the given OLM's CRDs.
-func NewServer(api cluster.API, objects *store.Store) *Server {
-	return &Server{api: api, store: objects}
-}
-
-// Kind finds a served kind, or returns the error that a client gets for one that is not.
-func (s *Server) Kind(gvk schema.GroupVersionKind) (object.Kind, error) {
-	if kind, ok := object.Known(gvk.GroupKind()); ok && s.api.Serves(kind) && (kind.Version == gvk.Version || isOlderName(gvk)) {
-		return kind, nil
-	}
-	if crd := s.definitionOf(gvk.GroupKind()); crd != nil && apihelpers.HasServedCRDVersion(crd, gvk.Version) {
-		return object.Defined(crd), nil
-	}
-	return object.Kind{}, &meta.NoKindMatchError{GroupKind: gvk.GroupKind(), SearchedVersions: []string{gvk.Version}}
-}
-
-// isOlderName reports the served versions of OLM's kinds other than the one that is stored.
-func isOlderName(gvk schema.GroupVersionKind) bool {
-	return gvk == object.OperatorGroup.GroupKind().WithVersion("v1alpha2") ||
-		gvk == object.OperatorCondition.GroupKind().WithVersion("v1")
+func NewServer(api cluster.API, on platform.Platform, objects *store.Store) *Server {
+	return &Server{Platform: on, api: api, store: objects}
 }
 
 // Create adds an object. The store keeps obj itself, so the caller must not edit it afterwards. An object that
@@ -123,6 +102,9 @@ func (s *Server) receive(obj object.Object) (object.Object, error) {
 		if kind, err = s.Kind(u.GroupVersionKind()); err != nil {
 			return nil, err
 		}
+		if u, err = s.InStoredVersion(u); err != nil {
+			return nil, err
+		}
 		if obj, err = object.Typed(u); err != nil {
 			return nil, apicheck.Undecodable(kind, err)
 		}
@@ -150,7 +132,7 @@ func (s *Server) admit(obj, old object.Object) error {
 	case *definition:
 		before, _ := old.(*definition)
 		s.acceptNames(obj, before)
-		return apicheck.LibraryRefusal(obj, minorVersion)
+		return apicheck.LibraryRefusal(obj, s.Platform.KubernetesMinor())
 	case *v1alpha1.ClusterServiceVersion:
 		// One that was found on a cluster may be older than today's rules, and can still be edited.
 		if before, ok := old.(*v1alpha1.ClusterServiceVersion); ok && apicheck.CSVRefusal(before) != nil {

@@ -51,7 +51,7 @@ func convert(packageName string, bundle *catalogs.Manifests) []object.Object {
 	rights.Spec.InstallStrategy.StrategySpec = v1alpha1.StrategyDetailsDeployment{
 		ClusterPermissions: slices.Concat(strategy.ClusterPermissions, strategy.Permissions),
 	}
-	objects := render.Objects(&catalogs.Manifests{CSV: rights}, namespace)
+	objects := render.Objects(&catalogs.Manifests{CSV: rights}, render.Options{Namespace: namespace})
 	objects = append(objects, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
 
 	for _, spec := range strategy.DeploymentSpecs {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
 // Adopt takes over objects that were found on another cluster.
@@ -51,7 +50,7 @@ func (o *OLM) adoptCSV(csv *serviceVersion) error {
 	}
 	phase := csv.Status.Phase
 	worked := phase == v1alpha1.CSVPhaseSucceeded || phase == v1alpha1.CSVPhaseReplacing
-	if status, _ := checkKubeVersion(csv.Spec.MinKubeVersion); worked && status != present {
+	if status, _ := o.checkKubeVersion(csv.Spec.MinKubeVersion); worked && status != present {
 		csv = object.ShallowCopy(csv)
 		csv.Spec.MinKubeVersion = "" // Its own cluster was new enough.
 		o.Store.Put(csv)
@@ -87,7 +86,7 @@ func (o *OLM) adoptCSV(csv *serviceVersion) error {
 
 // adoptCRD adds a stand-in, or adds its versions to another CSV's stand-in.
 func (o *OLM) adoptCRD(crd *definition) {
-	if old := store.Get[*definition](o.Store, "", crd.Name); old != nil {
+	if old := o.Server.Definition(crd.Name); old != nil {
 		if !o.madeUp[old.UID] {
 			return
 		}

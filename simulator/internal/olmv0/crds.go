@@ -27,7 +27,7 @@ const alongsidePrefix = "operatorframework.io/installed-alongside-"
 //
 // Upstream: pkg/controller/operators/catalog/step.go, NewCRDV1Step.
 func (o *OLM) checkCRDUpgrade(crd *definition, synthesized bool) error {
-	old := store.Get[*definition](o.Store, "", crd.Name)
+	old := o.Server.Definition(crd.Name)
 	if old == nil || synthesized || o.madeUp[old.UID] {
 		return nil
 	}

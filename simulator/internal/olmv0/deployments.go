@@ -15,6 +15,7 @@ import (
 	"github.com/olmspec/olmspec/internal/catalog/rollout"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
+	"github.com/olmspec/olmspec/simulator/internal/podconfig"
 	"github.com/olmspec/olmspec/simulator/internal/render"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
@@ -82,11 +83,11 @@ func deploymentFor(csv *serviceVersion, spec *v1alpha1.StrategyDeploymentSpec, c
 	pod.Annotations = labels.Merge(pod.Annotations, csv.Annotations)
 	pod.Spec.Containers = slices.Clone(pod.Spec.Containers)
 	if config != nil {
-		configure(deployment, config)
+		podconfig.Apply(deployment, config)
 	}
 	for i := range pod.Spec.Containers {
 		container := &pod.Spec.Containers[i]
-		container.Env = overlay(container.Env, []corev1.EnvVar{{Name: "OPERATOR_CONDITION_NAME", Value: csv.Name}}, sameVariable)
+		container.Env = podconfig.WithVariables(container.Env, corev1.EnvVar{Name: "OPERATOR_CONDITION_NAME", Value: csv.Name})
 	}
 	return deployment
 }

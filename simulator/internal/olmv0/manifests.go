@@ -67,6 +67,9 @@ func (o *OLM) fromManifest(manifest *unstructured.Unstructured, csv *serviceVers
 	if err != nil {
 		return nil, err
 	}
+	if manifest, err = o.Server.InStoredVersion(manifest); err != nil {
+		return nil, err
+	}
 	manifest.SetNamespace(kind.Ref(csv.Namespace, "").Namespace)
 	owned := how != asCoreKind && csv.Name != "" // A step of a plan that was found may name no CSV.
 	if owned && kind.Namespaced {

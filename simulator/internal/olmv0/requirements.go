@@ -15,7 +15,6 @@ import (
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/render"
-	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
 // findings is the state of each thing that a CSV needs before it can run.
@@ -58,7 +57,7 @@ const (
 func (t *tenant) requirements(csv *serviceVersion) findings {
 	var found findings
 	if csv.Spec.MinKubeVersion != "" {
-		status, message := checkKubeVersion(csv.Spec.MinKubeVersion)
+		status, message := t.checkKubeVersion(csv.Spec.MinKubeVersion)
 		found = append(found, finding(object.ClusterServiceVersion.GroupVersionKind, csv.Name, status, message))
 	}
 	if crds := &csv.Spec.CustomResourceDefinitions; len(crds.Owned)+len(crds.Required) > 0 {
@@ -82,20 +81,21 @@ func (t *tenant) requirements(csv *serviceVersion) findings {
 }
 
 // Upstream: pkg/controller/operators/olm/requirements.go, minKubeVersionStatus.
-func checkKubeVersion(minimum string) (v1alpha1.StatusReason, string) {
+func (o *OLM) checkKubeVersion(minimum string) (v1alpha1.StatusReason, string) {
+	server := o.Server.Platform.KubernetesVersion()
 	version, err := semver.Parse(strings.TrimPrefix(minimum, "v"))
 	switch {
 	case err != nil:
 		return unsatisfied, "CSV version parsing error"
-	case version.GT(semver.MustParse(kube.Version)):
-		return unsatisfied, fmt.Sprintf("CSV version requirement not met: minKubeVersion (%s) > server version (%s)", minimum, kube.Version)
+	case version.GT(semver.MustParse(server)):
+		return unsatisfied, fmt.Sprintf("CSV version requirement not met: minKubeVersion (%s) > server version (%s)", minimum, server)
 	default:
-		return present, fmt.Sprintf("CSV minKubeVersion (%s) less than server version (v%s)", minimum, kube.Version)
+		return present, fmt.Sprintf("CSV minKubeVersion (%s) less than server version (v%s)", minimum, server)
 	}
 }
 
 func (t *tenant) checkCRD(csv *serviceVersion, name, version string) (v1alpha1.StatusReason, string) {
-	crd := store.Get[*definition](t.Store, "", name)
+	crd := t.Server.Definition(name)
 	if crd == nil {
 		return notPresent, "CRD is not present"
 	}
@@ -131,8 +131,12 @@ func (t *tenant) checkAPIServices(csv *serviceVersion) findings {
 	return found
 }
 
-// isAggregated reports whether a running operator serves the kind through an APIService.
+// isAggregated reports whether the platform or a running operator serves the kind through an APIService. Kubernetes
+// makes one for every group, its own and those of CRDs too.
 func (o *OLM) isAggregated(kind schema.GroupVersionKind) bool {
+	if _, served := o.Server.Platform.Find(kind); served {
+		return true
+	}
 	for _, csv := range o.activeCSVs("") {
 		for _, api := range csv.Spec.APIServiceDefinitions.Owned {
 			if _, running := cluster.InstalledBy(csv); running && kind == (schema.GroupVersionKind{Group: api.Group, Version: api.Version, Kind: api.Kind}) {

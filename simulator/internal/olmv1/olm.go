@@ -1,4 +1,4 @@
-// Package olmv1 simulates catalogd and operator-controller with their standard features.
+// Package olmv1 simulates catalogd and operator-controller with their standard features, and the gates that are on.
 //
 // Upstream files are those of operator-controller v1.11.0.
 package olmv1
@@ -38,7 +38,7 @@ func (o *olm) Admit(old, obj object.Object, fields kube.Fields) ([]string, error
 		return nil, admission.Catalog(obj, fields)
 	case *ocv1.ClusterExtension:
 		before, _ := old.(*ocv1.ClusterExtension)
-		return admission.Extension(before, obj, fields)
+		return admission.Extension(before, obj, fields, o.catalogd.world.Gates)
 	default:
 		return nil, nil
 	}

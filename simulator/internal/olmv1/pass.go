@@ -58,7 +58,8 @@ func (p *pass) prepare(offered []cluster.Source) error {
 	if err != nil {
 		return err
 	}
-	_, notPulled := errors.AsType[terminalError](content.refusal)
+	terminal, _ := errors.AsType[terminalError](content.refusal)
+	notPulled := terminal.reason == ocv1.ReasonBlocked
 	switch {
 	case content.refusal == nil:
 		p.failure = p.check(content.manifest)

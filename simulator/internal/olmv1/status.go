@@ -40,9 +40,22 @@ func (p *pass) writeStatus() {
 			ext.Annotations = labels.Merge(ext.Annotations, labels.Set{cluster.CatalogAnnotation: installed.Catalog})
 		}
 	}
+	if p.memory.installed != nil {
+		noteLimit(ext, p.memory.installed.Bundle)
+	}
 	p.setProgressing(&status)
 	ext.Status.Conditions = status.list
 	p.world.Store.Put(ext)
+}
+
+// noteLimit shows the olm.maxOpenShiftVersion of the bundle that the release was made from.
+func noteLimit(ext *ocv1.ClusterExtension, released *catalogs.Bundle) {
+	limit := cluster.LimitAnnotationFor(released)
+	if ext.Annotations[cluster.LimitAnnotation] != limit {
+		if ext.Annotations = labels.Merge(ext.Annotations, labels.Set{cluster.LimitAnnotation: limit}); limit == "" {
+			delete(ext.Annotations, cluster.LimitAnnotation)
+		}
+	}
 }
 
 // Upstream: internal/operator-controller/controllers/common_controller.go, setStatusProgressing.
@@ -55,8 +68,8 @@ func (p *pass) setProgressing(status *conditions) {
 	if p.resolved != nil {
 		message = fmt.Sprintf("error for resolved bundle %q with version %q: %s", p.resolved.Bundle.Name, p.resolved.Bundle.Version, message)
 	}
-	if _, terminal := errors.AsType[terminalError](p.failure); terminal {
-		status.set(ocv1.TypeProgressing, metav1.ConditionFalse, ocv1.ReasonBlocked, message)
+	if terminal, ok := errors.AsType[terminalError](p.failure); ok {
+		status.set(ocv1.TypeProgressing, metav1.ConditionFalse, terminal.reason, message)
 	} else {
 		status.set(ocv1.TypeProgressing, metav1.ConditionTrue, ocv1.ReasonRetrying, message)
 	}

@@ -2,6 +2,7 @@ package olmv1
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
@@ -11,60 +12,80 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/simulator/internal/helm"
+	"github.com/olmspec/olmspec/simulator/internal/olmv1/internal/bundleconfig"
 	"github.com/olmspec/olmspec/simulator/internal/render"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
 type definition = apiextensionsv1.CustomResourceDefinition
 
-// unpacked is a bundle rendered for one extension, or refused.
+// unpacked is a bundle rendered for one extension and its configuration, or refused.
 type unpacked struct {
 	bundle   *catalogs.Bundle
+	config   *ocv1.ClusterExtensionConfig
 	manifest *helm.Manifest
 	refusal  error
 }
 
-// terminalError is a failure that upstream does not retry.
-type terminalError struct{ error }
+// terminalError is a failure that upstream does not retry, with the reason that the status gives for it.
+type terminalError struct {
+	error
+	reason string
+}
 
 // unpack pulls and renders the resolved bundle. An error says that the catalog's copy of it cannot be read.
 //
 // Upstream: internal/operator-controller/controllers/clusterextension_reconcile_steps.go, UnpackBundle.
 func (p *pass) unpack() (unpacked, error) {
 	bundle := p.resolved.Bundle
-	if p.memory.unpacked.bundle == bundle {
-		return p.memory.unpacked, nil
+	if last := p.memory.unpacked; last.bundle == bundle && reflect.DeepEqual(last.config, p.ext.Spec.Config) {
+		return last, nil
 	}
 	content, err := bundle.Manifests()
 	if err != nil {
 		return unpacked{}, err
 	}
-	result := unpacked{bundle: bundle}
+	result := unpacked{bundle: bundle, config: p.ext.Spec.Config}
 	// A bundle with inline manifests has no image until a real back end builds one.
 	if bundle.Image != "" {
 		result.refusal = checkReference(bundle.Image)
 	}
 	if result.refusal == nil {
-		result.refusal = render.Check(content)
-	}
-	if result.refusal == nil {
-		result.manifest = helm.NewManifest(render.Objects(content, p.ext.Spec.Namespace), p.ext, map[string]string{
-			"olm.operatorframework.io/owner-kind": ocv1.ClusterExtensionKind,
-			"olm.operatorframework.io/owner-name": p.ext.Name,
-		})
-		result.manifest.Synthesized = content.Synthesized
-		if len(content.CSV.Spec.WebhookDefinitions) > 0 {
-			addCertManager(p.world.Store)
-		}
+		result.manifest, result.refusal = p.render(content)
 	}
 	p.memory.unpacked = result
 	return result, nil
 }
 
+func (p *pass) render(content *catalogs.Manifests) (*helm.Manifest, error) {
+	if err := render.Supports(content.CSV, p.world.Gates); err != nil {
+		return nil, err
+	}
+	options, err := bundleconfig.Read(p.ext, content.CSV, p.world.Gates)
+	if err != nil {
+		return nil, terminalError{err, ocv1.ReasonInvalidConfiguration}
+	}
+	if err := render.Check(content); err != nil {
+		return nil, err
+	}
+	manifest := helm.NewManifest(render.Objects(content, options), p.ext, map[string]string{
+		"olm.operatorframework.io/owner-kind": ocv1.ClusterExtensionKind,
+		"olm.operatorframework.io/owner-name": p.ext.Name,
+	})
+	manifest.Synthesized = content.Synthesized
+	if len(content.CSV.Spec.WebhookDefinitions) > 0 {
+		addCertManager(p.world.Store)
+	}
+	for _, crd := range content.CRDs {
+		p.world.Server.Definition(crd.Name) // One that the platform came with is in the way.
+	}
+	return manifest, nil
+}
+
 // Upstream: internal/shared/util/image/pull.go, Pull.
 func checkReference(ref string) error {
 	if _, err := reference.ParseNamed(ref); err != nil {
-		return terminalError{fmt.Errorf("error parsing image reference %q: %w", ref, err)}
+		return terminalError{fmt.Errorf("error parsing image reference %q: %w", ref, err), ocv1.ReasonBlocked}
 	}
 	return nil
 }

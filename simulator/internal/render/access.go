@@ -18,32 +18,39 @@ import (
 // access renders the service accounts and their rights. With all namespaces watched, every permission is cluster-wide.
 //
 // Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,
-// BundleCSVClusterPermissionsGenerator and BundleCSVServiceAccountGenerator.
-func access(csv *v1alpha1.ClusterServiceVersion, namespace string) []object.Object {
-	strategy := &csv.Spec.InstallStrategy.StrategySpec
-	permissions := slices.Clone(strategy.ClusterPermissions)
-	for _, permission := range strategy.Permissions {
-		permission.Rules = append(slices.Clip(permission.Rules), rbacv1.PolicyRule{
-			Verbs: []string{"get", "list", "watch"}, APIGroups: []string{corev1.GroupName}, Resources: []string{"namespaces"},
-		})
-		permissions = append(permissions, permission)
-	}
+// BundleCSVPermissionsGenerator, BundleCSVClusterPermissionsGenerator and BundleCSVServiceAccountGenerator.
+func access(csv *v1alpha1.ClusterServiceVersion, options Options) []object.Object {
 	var objects []object.Object
 	accounts := []string{"default"}
-	for _, permission := range permissions {
+	grant := func(permission v1alpha1.StrategyDeploymentPermissions, within string) {
 		account := cmp.Or(permission.ServiceAccountName, "default")
 		if !slices.Contains(accounts, account) {
 			accounts = append(accounts, account)
-			objects = append(objects, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: account, Namespace: namespace}})
+			objects = append(objects, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: account, Namespace: options.Namespace}})
 		}
-		name := suffixed(csv.Name+"-"+account, fingerprint(permission))
-		objects = append(objects,
-			&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: name}, Rules: permission.Rules},
-			&rbacv1.ClusterRoleBinding{
-				ObjectMeta: metav1.ObjectMeta{Name: name},
-				Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: account}},
-				RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: object.ClusterRole.Kind, Name: name},
+		named := metav1.ObjectMeta{Name: suffixed(csv.Name+"-"+account, fingerprint(permission)), Namespace: within}
+		subjects := []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: options.Namespace, Name: account}}
+		role := rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: object.ClusterRole.Kind, Name: named.Name}
+		if within == "" {
+			objects = append(objects, &rbacv1.ClusterRole{ObjectMeta: named, Rules: permission.Rules},
+				&rbacv1.ClusterRoleBinding{ObjectMeta: named, Subjects: subjects, RoleRef: role})
+		} else {
+			role.Kind = object.Role.Kind
+			objects = append(objects, &rbacv1.Role{ObjectMeta: named, Rules: permission.Rules},
+				&rbacv1.RoleBinding{ObjectMeta: named, Subjects: subjects, RoleRef: role})
+		}
+	}
+	strategy := &csv.Spec.InstallStrategy.StrategySpec
+	for _, permission := range strategy.ClusterPermissions {
+		grant(permission, "")
+	}
+	for _, permission := range strategy.Permissions {
+		if options.Watched == "" {
+			permission.Rules = append(slices.Clip(permission.Rules), rbacv1.PolicyRule{
+				Verbs: []string{"get", "list", "watch"}, APIGroups: []string{corev1.GroupName}, Resources: []string{"namespaces"},
 			})
+		}
+		grant(permission, options.Watched)
 	}
 	return objects
 }

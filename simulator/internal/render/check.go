@@ -11,20 +11,31 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
-// Check returns operator-controller's refusal of a bundle, or nil.
+// Supports returns operator-controller's refusal of a sort of bundle, or nil. It comes before the configuration is read.
 //
-// Upstream: internal/operator-controller/applier/provider.go, Get.
+// Upstream: internal/operator-controller/applier/provider.go, RegistryV1ManifestProvider.Get.
+func Supports(csv *v1alpha1.ClusterServiceVersion, gates gate.Set) error {
+	switch modes := installModes(csv); {
+	case len(csv.Spec.APIServiceDefinitions.Owned) > 0:
+		return errors.New("unsupported bundle: apiServiceDefintions are not supported") //nolint:misspell // Upstream's spelling.
+	case slices.Contains(modes, v1alpha1.InstallModeTypeAllNamespaces):
+		return nil
+	case !gates.Has(gate.SingleOwnNamespace):
+		return errors.New("unsupported bundle: bundle does not support AllNamespaces install mode")
+	case !slices.Contains(modes, v1alpha1.InstallModeTypeOwnNamespace) && !slices.Contains(modes, v1alpha1.InstallModeTypeSingleNamespace):
+		return errors.New("unsupported bundle: bundle must support at least one of [AllNamespaces SingleNamespace OwnNamespace] install modes")
+	default:
+		return nil
+	}
+}
+
+// Check returns operator-controller's refusal of a bundle that it Supports, or nil.
 func Check(bundle *catalogs.Manifests) error {
 	csv := bundle.CSV
-	if len(csv.Spec.APIServiceDefinitions.Owned) > 0 {
-		return errors.New("unsupported bundle: apiServiceDefintions are not supported") //nolint:misspell // Upstream's spelling.
-	}
-	if !slices.Contains(installModes(csv), v1alpha1.InstallModeTypeAllNamespaces) {
-		return errors.New("unsupported bundle: bundle does not support AllNamespaces install mode")
-	}
 	var found faults
 	found.inDeployments(csv)
 	found.inCRDs(bundle)

@@ -20,7 +20,7 @@ import (
 func (f *faults) inWebhooks(csv *v1alpha1.ClusterServiceVersion) {
 	webhooks := csv.Spec.WebhookDefinitions
 	conversions := slices.DeleteFunc(slices.Clone(webhooks), func(hook webhook) bool { return hook.Type != v1alpha1.ConversionWebhook })
-	if modes := installModes(csv); len(modes) > 1 {
+	if modes := installModes(csv); len(modes) > 1 || !slices.Contains(modes, v1alpha1.InstallModeTypeAllNamespaces) {
 		for _, hook := range conversions {
 			f.addf("bundle contains conversion webhook %q and supports install modes %v - conversion webhooks are only supported for bundles that only support AllNamespaces install mode", hook.GenerateName, modes)
 		}

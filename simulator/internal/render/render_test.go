@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	stdcmp "cmp"
 	"fmt"
 	"testing"
 
@@ -66,7 +67,7 @@ func TestCheckReportsEveryFaultInUpstreamsWords(t *testing.T) {
 			"webhook of type 'MutatingAdmissionWebhook' with name 'edit' references non-existent deployment 'gone'\n" +
 				`webhook "edit" contains forbidden rule: admission webhook rules cannot reference resource "MutatingWebhookConfigurations" for API group "admissionregistration.k8s.io"`},
 	} {
-		if got := fmt.Sprint(render.Check(test.bundle)); got != test.want {
+		if got := fmt.Sprint(stdcmp.Or(render.Supports(test.bundle.CSV, nil), render.Check(test.bundle))); got != test.want {
 			t.Errorf(" got %s\nwant %s", got, test.want)
 		}
 	}
@@ -76,7 +77,7 @@ func TestObjectsWireUpWebhooksAndLeaveTheBundleAlone(t *testing.T) {
 	bundle := patched(t, allNamespacesOnly+`webhookdefinitions: [`+converter+`, {type: MutatingAdmissionWebhook, generateName: edit-, deploymentName: app}]`, "ConfigMap")
 	csv, crd := bundle.CSV.DeepCopy(), bundle.CRDs[0].DeepCopy()
 	var got []string
-	for _, obj := range render.Objects(bundle, "home") {
+	for _, obj := range render.Objects(bundle, render.Options{Namespace: "home"}) {
 		line := object.KindOf(obj).Kind + " " + obj.GetNamespace() + "/" + obj.GetName()
 		switch obj := obj.(type) {
 		case *apiextensionsv1.CustomResourceDefinition:

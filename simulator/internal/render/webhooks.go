@@ -26,7 +26,7 @@ type webhook = v1alpha1.WebhookDescription
 //
 // Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,
 // BundleDeploymentServiceResourceGenerator.
-func serveWebhooks(operator *appsv1.Deployment, webhooks []webhook) []object.Object {
+func serveWebhooks(operator *appsv1.Deployment, webhooks []webhook, watched string) []object.Object {
 	if len(webhooks) == 0 {
 		return nil
 	}
@@ -41,7 +41,7 @@ func serveWebhooks(operator *appsv1.Deployment, webhooks []webhook) []object.Obj
 			ports = append(ports, port)
 		}
 		if hook.Type == v1alpha1.ValidatingAdmissionWebhook || hook.Type == v1alpha1.MutatingAdmissionWebhook {
-			objects = append(objects, configuration(hook, at))
+			objects = append(objects, configuration(hook, at, watched))
 		}
 	}
 	if len(ports) == 0 {
@@ -73,11 +73,16 @@ func servicePort(hook webhook) corev1.ServicePort {
 
 // Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,
 // BundleValidatingWebhookResourceGenerator and BundleMutatingWebhookResourceGenerator.
-func configuration(hook webhook, at endpoint) *unstructured.Unstructured {
+func configuration(hook webhook, at endpoint, watched string) *unstructured.Unstructured {
 	name := strings.TrimSuffix(hook.GenerateName, "-")
 	// A validating webhook has all the fields of a mutating one but the reinvocation policy.
 	entry := hook.GetMutatingWebhook(at.namespace, nil, nil)
 	entry.Name, entry.ClientConfig.Service.Name = name, at.service
+	if watched != "" {
+		entry.NamespaceSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+			{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn, Values: []string{watched}},
+		}}
+	}
 	kind := "MutatingWebhookConfiguration"
 	if hook.Type == v1alpha1.ValidatingAdmissionWebhook {
 		kind, entry.ReinvocationPolicy = "ValidatingWebhookConfiguration", nil

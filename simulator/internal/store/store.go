@@ -42,6 +42,14 @@ func (s *Store) RevisionOf(kinds ...object.Kind) int {
 	return latest
 }
 
+// Touch counts as a write to every kind, and changes no object.
+func (s *Store) Touch() {
+	s.revision++
+	for _, shelf := range s.kinds {
+		shelf.revision = s.revision
+	}
+}
+
 // Drain returns the changes since the last call.
 func (s *Store) Drain() []cluster.Change {
 	changes := s.changes

@@ -4,14 +4,12 @@ package world
 import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
-
-// CatalogNamespace holds the global CatalogSources, unless a world is seeded with another.
-const CatalogNamespace = "olm"
 
 // World is one scenario's simulated cluster, without OLM.
 type World struct {
@@ -23,6 +21,7 @@ type World struct {
 	// Server is for creating, updating and deleting objects with Kubernetes' checks and side effects.
 	Server   *kube.Server
 	Variants variant.Set
+	Gates    gate.Set
 	Chooser  *chance.Chooser
 	// Warn gives the scenario a warning. It is never nil, and repeats are dropped.
 	Warn func(message string)

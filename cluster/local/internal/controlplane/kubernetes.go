@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,12 +19,13 @@ import (
 
 	"github.com/olmspec/olmspec/cluster/internal/tools"
 	"github.com/olmspec/olmspec/cluster/local/internal/sandbox"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 const (
 	apiServerURL = "https://127.0.0.1:6443"
 	etcdURL      = "http://127.0.0.1:2379"
-	// olmNamespace holds global catalogs on v0, and the Helm releases on v1.
+	// olmNamespace is OLM's own. It holds the Helm releases on v1.
 	olmNamespace = "olm"
 
 	auditPolicyFile = sandbox.Private + "/audit-policy.yaml"
@@ -44,6 +47,19 @@ rules:
   userGroups: [system:serviceaccounts]
 `
 )
+
+// Platform is the release of Kubernetes that planes run.
+func Platform(ctx context.Context) (platform.Platform, error) {
+	programs, err := tools.Find(tools.ControlPlane)
+	if err != nil {
+		return platform.Platform{}, err
+	}
+	said, err := exec.CommandContext(ctx, programs.Path("kube-apiserver"), "--version").Output()
+	if err != nil {
+		return platform.Platform{}, fmt.Errorf("asking kube-apiserver for its version: %w", err)
+	}
+	return platform.Found(strings.TrimPrefix(strings.TrimSpace(string(said)), "Kubernetes "), "")
+}
 
 func (p *Plane) startKubernetes(ctx context.Context) error {
 	programs, err := tools.Find(tools.ControlPlane)
@@ -114,14 +130,16 @@ func (p *Plane) apiServer(programs tools.Folder) sandbox.Program {
 	}
 }
 
-// installDefinitions creates OLM's namespace and CRDs, and waits until their kinds are served.
+// installDefinitions creates OLM's namespaces and CRDs, and waits until their kinds are served.
 func (p *Plane) installDefinitions(ctx context.Context) error {
 	client, err := resources.New(p.REST)
 	if err != nil {
 		return err
 	}
-	if err := client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: olmNamespace}}); err != nil {
-		return err
+	for name := range sets.New(olmNamespace, p.CatalogNamespace) {
+		if err := client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
+			return err
+		}
 	}
 	var defined []string
 	err = decoder.DecodeEachFile(ctx, os.DirFS(p.olm.Path("crds")), "*.yaml", func(ctx context.Context, crd k8s.Object) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/cluster/local/internal/sandbox"
 )
 
@@ -16,7 +17,7 @@ func (p *Plane) startOLMv0(ctx context.Context) error {
 	err := errors.Join(
 		// A plan fails at the first error after this time. Much less, and a busy machine could fail a good one.
 		p.launch(sandbox.Program{Path: p.olm.Path("catalog"), Env: env, Args: []string{
-			"--namespace=" + olmNamespace, "--writeStatusName=", "--install-plan-retry-timeout=10s",
+			"--namespace=" + p.CatalogNamespace, "--writeStatusName=", "--install-plan-retry-timeout=10s",
 		}}),
 		// Neither has a flag for its port, but TLS moves it.
 		p.launch(sandbox.Program{Path: p.olm.Path("olm"), Env: env, Args: append(p.tlsFlags(), "--namespace="+olmNamespace)}),
@@ -29,6 +30,11 @@ func (p *Plane) startOLMv0(ctx context.Context) error {
 
 func (p *Plane) startOLMv1(ctx context.Context) error {
 	const catalogsAddress = "127.0.0.1:8443"
+	if len(p.Gates) > 0 {
+		if err := live.AllowConfig(ctx, p.REST, true); err != nil {
+			return err
+		}
+	}
 	env := []string{"KUBECONFIG=" + p.path(kubeconfigFile(olmUser))}
 	// Both read their own service account's name from the token that a pod would have. Nothing verifies it.
 	encode := base64.RawURLEncoding.EncodeToString
@@ -42,7 +48,7 @@ func (p *Plane) startOLMv1(ctx context.Context) error {
 			"--cache-dir=" + sandbox.Private + "/catalogd",
 			"--catalogs-server-addr=" + catalogsAddress, "--external-address=" + catalogsAddress,
 		})}),
-		p.launch(sandbox.Program{Path: p.olm.Path("operator-controller"), Env: env, Args: slices.Concat(shared, []string{
+		p.launch(sandbox.Program{Path: p.olm.Path("operator-controller"), Env: env, Args: slices.Concat(shared, p.Gates.Flags(), []string{
 			"--cache-path=" + sandbox.Private + "/operator-controller", "--catalogd-cas-dir=" + p.path(authoritiesDir),
 		})}),
 	)

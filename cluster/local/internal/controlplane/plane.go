@@ -19,13 +19,28 @@ import (
 	"github.com/olmspec/olmspec/cluster/internal/tools"
 	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/cluster/local/internal/sandbox"
+	"github.com/olmspec/olmspec/internal/gate"
 )
 
 // startLimit is how long one program may take to start. It needs a second or two on an idle machine.
 const startLimit = 3 * time.Minute
 
+// Setup is what a control plane is started with, and cannot change.
+type Setup struct {
+	API cluster.API
+	// CatalogNamespace is where OLM v0 finds global catalogs.
+	CatalogNamespace string
+	Gates            gate.Set
+}
+
+// Equal reports whether a plane with one setup can serve for the other.
+func (s Setup) Equal(other Setup) bool {
+	return s.API == other.API && slices.Equal(s.Gates.Flags(), other.Gates.Flags()) && (s.API != cluster.V0 || s.CatalogNamespace == other.CatalogNamespace)
+}
+
 // Plane is a running control plane with one generation of OLM.
 type Plane struct {
+	Setup
 	// REST reaches the API server as an administrator.
 	REST *rest.Config
 
@@ -59,8 +74,8 @@ func Programs(api cluster.API) (tools.Folder, error) {
 }
 
 // Start brings up a control plane, and returns once OLM is at work. The context limits only the start.
-func Start(ctx context.Context, api cluster.API) (_ *Plane, err error) {
-	p := &Plane{lastPort: firstCatalogPort}
+func Start(ctx context.Context, setup Setup) (_ *Plane, err error) {
+	p := &Plane{Setup: setup, lastPort: firstCatalogPort}
 	if p.box, err = sandbox.New(); err != nil {
 		return nil, err
 	}
@@ -69,13 +84,13 @@ func Start(ctx context.Context, api cluster.API) (_ *Plane, err error) {
 			err = errors.Join(err, p.Close())
 		}
 	}()
-	if p.olm, err = Programs(api); err != nil {
+	if p.olm, err = Programs(p.API); err != nil {
 		return nil, err
 	}
 	if err := p.startKubernetes(ctx); err != nil {
 		return nil, err
 	}
-	if api == cluster.V0 {
+	if p.API == cluster.V0 {
 		return p, p.startOLMv0(ctx)
 	}
 	return p, p.startOLMv1(ctx)

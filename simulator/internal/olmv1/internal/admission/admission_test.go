@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"pgregory.net/rapid"
 
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -84,8 +85,12 @@ func validCatalog() fields {
 	}}
 }
 
-func agreeOnExtensions(t *testing.T, changes edits) {
-	upstream := loadJudge(t, "operator-controller", "clusterextensions")
+func agreeOnExtensions(t *testing.T, changes edits, gates ...gate.Gate) {
+	channel := "standard"
+	if len(gates) > 0 {
+		channel = "experimental"
+	}
+	upstream := loadJudge(t, "operator-controller", channel, "clusterextensions")
 	checkOften(t, func(t *rapid.T) {
 		var old *ocv1.ClusterExtension
 		before, faults := upstream.admit(nil, changes.apply(t, validExtension()).Object)
@@ -97,7 +102,7 @@ func agreeOnExtensions(t *testing.T, changes edits) {
 		sent := changes.apply(t, validExtension())
 		stored, want := upstream.admit(before, sent.Object)
 		ext := typed[*ocv1.ClusterExtension](t, sent.Object)
-		_, err := Extension(old, ext, sent)
+		_, err := Extension(old, ext, sent, gates)
 		if diff := cmp.Diff(want, faultsIn(err)); diff != "" {
 			t.Fatalf("faults of %v (-upstream +ours):\n%s", sent.Object["spec"], diff)
 		}
@@ -124,6 +129,14 @@ func TestExtensionsAreJudgedAsByUpstreamsCRD(t *testing.T) {
 	})
 }
 
+func TestConfigsAreJudgedAsByUpstreamsExperimentalCRD(t *testing.T) {
+	agreeOnExtensions(t, edits{
+		"spec.config":            among(fields{}, fields{"configType": "Inline", "inline": fields{"a": "b"}}),
+		"spec.config.configType": among("Inline", "Secret", ""),
+		"spec.config.inline":     among(fields{}, fields{"watchNamespace": "a"}, "text", true, int64(1), []any{}),
+	}, gate.DeploymentConfig)
+}
+
 func TestVersionRangesAreJudgedAsByUpstreamsCRD(t *testing.T) {
 	const part = `(0|1|12|01|x|X|\*|\*\]|\|)`
 	const comparison = `(|=|==|!=|>|<=|=>|=<|~|~>|\^) ?v?` + part + `(\.` + part + `){0,3}(|-rc\.1|-|\+b-2|-a\+b\.)`
@@ -134,7 +147,7 @@ func TestVersionRangesAreJudgedAsByUpstreamsCRD(t *testing.T) {
 }
 
 func TestCatalogsAreJudgedAsByUpstreamsCRD(t *testing.T) {
-	upstream := loadJudge(t, "catalogd", "clustercatalogs")
+	upstream := loadJudge(t, "catalogd", "standard", "clustercatalogs")
 	empty := among(fields{})
 	changes := edits{
 		"spec": empty, "spec.source": empty, "spec.source.image": empty,
@@ -173,7 +186,7 @@ func TestTheWarningIsThatOfUpstreamsPolicy(t *testing.T) {
 
 func TestExperimentalFieldsAreRefusedAsSuch(t *testing.T) {
 	for _, spec := range []ocv1.ClusterExtensionSpec{{Config: &ocv1.ClusterExtensionConfig{}}, {ProgressDeadlineMinutes: 10}} {
-		_, err := Extension(nil, &ocv1.ClusterExtension{Spec: spec}, nil)
+		_, err := Extension(nil, &ocv1.ClusterExtension{Spec: spec}, nil, nil)
 		if !apierrors.IsBadRequest(err) || !strings.Contains(err.Error(), "experimental feature set") {
 			t.Errorf("%+v: got %v", spec, err)
 		}

@@ -2,6 +2,7 @@ package admission
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strconv"
 
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/olmspec/olmspec/internal/apicheck"
+	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
@@ -35,9 +37,9 @@ var (
 // Extension checks and defaults ext, which replaces old unless that is nil.
 //
 // Upstream: api/v1/clusterextension_types.go, ClusterExtensionSpec.
-func Extension(old, ext *ocv1.ClusterExtension, sent kube.Fields) (warnings []string, err error) {
+func Extension(old, ext *ocv1.ClusterExtension, sent kube.Fields, gates gate.Set) (warnings []string, err error) {
 	r := review{sent: sent}
-	if err := r.refuseExperimental(&ext.Spec); err != nil {
+	if err := r.refuseExperimental(&ext.Spec, gates); err != nil {
 		return nil, err
 	}
 	if sent != nil && !r.has("spec") {
@@ -60,6 +62,9 @@ func Extension(old, ext *ocv1.ClusterExtension, sent kube.Fields) (warnings []st
 	if ext.Spec.Install != nil {
 		r.preflight(ext.Spec.Install.Preflight)
 	}
+	if ext.Spec.Config != nil {
+		r.config(ext.Spec.Config)
+	}
 	if account != "" {
 		warnings = []string{accountWarning}
 	}
@@ -67,18 +72,49 @@ func Extension(old, ext *ocv1.ClusterExtension, sent kube.Fields) (warnings []st
 }
 
 // refuseExperimental answers as the standard CRD does under strict field validation, and says why.
-func (r *review) refuseExperimental(spec *ocv1.ClusterExtensionSpec) error {
-	var path string
+func (r *review) refuseExperimental(spec *ocv1.ClusterExtensionSpec, gates gate.Set) error {
+	var path, why string
 	switch {
-	case spec.Config != nil:
-		path = "spec.config"
+	case spec.Config != nil && len(gates) == 0:
+		path, why = "spec.config", fmt.Sprintf("and needs the tag @gate:%s or @gate:%s", gate.SingleOwnNamespace, gate.DeploymentConfig)
 	case spec.ProgressDeadlineMinutes != 0 || r.has("spec.progressDeadlineMinutes"):
-		path = "spec.progressDeadlineMinutes"
+		path, why = "spec.progressDeadlineMinutes", "which is not simulated"
 	default:
 		return nil
 	}
 	return apicheck.Undecodable(object.ClusterExtension,
-		fmt.Errorf("strict decoding error: unknown field %q (it belongs to OLM's experimental feature set, which is not simulated)", path))
+		fmt.Errorf("strict decoding error: unknown field %q (it belongs to OLM's experimental feature set, %s)", path, why))
+}
+
+// config has the rules of the experimental CRD. What is inline is checked against the bundle, once there is one.
+func (r *review) config(config *ocv1.ClusterExtensionConfig) {
+	if path := "spec.config.configType"; r.require(path) {
+		oneOf(r, path, config.ConfigType, ocv1.ClusterExtensionConfigTypeInline)
+	}
+	if path := "spec.config.inline"; config.Inline != nil {
+		var inline any
+		_ = json.Unmarshal(config.Inline.Raw, &inline) // It was decoded before.
+		if fields, isObject := inline.(map[string]any); !isObject {
+			found := jsonType(inline)
+			r.schema = append(r.schema, field.TypeInvalid(field.NewPath(path), found, fmt.Sprintf("%s in body must be of type object: %q", path, found)))
+		} else if len(fields) == 0 {
+			r.invalid(path, 0, "should have at least 1 properties")
+		}
+	}
+	r.rule(config.Inline != nil, "spec.config", "object", "inline is required when configType is Inline, and forbidden otherwise")
+}
+
+func jsonType(value any) string {
+	switch value.(type) {
+	case []any:
+		return "array"
+	case bool:
+		return "boolean"
+	case float64:
+		return "integer"
+	default:
+		return "string"
+	}
 }
 
 // immutable lets a field be set for the first time.

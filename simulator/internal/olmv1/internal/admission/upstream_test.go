@@ -38,10 +38,10 @@ func upstreamFile(t *testing.T, path string) []byte {
 	return text
 }
 
-func loadJudge(t *testing.T, component, plural string) judge {
+func loadJudge(t *testing.T, component, channel, plural string) judge {
 	t.Helper()
 	var crd apiextensionsv1.CustomResourceDefinition
-	must(t, yaml.Unmarshal(upstreamFile(t, fmt.Sprintf("base/%s/crd/standard/olm.operatorframework.io_%s.yaml", component, plural)), &crd))
+	must(t, yaml.Unmarshal(upstreamFile(t, fmt.Sprintf("base/%s/crd/%s/olm.operatorframework.io_%s.yaml", component, channel, plural)), &crd))
 	var props apiextensions.JSONSchemaProps
 	must(t, apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &props, nil))
 	structure, err := schema.NewStructural(&props)

@@ -1,4 +1,6 @@
-package olmv0
+// Package podconfig lays an administrator's settings over an operator's Deployment: a Subscription's spec.config
+// on OLM v0, and the deploymentConfig that OLM v1 took from it.
+package podconfig
 
 import (
 	"cmp"
@@ -11,14 +13,14 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 )
 
-// configure lays a Subscription's spec.config over a Deployment, whose list of containers it may edit.
+// Apply edits a Deployment and its list of containers, and nothing that those share.
 //
-// Upstream: pkg/controller/operators/olm/overrides/initializer.go, initialize.
-func configure(deployment *appsv1.Deployment, config *v1alpha1.SubscriptionConfig) {
+// Upstream: OLM v0's pkg/controller/operators/olm/overrides/initializer.go, initialize.
+func Apply(deployment *appsv1.Deployment, config *v1alpha1.SubscriptionConfig) {
 	pod := &deployment.Spec.Template.Spec
 	for i := range pod.Containers {
 		container := &pod.Containers[i]
-		container.Env = overlay(container.Env, config.Env, sameVariable)
+		container.Env = WithVariables(container.Env, config.Env...)
 		container.EnvFrom = overlay(container.EnvFrom, config.EnvFrom, identical)
 		container.VolumeMounts = overlay(container.VolumeMounts, config.VolumeMounts, func(a, b corev1.VolumeMount) bool { return a.Name == b.Name })
 		if config.Resources != nil {
@@ -52,7 +54,10 @@ func overlay[T any](base, extra []T, match func(a, b T) bool) []T {
 	return merged
 }
 
-func sameVariable(a, b corev1.EnvVar) bool { return a.Name == b.Name }
+// WithVariables returns a new list in which each extra variable replaces its namesake, or else comes last.
+func WithVariables(base []corev1.EnvVar, extra ...corev1.EnvVar) []corev1.EnvVar {
+	return overlay(base, extra, func(a, b corev1.EnvVar) bool { return a.Name == b.Name })
+}
 
 func identical[T any](a, b T) bool { return reflect.DeepEqual(a, b) }
 
