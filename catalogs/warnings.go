@@ -1,8 +1,11 @@
 package catalogs
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // mostWarnings is how many warnings of each sort one reading lists.
@@ -17,10 +20,14 @@ type Warning struct {
 }
 
 func (w Warning) String() string {
-	if w.Refused {
-		return fmt.Sprintf("opm would not serve this catalog: %v", w.Err)
+	text := w.Err.Error()
+	if placed, ok := errors.AsType[*usertext.Error](w.Err); ok && placed.File == "" {
+		text = fmt.Sprintf("in its line %d: %v", max(placed.Line, 1), placed.Err)
 	}
-	return w.Err.Error()
+	if w.Refused {
+		return "opm would not serve this catalog: " + text
+	}
+	return text
 }
 
 // Warnings lists what was noticed while the catalog's files were read.

@@ -44,6 +44,7 @@ func TestWhatOnlyOpmCannotReadIsLoadedButNotCalledServable(t *testing.T) {
 	} {
 		requireWarning(t, load(t, files{"c": text}.write(t), ""), true, want)
 	}
+	requireWarning(t, must(catalogs.FromContent([]byte("# Note\n---\n"+kilnYAML))), true, "catalog: in its line 1: this document is empty")
 	requireWarning(t, load(t, files{"c": kilnYAML, "a.md": "A", ".indexignore": "\ufeff*.md"}.write(t), ""), true, "a.md: opm reads this file")
 }
 

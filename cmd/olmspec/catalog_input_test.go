@@ -98,7 +98,25 @@ func TestWhatOpmWillNotServeIsNotCalledServable(t *testing.T) {
 	for args, code := range map[string]int{
 		"catalog render c.json": exitFailed, "audit c.json": exitFailed, "audit c.json --package wiki": exitFailed,
 		"catalog build c.json --repository registry.test --layout out": 0, "init c.json": 0,
+		"resolve --catalog c.json --install wiki": 0, "run f.feature": 0, "run --strict f.feature": exitFailed,
 	} {
 		piped(t, "", args).expect(t, code, "opm would not serve", cause)
+	}
+}
+
+func TestEveryCommandNamesACatalogBesideABundleFolder(t *testing.T) {
+	files := []string{"cluster.yaml", contentOf(t, "../../fixtures/dumps/cluster.yaml"), "repo/catalog/c.json", contentOf(t, "../../fixtures/dumps/shop.json"),
+		"f.feature", "Feature: f\n  Scenario: s\n    Given a catalog \"c\" from \"repo\"\n    When I subscribe to \"kiln\"\n    Then \"kiln\" is installed at \"1.2.0\"\n"}
+	if err := eachFileOf(unpushedKiln, func(name, text string) { files = append(files, "repo/bundle/"+name, text) }); err != nil {
+		t.Fatal(err)
+	}
+	inFolderWith(t, files...)
+	for _, args := range []string{
+		"catalog render repo", "audit repo", "audit repo/bundle --previous repo", "resolve --catalog repo --install kiln", "init repo",
+		"import cluster.yaml --out o --catalog shop=repo", "run f.feature", "lint f.feature",
+	} {
+		if output := piped(t, "", args).output; strings.Count(output, "c.json: passed over: this is a file-based catalog") != 1 {
+			t.Errorf("%s does not name the file once:\n%s", args, output)
+		}
 	}
 }
