@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -71,6 +72,9 @@ func featureFor(cmd *cobra.Command, catalog source.Opened, piped string, package
 	}
 	if catalog.Place == source.Stdin {
 		catalog.Place = "features/catalog"
+		if saved, err := os.ReadFile(catalog.Place); !errors.Is(err, fs.ErrNotExist) && string(saved) != piped {
+			return starter.File{}, fmt.Errorf("%s exists, and is not the catalog on standard input; remove it, or name it as the CATALOG", catalog.Place)
+		}
 		if err := createFile(cmd.OutOrStdout(), starter.File{Path: catalog.Place, Text: piped}); err != nil {
 			return starter.File{}, err
 		}

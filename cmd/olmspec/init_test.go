@@ -53,6 +53,13 @@ properties:
 	}
 }
 
+func TestInitDoesNotTakeAnEarlierCatalogForThePipedOne(t *testing.T) {
+	shop, other := contentOf(t, "../../fixtures/dumps/shop.json"), contentOf(t, "../../fixtures/explaining/catalog.yaml")
+	inFolderWith(t, "features/catalog", shop)
+	piped(t, other, "init -").expect(t, exitUnusable, "features/catalog exists, and is not the catalog on standard input")
+	piped(t, shop, "init -").expect(t, 0, "kept  features/catalog,", "wrote features")
+}
+
 func TestInitRefusesPackagesWithNoCatalog(t *testing.T) {
 	inFolderWith(t)
 	olmspec(t, "init", "--package", "app").expect(t, 2, "needs a CATALOG")
