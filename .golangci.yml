@@ -51,7 +51,7 @@ linters:
             {pkg: github.com/olmspec/olmspec/simulator, desc: *seam}]
         explain:
           list-mode: lax
-          files: ["${base-path}/explain/**", "!$test"]
+          files: ["${base-path}/explain/**", "${base-path}/internal/whatif/dryrun/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report,
             &steps {pkg: github.com/olmspec/olmspec/steps, desc: *up}]
         whatif:
