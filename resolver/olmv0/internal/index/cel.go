@@ -12,7 +12,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/operator-framework/api/pkg/constraints"
 
-	"github.com/olmspec/olmspec/resolver/olmv0/internal/recent"
+	"github.com/olmspec/olmspec/internal/memo"
 )
 
 // The limits on CEL rules, in CEL's units of cost. The first two are for one requirement.
@@ -42,7 +42,7 @@ func compareVersions(left, right ref.Val) ref.Val {
 	return types.Int(a.Compare(b))
 }
 
-var programs = recent.New[cel.Program](1024)
+var programs = memo.Memo[string, cel.Program]{Limit: 1024}
 
 type rule struct {
 	source, failureMessage string

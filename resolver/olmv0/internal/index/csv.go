@@ -12,10 +12,10 @@ import (
 	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/resolver/olmv0/internal/recent"
+	"github.com/olmspec/olmspec/internal/memo"
 )
 
-var annotations = recent.New[*Facts](1024)
+var annotations = memo.Memo[string, *Facts]{Limit: 1024}
 
 // FromAnnotation reads an installed CSV whose properties are all in the given annotation.
 // Upstream: pkg/controller/registry/resolver/projection/properties.go, PropertyListFromPropertiesAnnotation.

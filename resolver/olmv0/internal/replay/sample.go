@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/olmspec/olmspec/resolver/olmv0/internal/recent"
+	"github.com/olmspec/olmspec/internal/memo"
 	"github.com/olmspec/olmspec/resolver/olmv0/internal/solve"
 )
 
@@ -49,9 +49,9 @@ type Sample struct {
 
 // These are kept because a namespace is resolved again at every reconcile, and in every alternative.
 var (
-	tidiest    = recent.New[[]solve.Var](256)
-	samples    = recent.New[Sample](256)
-	selections = recent.New[Sample](256)
+	tidiest    = memo.Memo[string, []solve.Var]{Limit: 256}
+	samples    = memo.Memo[string, Sample]{Limit: 256}
+	selections = memo.Memo[string, Sample]{Limit: 256}
 )
 
 func (p Problem) key() string {
