@@ -14,6 +14,8 @@ type (
 	AskedOLM = render.AskedOLM
 	// AskedCatalog is a catalog's name, place and digest.
 	AskedCatalog = render.AskedCatalog
+	// Warning is a doubt about a user's file. Its Line is 0 for the file as a whole.
+	Warning = render.Warning
 	// Graph is a channel's upgrade graph, with the way that one installation went through it.
 	Graph = diagram.Graph
 	// GraphEntry is a bundle in a graph, with the edges that lead to it.

@@ -132,7 +132,7 @@ func cucumberSteps(results *Results, s *Scenario) []cucumberStep {
 
 func described(lines []string, warnings []Warning) string {
 	for _, warning := range warnings {
-		lines = append(lines, render.Warning(warning).String())
+		lines = append(lines, warning.String())
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/internal/grouping"
-	"github.com/olmspec/olmspec/internal/report/render"
 )
 
 func (r *Results) all() []*Scenario {
@@ -52,14 +51,14 @@ func (s *Scenario) outcome() string {
 }
 
 // warnings lists those of the run and of its scenarios, each once: scenarios that share a Background share its warnings.
-func (r *Results) warnings() []render.Warning {
+func (r *Results) warnings() []Warning {
 	all := slices.Clone(r.Warnings)
 	for _, s := range r.all() {
 		all = append(all, s.Warnings...)
 	}
-	var once []render.Warning
+	var once []Warning
 	for _, same := range grouping.By(all, func(w Warning) Warning { return w }) {
-		once = append(once, render.Warning(same[0]))
+		once = append(once, same[0])
 	}
 	return once
 }

@@ -73,13 +73,6 @@ type Scenario struct {
 	Graphs []Graph `json:"graphs,omitempty"`
 }
 
-// Warning is a doubt about a user's file. Line is 0 for the file as a whole.
-type Warning struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Message string `json:"message"`
-}
-
 // Step is one step of a scenario.
 type Step struct {
 	Keyword   string        `json:"keyword"`

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"testing"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -68,7 +67,7 @@ func testOne(t *testing.T, p plan, c *testCase) {
 func logWarnings(t *testing.T, warnings []reports.Warning) {
 	t.Helper()
 	for _, warning := range warnings {
-		t.Log(&Fault{File: warning.File, Line: warning.Line, Err: errors.New("warning: " + warning.Message)})
+		t.Log(warning)
 	}
 }
 

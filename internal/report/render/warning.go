@@ -7,9 +7,9 @@ import (
 
 // Warning is a doubt about the input. It may have no File, and no Line.
 type Warning struct {
-	File    string
-	Line    int
-	Message string
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
 }
 
 // Warnings makes those of messages that name their own places.
