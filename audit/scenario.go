@@ -33,11 +33,7 @@ func (s *scope) featureOf(f *finding) (string, error) {
 }
 
 func (s *scope) reachedFrom(packages ...string) []cluster.Source {
-	sources := make([]cluster.Source, len(s.catalogs))
-	for i, catalog := range s.catalogs {
-		sources[i] = cluster.Source{Name: catalog.Name, Content: catalog.Content}
-	}
-	return scenariotext.Cut(sources, packages...)
+	return scenariotext.Cut(s.now.Catalogs, packages...)
 }
 
 // follow adds the step that asks for the finding's package.

@@ -84,10 +84,7 @@ func (s *scope) reaches(pkg string) bool { return s.selects(pkg) || slices.Conta
 
 // packageNames lists the packages of the content, and of the previous content.
 func (c Catalog) packageNames() []string {
-	var names []string
-	for _, pkg := range slices.Concat(c.Content.Packages(), cmp.Or(c.Previous, c.Content).Packages()) {
-		names = append(names, pkg.Name)
-	}
+	names := slices.Concat(c.Content.PackageNames(), cmp.Or(c.Previous, c.Content).PackageNames())
 	slices.Sort(names)
 	return slices.Compact(names)
 }

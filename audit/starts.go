@@ -76,14 +76,7 @@ func (c Catalog) versionsOf(pkg string) packageVersions {
 }
 
 func (v packageVersions) channelNames() []string {
-	var names []string
-	for _, pkg := range []*catalogs.Package{v.now, v.before} {
-		if pkg != nil {
-			for _, channel := range pkg.Channels {
-				names = append(names, channel.Name)
-			}
-		}
-	}
+	names := slices.Concat(v.now.ChannelNames(), v.before.ChannelNames())
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -43,6 +43,9 @@ func (c *Catalog) Digest() string {
 	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
 }
 
+// PackageNames are in order.
+func (c *Catalog) PackageNames() []string { return namesOf(c.packages, packageName) }
+
 // Package returns the named package, or nil.
 func (c *Catalog) Package(name string) *Package {
 	return findByName(c.packages, name, packageName)
@@ -65,7 +68,7 @@ func (c *Catalog) findPackage(name string) (*Package, error) {
 	if p := c.Package(name); p != nil {
 		return p, nil
 	}
-	return nil, suggest.Unknown("package", name, namesOf(c.packages, packageName))
+	return nil, suggest.Unknown("package", name, c.PackageNames())
 }
 
 // Package is one operator's bundles and channels.
@@ -85,6 +88,14 @@ type Package struct {
 	// flaws are faults of the files that the fields above cannot show, such as a blob written twice.
 	flaws   []error
 	checked *packageFaults
+}
+
+// ChannelNames are in order. A nil package has none.
+func (p *Package) ChannelNames() []string {
+	if p == nil {
+		return nil
+	}
+	return namesOf(p.Channels, channelName)
 }
 
 // Channel returns the named channel, or nil.

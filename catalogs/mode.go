@@ -178,5 +178,5 @@ func (p *Package) chooseDefaultChannel(ascending []*folder, mode Mode) error {
 		return nil
 	}
 	return p.origin.fault(fmt.Errorf("package %q: unable to determine default channel: set operators.operatorframework.io.bundle.channel.default.v1 in %s to one of %q",
-		p.Name, annotationsFile, namesOf(p.Channels, channelName)))
+		p.Name, annotationsFile, p.ChannelNames()))
 }

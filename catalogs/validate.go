@@ -133,7 +133,7 @@ func (p *Package) checkDeclaration() error {
 	case p.DefaultChannel == "":
 		return errors.New("default channel must be set")
 	case p.Channel(p.DefaultChannel) == nil:
-		hint := suggest.Hint(p.DefaultChannel, namesOf(p.Channels, channelName))
+		hint := suggest.Hint(p.DefaultChannel, p.ChannelNames())
 		return fmt.Errorf("invalid channel %q: channel must contain at least one bundle: it is the default, but does not exist%s", p.DefaultChannel, hint)
 	}
 	return nil
@@ -208,7 +208,7 @@ func (p *Package) checkDeprecation(d Deprecation) error {
 	case d.Schema == SchemaPackage && d.Name != "":
 		return fmt.Errorf("package name must be empty for deprecated package %q (specified %q)", p.Name, d.Name)
 	case d.Schema == SchemaChannel && p.Channel(d.Name) == nil:
-		return fmt.Errorf("package %q has no channel %q%s", p.Name, d.Name, suggest.Hint(d.Name, namesOf(p.Channels, channelName)))
+		return fmt.Errorf("package %q has no channel %q%s", p.Name, d.Name, suggest.Hint(d.Name, p.ChannelNames()))
 	case d.Schema == SchemaBundle && p.Bundle(d.Name) == nil:
 		return fmt.Errorf("package %q has no bundle %q%s", p.Name, d.Name, suggest.Hint(d.Name, namesOf(p.Bundles, bundleName)))
 	case d.Message == "":

@@ -9,18 +9,6 @@ import (
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
-// channelNames lists a package's channels. The package may be nil.
-func channelNames(p *catalogs.Package) []string {
-	if p == nil {
-		return nil
-	}
-	names := make([]string, len(p.Channels))
-	for i, channel := range p.Channels {
-		names[i] = channel.Name
-	}
-	return names
-}
-
 // versionsOf lists the versions in a channel, or with no channel all of them.
 func versionsOf(p *catalogs.Package, channel string) []string {
 	if p == nil {

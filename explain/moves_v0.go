@@ -183,7 +183,7 @@ func (n *namespace) otherChannels(sub *v1alpha1.Subscription) []string {
 	if p == nil {
 		return nil
 	}
-	channels := slices.DeleteFunc(channelNames(p), func(name string) bool { return name == sub.Spec.Channel })
+	channels := slices.DeleteFunc(p.ChannelNames(), func(name string) bool { return name == sub.Spec.Channel })
 	listing := whatif.ChannelsWith(p, sub.Status.InstalledCSV)
 	slices.SortFunc(channels, func(a, b string) int {
 		return cmp.Or(order.TrueLast(b == p.DefaultChannel, a == p.DefaultChannel), order.TrueLast(slices.Contains(listing, b), slices.Contains(listing, a)), cmp.Compare(b, a))

@@ -51,7 +51,7 @@ func (r resolutionV0) missing(c olmv0.Constraint) (Cause, bool) {
 	case olmv0.PackageMissing:
 		cause.Kind, cause.Others = NoPackage, r.catalogsWith(c.Spec.Package)
 	case olmv0.ChannelMissing:
-		cause.Kind, cause.Bundle.Channel, cause.Others = NoChannel, c.Spec.Channel, channelNames(p)
+		cause.Kind, cause.Bundle.Channel, cause.Others = NoChannel, c.Spec.Channel, p.ChannelNames()
 	case olmv0.StartingCSVMissing:
 		cause.Kind, cause.Bundle.Name, cause.Bundle.Channel = NoVersion, c.Spec.StartingCSV, c.Spec.Channel
 		cause.Others = versionsOf(p, c.Spec.Channel)

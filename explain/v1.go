@@ -96,7 +96,7 @@ func (r resolutionV1) whyFailed(err error) []Cause {
 	c := r.causeOf(v)
 	switch furthest {
 	case olmv1.OutsideChannels:
-		c = Cause{Kind: NoChannel, Bundle: Bundle{Package: c.Bundle.Package, Catalog: v.Catalog, Channel: c.Detail}, Others: channelNames(r.packageIn(v.Catalog))}
+		c = Cause{Kind: NoChannel, Bundle: Bundle{Package: c.Bundle.Package, Catalog: v.Catalog, Channel: c.Detail}, Others: r.packageIn(v.Catalog).ChannelNames()}
 	case olmv1.OutsideRange:
 		c = Cause{Kind: NoVersion, Bundle: Bundle{Package: c.Bundle.Package, Version: c.Detail, Channel: r.channels()}, Others: r.versions()}
 	case olmv1.LowerVersion, olmv1.SameVersion, olmv1.LowerPriority:

@@ -117,9 +117,7 @@ func (w *World) catalogOf(pkg string) (*cluster.Source, error) {
 func (s *catalogShelf) packageNames() []string {
 	var list []string
 	for _, content := range s.contents {
-		for _, pkg := range content.Packages() {
-			list = append(list, pkg.Name)
-		}
+		list = append(list, content.PackageNames()...)
 	}
 	slices.Sort(list)
 	return slices.Compact(list)

@@ -93,14 +93,10 @@ func choose(catalog *catalogs.Catalog, names []string) ([]*catalogs.Package, err
 	if len(names) == 0 {
 		return all[:min(len(all), packagesByDefault)], nil
 	}
-	var known []string
-	for _, pkg := range all {
-		known = append(known, pkg.Name)
-	}
 	var chosen []*catalogs.Package
 	for _, name := range names {
 		if catalog.Package(name) == nil {
-			return nil, suggest.Unknown("package", name, known)
+			return nil, suggest.Unknown("package", name, catalog.PackageNames())
 		}
 		chosen = append(chosen, catalog.Package(name))
 	}

@@ -156,9 +156,7 @@ func (in *Input) follow(m mention) (*whatif.Request, error) {
 	}
 	var names []string
 	for _, source := range in.Sources {
-		for _, p := range source.Content.Packages() {
-			names = append(names, p.Name)
-		}
+		names = append(names, source.Content.PackageNames()...)
 	}
 	return r, fmt.Errorf("no catalog has a package %q%s", m.pkg, suggest.Hint(m.pkg, names))
 }
