@@ -12,6 +12,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/atomicfile"
+	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/usertext"
@@ -146,7 +147,7 @@ func (b *baseline) format() ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(&text, "{\n  \"kind\": %q,\n  \"version\": %d,\n  \"olm\": %q,\n  \"accepted\": [", baselineFile.Kind, version, joined(b.apis, ","))
+	fmt.Fprintf(&text, "{\n  \"kind\": %q,\n  \"version\": %d,\n  \"olm\": %q,\n  \"accepted\": [", baselineFile.Kind, version, english.Join(b.apis, ","))
 	for i, entry := range b.Accepted {
 		entry.identity = entry.among(b.apis)
 		if i > 0 {
@@ -195,7 +196,7 @@ func parseBaseline(text []byte) (*baseline, error) {
 		if entry.OLM == "" && entry.Kind != invalid && len(b.apis) == 1 {
 			b.Accepted[i].OLM = b.apis[0]
 		} else if entry.Kind != invalid && !slices.Contains(b.apis, entry.OLM) {
-			return nil, fmt.Errorf(`entry %d: its "olm" must be %s`, i+1, joined(b.apis, " or "))
+			return nil, fmt.Errorf(`entry %d: its "olm" must be %s`, i+1, english.Join(b.apis, " or "))
 		}
 	}
 	return &b, nil

@@ -41,7 +41,7 @@ func (r *Report) Write(w io.Writer, format string, style reports.Style) error {
 	}
 	for _, pkg := range r.audited {
 		if !faulty[pkg] {
-			findings.Clean = append(findings.Clean, report.Finding{Subject: r.label(pkg), API: joined(r.apis, ",")})
+			findings.Clean = append(findings.Clean, report.Finding{Subject: r.label(pkg), API: english.Join(r.apis, ",")})
 		}
 	}
 	findings.Warn(r.strict, render.Warnings(r.Warnings())...)
@@ -140,5 +140,5 @@ func (r *Report) summary() string {
 	if accepted := len(r.findings) - len(findings); accepted > 0 {
 		summary += fmt.Sprintf(" besides %d in the baseline", accepted)
 	}
-	return fmt.Sprintf("%s; %s in %s on OLM %s", summary, english.Count(r.starts, "start"), english.Count(len(r.audited), "package"), joined(r.apis, " and "))
+	return fmt.Sprintf("%s; %s in %s on OLM %s", summary, english.Count(r.starts, "start"), english.Count(len(r.audited), "package"), english.Join(r.apis, " and "))
 }

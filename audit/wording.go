@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/olmspec/olmspec/audit/internal/walk"
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/english"
 )
 
@@ -46,8 +44,4 @@ func namesOf(bundles []*catalogs.Bundle) []string {
 		names[i] = bundle.Name
 	}
 	return names
-}
-
-func joined(apis []cluster.API, separator string) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(apis), "[]"), " ", separator)
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/steps"
 )
 
@@ -58,7 +58,7 @@ func writeSteps(w io.Writer, list []*steps.Step) {
 		if i == 0 || step.Topic != list[i-1].Topic {
 			fmt.Fprintf(w, "%s\n\n", strings.ToUpper(step.Topic))
 		}
-		fmt.Fprintf(w, "  %s\n    %s\n    APIs: %s\n\n%s\n\n", step.Phrase, step.Help, apiNames(step.APIs), indent(step.Example, "      "))
+		fmt.Fprintf(w, "  %s\n    %s\n    APIs: %s\n\n%s\n\n", step.Phrase, step.Help, english.Join(step.APIs, ", "), indent(step.Example, "      "))
 	}
 	fmt.Fprintf(w, "The examples start from:\n\n%s\n", indent(steps.ExampleBackground, "      "))
 }
@@ -72,16 +72,8 @@ func writeStepsPage(w io.Writer, list []*steps.Step) {
 		if i == 0 || step.Topic != list[i-1].Topic {
 			fmt.Fprintf(w, "\n## %s\n", step.Topic)
 		}
-		fmt.Fprintf(w, "\n### `%s`\n\n%s APIs: %s.\n\n```gherkin\n%s\n```\n", step.Phrase, step.Help, apiNames(step.APIs), step.Example)
+		fmt.Fprintf(w, "\n### `%s`\n\n%s APIs: %s.\n\n```gherkin\n%s\n```\n", step.Phrase, step.Help, english.Join(step.APIs, ", "), step.Example)
 	}
-}
-
-func apiNames(apis []cluster.API) string {
-	names := make([]string, len(apis))
-	for i, api := range apis {
-		names[i] = string(api)
-	}
-	return strings.Join(names, ", ")
 }
 
 func indent(text, prefix string) string { return prefix + strings.ReplaceAll(text, "\n", "\n"+prefix) }

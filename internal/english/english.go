@@ -17,6 +17,15 @@ func Noun(count int, noun string) string {
 // Count gives "1 bundle" or "2 bundles".
 func Count(count int, noun string) string { return strconv.Itoa(count) + " " + Noun(count, noun) }
 
+// Join is strings.Join for names of any string type.
+func Join[S ~string](names []S, separator string) string {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = string(name)
+	}
+	return strings.Join(texts, separator)
+}
+
 // And gives "a, b and c".
 func And(items []string) string {
 	if last := len(items) - 1; last > 0 {

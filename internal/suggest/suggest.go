@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/olmspec/olmspec/internal/english"
 )
 
 // longestList is how many names an error lists before it gives only the nearest.
@@ -50,9 +52,5 @@ func Hint[S ~string](typed string, known []S) string {
 	if len(known) == 0 || len(known) > longestList {
 		return ""
 	}
-	names := make([]string, len(known))
-	for i, name := range known {
-		names[i] = string(name)
-	}
-	return "; known: " + strings.Join(names, ", ")
+	return "; known: " + english.Join(known, ", ")
 }
