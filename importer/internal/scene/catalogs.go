@@ -17,7 +17,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/importer/internal/dump"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/resolver/olmv0"
+	"github.com/olmspec/olmspec/internal/problem"
 )
 
 // Catalog is one that a dump names, and has no content for.
@@ -32,7 +32,7 @@ type Catalog struct {
 // findCatalogSources lists the catalogs that the namespace sees, those that only a Subscription speaks of included.
 func (s *Scene) findCatalogSources(d *dump.Dump, subs []*v1alpha1.Subscription) {
 	groups := object.Those[*operatorsv1.OperatorGroup](s.Objects)
-	localOnly := len(groups) == 1 && groups[0].Annotations[olmv0.ExcludeGlobalAnnotation] == "true"
+	localOnly := len(groups) == 1 && problem.ExcludesGlobalCatalogs(groups[0])
 	add := func(c Catalog, connection string) {
 		visible := c.Namespace == s.Namespace || c.Namespace == s.CatalogNamespace && !localOnly
 		if !visible || slices.ContainsFunc(s.catalogs, func(known Catalog) bool { return known.Ref(s.API) == c.Ref(s.API) }) {

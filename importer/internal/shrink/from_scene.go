@@ -14,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/importer/internal/scene"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/problem"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
@@ -29,7 +30,7 @@ func sketchOf(from *scene.Scene, packages []string) sketch {
 	}
 	if groups := object.Those[*operatorsv1.OperatorGroup](from.Objects); s.api == cluster.V0 {
 		s.groups = min(len(groups), 2)
-		s.failForward = len(groups) == 1 && groups[0].UpgradeStrategy() == operatorsv1.UpgradeStrategyUnsafeFailForward
+		s.failForward = len(groups) == 1 && problem.FailsForward(groups[0])
 		s.addSubscriptions(from)
 	}
 	for _, ext := range object.Those[*ocv1.ClusterExtension](from.Objects) {
