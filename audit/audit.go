@@ -45,7 +45,7 @@ type Catalog struct {
 
 // Report is what an audit found.
 type Report struct {
-	// Asked heads what Write writes, if it is set.
+	// Asked, if set, is the command, versions and catalogs that the report names.
 	Asked *reports.Asked
 
 	*scope

@@ -125,7 +125,8 @@ func (r *Report) rewriteBaseline(path string) error {
 	return atomicfile.Write(path, text)
 }
 
-// names are the entries that accept a finding. One that names no catalog holds in all, and so it is with the fault.
+// names lists the baseline entries that would accept a finding. An entry may leave out the catalog or the fault, and
+// then matches any.
 func (f *finding) names() []identity {
 	var names []identity
 	for _, catalog := range []string{f.Catalog, ""} {

@@ -20,7 +20,7 @@ import (
 type scope struct {
 	catalogs []Catalog
 	apis     []cluster.API
-	// before is OLM with the previous catalogs, and now with the audited ones. Their API is set by under.
+	// before resolves against the previous catalogs, and now against the audited ones. The method under sets their API.
 	before, now walk.OLM
 	// reached has the selected packages and their dependencies, and known has all.
 	packages, reached, known []string
@@ -67,7 +67,7 @@ func newScope(options Options) (*scope, error) {
 	return s, err
 }
 
-// under is the scope of one of its APIs.
+// under returns a copy of the scope that resolves by the rules of one API.
 func (s scope) under(api cluster.API) *scope {
 	s.before.API, s.now.API = api, api
 	return &s

@@ -40,7 +40,7 @@ type Options struct {
 
 // Report is what came of an import.
 type Report struct {
-	// Write shows Asked, and Error as what kept the import from ending well, if they are set.
+	// Error is what kept the import from ending well, and Asked is its command and catalogs. The caller sets both, for Write.
 	Error     string
 	Asked     *reports.Asked
 	Diagnoses []Diagnosis

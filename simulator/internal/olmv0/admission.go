@@ -21,6 +21,8 @@ import (
 
 // Admit implements world.OLM with the required fields, enums and defaults of OLM's CRDs. The CRDs themselves take
 // longer to parse than a hundred scenarios take to run.
+//
+// Upstream: api crds/operators.coreos.com_*.yaml, openAPIV3Schema.
 func (o *OLM) Admit(_, obj object.Object, fields kube.Fields) ([]string, error) {
 	kind := object.KindOf(obj)
 	var faults field.ErrorList
