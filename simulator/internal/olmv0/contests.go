@@ -10,6 +10,8 @@ import (
 
 // contest is a Deployment name that an unrelated CSV has too. Upstream lets the two take the Deployment from each
 // other for ever, each failing when it loses it. Here both rest as Failed.
+//
+// Upstream: pkg/controller/install/deployment.go, installDeployments and checkForDeployments.
 type contest struct {
 	deployment, rival string
 }
