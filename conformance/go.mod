@@ -16,8 +16,10 @@ require (
 )
 
 require (
+	github.com/gofrs/flock v0.13.0 // indirect
 	github.com/gorilla/websocket v1.5.4-0.20250319132907-e064f32e3674 // indirect
 	github.com/moby/spdystream v0.5.1 // indirect
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2 // indirect
 	github.com/vladimirvivien/gexe v0.5.0 // indirect
 	k8s.io/streaming v0.36.2 // indirect
 	sigs.k8s.io/e2e-framework v0.7.0 // indirect

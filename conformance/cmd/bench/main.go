@@ -33,6 +33,8 @@ type row struct {
 	memoryGoal float64
 	// within is the most that our time should be, in a row with no peer.
 	within time.Duration
+	// withinBytes, if set, is the same for our peak.
+	withinBytes int64
 }
 
 // side prepares, and returns the work to be timed. The work returns a summary, on which both sides have to agree.

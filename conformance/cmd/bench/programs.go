@@ -50,6 +50,7 @@ func programRows() []row {
 			work: "1,000 scenarios, collecting garbage less often", peer: "ours, at Go's own pace", goal: 1.1,
 			ours: run(mix(1000, 20)), theirs: runWithoutBallast(mix(1000, 20)),
 		},
+		{work: "load 1 GB of olm.bundle.object and install from it", ours: run(inlineCatalog, onInlineCatalog), within: 30 * time.Second, withinBytes: gigabyte},
 		{work: "one small scenario", ours: run(mix(1, 1)), within: 100 * time.Millisecond},
 	}
 }

@@ -87,6 +87,9 @@ func (m *measured) timeColumns() string {
 }
 
 func (m *measured) memoryColumns() string {
+	if m.withinBytes > 0 {
+		return fmt.Sprintf("%d MiB\t\t\t%d MiB %s", m.our.PeakBytes>>20, m.withinBytes>>20, metOrMissed(m.our.PeakBytes <= m.withinBytes))
+	}
 	if m.theirs == nil {
 		return fmt.Sprintf("%d MiB\t\t\t", m.our.PeakBytes>>20)
 	}
