@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/olmspec/olmspec/cluster"
 )
 
@@ -60,6 +63,17 @@ func TestCRDFindingsAreComparedInAnyOrder(t *testing.T) {
 	} {
 		if agree(c.version, start+required+"\n"+summed, c.found) != c.agree {
 			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestWebhooksAreAnObstacleOnlyBeforeTheyWereSupported(t *testing.T) {
+	refused := &ocv1.ClusterExtension{}
+	refused.Status.Conditions = []metav1.Condition{{Type: ocv1.TypeProgressing, Message: "error for resolved bundle: unsupported bundle: webhookDefinitions are not supported"}}
+	for version, want := range map[string]bool{"1.5.1": true, "1.6.0": false, "": false} {
+		reason := Release{cluster.V1, version}.Obstacle(nil, []cluster.Change{{After: refused}, {Before: refused}})
+		if strings.Contains(reason, "has webhooks") != want {
+			t.Errorf("%q: %q", version, reason)
 		}
 	}
 }
