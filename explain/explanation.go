@@ -141,7 +141,7 @@ const (
 // Something other than the choice of bundles is in the way.
 const (
 	AwaitingApproval Kind = "awaiting-approval" // the plan Object has Bundle; the Subscriptions Others are manual
-	OperatorGroups   Kind = "operator-groups"   // the namespace has the groups Others, and needs exactly one
+	OperatorGroups   Kind = "operator-groups"   // the namespace has the groups Others (unnamed, Detail), and needs exactly one
 	CatalogDown      Kind = "catalog-down"      // the catalog Object cannot be read
 	InstallFailed    Kind = "install-failed"    // Object, a CSV, plan or extension for Bundle, is in the state Detail
 	PlanMissing      Kind = "plan-missing"      // the Subscription Object waits for the plan Detail, which is gone

@@ -219,7 +219,7 @@ func (c Cause) wordObstacle() string {
 	case AwaitingApproval:
 		return fmt.Sprintf("%s waits for the approval of %s%s", c.Bundle, c.Object, besides(": approval is manual for %s, and so for the whole namespace", "Subscription", c.Others))
 	case OperatorGroups:
-		return "the namespace has " + cmp.Or(besides("%s", "OperatorGroup", c.Others), "no OperatorGroup") + ", and OLM acts only where there is exactly one"
+		return "the namespace has " + cmp.Or(besides("%s", "OperatorGroup", c.Others), c.Detail, "no OperatorGroup") + ", and OLM acts only where there is exactly one"
 	case CatalogDown:
 		return fmt.Sprintf("catalog %q cannot be read, which stops every resolution that can see it, whatever the package", c.Detail)
 	case InstallFailed:

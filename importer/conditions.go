@@ -3,10 +3,12 @@ package importer
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/importer/internal/scene"
 	"github.com/olmspec/olmspec/importer/internal/shown"
@@ -53,23 +55,46 @@ func (d *Diagnosis) addShown(s *scene.Scene) {
 // beyondTheDump gives advice on a failure whose cause no dump holds. Trying again always works in the simulator,
 // which lacks that cause, so it proves nothing.
 func beyondTheDump(s *scene.Scene, culprit explain.Cause) []string {
+	var namespaces []string // of the catalogs whose bundles may not have been unpacked
 	switch {
 	case culprit.Kind != explain.InstallFailed:
 		return nil
 	case culprit.Object.Kind == object.InstallPlan:
-		return []string{"No repair is offered: a dump lacks the CRDs, custom resources and other objects on which a plan fails. Mend what the plan's error names first."}
+		if namespaces = stillToUnpack(s, culprit.Object); len(namespaces) == 0 {
+			return []string{"No repair is offered: a dump lacks the CRDs, custom resources and other objects on which a plan fails. Mend what the plan's error names first."}
+		}
 	case culprit.Object.Kind != object.Subscription:
 		return nil
+	case !strings.Contains(culprit.Detail, "BundleUnpack"):
+		return []string{"No repair is offered: the simulator does not meet this error. Mend what OLM's message names first."}
+	}
+	selector := "--field-selector status.successful=0"
+	if len(namespaces) == 0 {
+		selector = "-l operatorframework.io/bundle-unpack-ref " + selector // The Job of an older release may lack this label.
+		for _, sub := range object.Those[*v1alpha1.Subscription](s.Objects) {
+			namespaces = append(namespaces, sub.Spec.CatalogSourceNamespace)
+		}
 	}
 	// Upstream: pkg/controller/bundle/bundle_unpacker.go, job and ensureConfigmap.
 	advice := []string{"No repair is offered: a dump does not show why a bundle could not be unpacked. Its Job is in the namespace of its catalog, " +
 		"and its pod's events say why. Mend that, and delete the Job for OLM to try again:"}
-	for _, sub := range object.Those[*v1alpha1.Subscription](s.Objects) {
-		command := fmt.Sprintf("    kubectl get jobs -n %s -l operatorframework.io/bundle-unpack-ref --field-selector status.successful=0",
-			shellescape.Quote(sub.Spec.CatalogSourceNamespace))
+	for _, namespace := range namespaces {
+		command := fmt.Sprintf("    kubectl get jobs -n %s %s", shellescape.Quote(namespace), selector)
 		if !slices.Contains(advice, command) {
 			advice = append(advice, command)
 		}
 	}
 	return advice
+}
+
+// stillToUnpack gives the namespaces of a plan's catalogs, if it stopped at unpacking. Older releases of OLM unpack for the plan.
+func stillToUnpack(s *scene.Scene, ref object.Ref) (namespaces []string) {
+	for _, plan := range object.Those[*v1alpha1.InstallPlan](s.Objects) {
+		for _, lookup := range plan.Status.BundleLookups {
+			if plan.Name == ref.Name && lookup.CatalogSourceRef != nil && strings.Contains(strings.ToLower(cluster.PlanMessage(plan)), "bundle unpacking failed") {
+				namespaces = append(namespaces, lookup.CatalogSourceRef.Namespace)
+			}
+		}
+	}
+	return namespaces
 }

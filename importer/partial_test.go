@@ -19,6 +19,10 @@ spec: {name: wiki, channel: stable, source: shop, sourceNamespace: market}
 status: {catalogHealth: [{catalogSourceRef: {name: shop, namespace: market}}], ` + status + "}\n"
 }
 
+func plan(name, status string) string {
+	return "---\n{apiVersion: operators.coreos.com/v1alpha1, kind: InstallPlan, metadata: {name: " + name + ", namespace: docs}, status: {" + status + "}}\n"
+}
+
 func unreferenced(csv string) string {
 	return `{type: ResolutionFailed, status: "True", reason: ConstraintsNotSatisfiable, message: 'constraints not satisfiable: subscription wiki exists, ` +
 		`clusterserviceversion ` + csv + ` exists and is not referenced by a subscription'}`
@@ -43,9 +47,13 @@ var twoVersions = []catalogs.Row{{Package: "wiki", Version: "1.0.0"}, {Package: 
 func TestAHealthyNamespaceGetsNoAdviceWhateverWasLeftOut(t *testing.T) {
 	for assumption, dump := range map[string]string{
 		`group "theirs", which wiki.v1.1.0 names, is taken to exist`:           subscription(atSecond) + workingCSV,
-		"no OperatorGroup in this namespace":                                   subscription(atSecond) + workingCSV + groupElsewhere,
+		"some OperatorGroup in this namespace":                                 subscription(atSecond) + workingCSV + groupElsewhere,
 		`wiki.v1.1.0, which Subscription "wiki" names, is taken to be working`: subscription(atSecond),
-		"none or several: kubectl get operatorgroups -n docs":                  subscription(""),
+		"some OperatorGroup in this namespace, so one is assumed":              subscription(atSecond) + groupElsewhere,
+		"some ClusterServiceVersion in this namespace":                         subscription(atSecond) + strings.ReplaceAll(workingCSV, "docs", "other"),
+		`group "theirs"`:          subscription(atSecond) + workingCSV + plan("install-a", "phase: Failed, message: no operator group found"),
+		"which wiki.v1.1.0 names": subscription(atSecond) + strings.TrimPrefix(workingCSV, "---\n") + "apiVersion: v1\nkind: ConfigMap\n",
+		"none or several: kubectl get operatorgroups -n docs": subscription(""),
 	} {
 		d := mustImport(t, dumpOf(t, dump, twoVersions...))
 		if expectText(t, textOf(d), assumption); len(d.Problems) > 0 || d.Verdict != importer.CannotTell {
@@ -74,6 +82,18 @@ func TestConditionsAloneNameTheFirstCause(t *testing.T) {
 			"kubectl get jobs -n market", "uninstall"},
 		"an approval": {subscription(waiting + `conditions: [{type: InstallPlanPending, status: "True", reason: RequiresApproval}]`),
 			`waits for the approval of InstallPlan "install-b"`, "no longer exists"},
+		"an approval, beside another plan": {subscription(waiting+`conditions: [{type: InstallPlanPending, status: "True", reason: RequiresApproval}]`) +
+			plan("install-a", "phase: Complete"), `waits for the approval of InstallPlan "install-b"`, "no longer exists"},
+		"a lost plan": {subscription(waiting + `conditions: [{type: InstallPlanMissing, status: "True"}]`), "no longer exists", "it is not known"},
+		"several groups": {subscription(waiting + `conditions: [{type: InstallPlanPending, status: "True", message: more than one operator group(s)}]`),
+			"has several OperatorGroups", "one is assumed"},
+		"an orphan, beside another's failure": {subscription("conditions: ["+unreferenced("wiki.v1.1.0")+"]") + workingCSV +
+			strings.NewReplacer("wiki", "blog", "phase: Succeeded, reason: InstallSucceeded", "phase: Failed, reason: InstallCheckFailed").Replace(workingCSV),
+			"the CSV wiki.v1.1.0 belongs to no Subscription", "kubectl get jobs"},
+		"a catalog's error": {subscription(`conditions: [{type: ResolutionFailed, status: "True", reason: ErrorPreventedResolution, message: connection refused}]`),
+			"connection refused", "kubectl get jobs"},
+		"a plan's unpacking by itself": {plan("install-b", "phase: Failed, message: Bundle unpacking failed, bundleLookups: [{catalogSourceRef: {namespace: market}}]"),
+			"kubectl get jobs -n market", "lacks the CRDs"},
 		"a plan by itself": {`{apiVersion: operators.coreos.com/v1alpha1, kind: InstallPlan, metadata: {name: install-b, namespace: docs},
   spec: {clusterServiceVersionNames: [wiki.v1.1.0]}, status: {phase: Failed, message: 'spec.size: Invalid value'}}`, "spec.size: Invalid value", "kubectl delete"},
 		"a CSV by itself": {strings.Replace(workingCSV, "phase: Succeeded, reason: InstallSucceeded", "phase: Failed, reason: NoOperatorGroup", 1), "no OperatorGroup", "kubectl delete"},

@@ -46,12 +46,24 @@ func eachYAML(text []byte, file string, take func(document) error) error {
 		} else if err != nil {
 			return &usertext.Error{File: file, Err: fmt.Errorf("bad %w", err)} // It has the line.
 		}
-		for _, node := range root.Content {
+		for _, node := range appended(root.Content[0]) {
 			if err := take(fromYAML(node)); err != nil {
 				return err
 			}
 		}
 	}
+}
+
+// appended divides objects that were written to one file with no "---" between them. kubectl starts each with apiVersion.
+func appended(node *yaml.Node) []*yaml.Node {
+	var objects []*yaml.Node
+	for i := 2; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		if key := node.Content[i]; key.Value == "apiVersion" && node.Content[0].Value == key.Value {
+			objects = append(objects, &yaml.Node{Kind: node.Kind, Line: node.Line, Content: node.Content[:i]})
+			node, i = &yaml.Node{Kind: node.Kind, Line: key.Line, Content: node.Content[i:]}, 0
+		}
+	}
+	return append(objects, node)
 }
 
 func fromYAML(node *yaml.Node) document {

@@ -7,9 +7,11 @@ const mask = "xxxxx"
 var (
 	// A password may have any character but a space, so it reaches to the last "@".
 	userInURL = regexp.MustCompile(`(://[^\s/:]*:)(\S+)@(sha256:)?`)
+	// A user with no password is a token.
+	tokenInURL = regexp.MustCompile(`(https?://)[^\s/:@"']+@`)
 	// portAndPath tells "host:5000/path@..." from a password.
 	portAndPath      = regexp.MustCompile(`^\d+/`)
-	secretParameters = regexp.MustCompile(`(?i)([?&;][\w-]*(?:password|passwd|pwd|token|secret|signature|api_?key)=)[^\s&;"']+`)
+	secretParameters = regexp.MustCompile(`(?i)([?&;][\w-]*(?:password|passwd|pwd|token|secret|sig|signature|api_?key)=)[^\s&;"']+`)
 )
 
 // maskMessages masks passwords in every field called message. Operators put the addresses of their databases and
@@ -40,5 +42,5 @@ func maskPasswords(text string) string {
 		// The last "@" is an image's or a path's. A password may still come before it.
 		return maskPasswords(user+password) + "@" + digest
 	})
-	return secretParameters.ReplaceAllString(text, "${1}"+mask)
+	return secretParameters.ReplaceAllString(tokenInURL.ReplaceAllString(text, "${1}"+mask+"@"), "${1}"+mask)
 }

@@ -6,11 +6,14 @@ import "regexp"
 // its prompt, the next prompt, and the fence of a code block. None of them is YAML. After "#", a command is taken for
 // a prompt's only if an object starts on the next line, since it may be a comment within one.
 var aroundPaste = regexp.MustCompile(`(?m)^(?:` +
-	`(?:` + prompt + ` +)?(?:oc|kubectl) .*|` + prompt + ` *\r?$|` + "```\\w*\\r?$" +
+	`\A *\$ .*|` + `(?:` + prompt + ` +)?(?:oc|kubectl) .*|` + anyPrompt + ` (?:oc|kubectl|k) (?:\S+ )*get .*|` + prompt + ` *\r?$|` + "```\\w*\\r?$" +
 	`|# (?:oc|kubectl) .*(\napiVersion:))`)
 
 // prompt matches such as "$", "sh-5.1#", "[me@host ~]$" and "PS C:\work>".
 const prompt = `(?:[$%>❯]|(?:\[[^\]\n]*\]|[\w.-]+@\S*|\w*sh-[\d.]+|PS [^>\n]*) ?[$#%>])`
+
+// anyPrompt matches what starts no line of an object, since it is no key, comment, item or bracket.
+const anyPrompt = `[^\s#{}"'-](?:[^:\n]|:\S)*`
 
 // withoutPrompts leaves only the documents of pasted output, each on the lines where it was.
 func withoutPrompts(text []byte) []byte {

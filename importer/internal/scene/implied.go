@@ -38,33 +38,41 @@ func (s *Scene) addImplied() {
 // assume adds an object, and says so.
 func (s *Scene) assume(obj object.Object, assumption string) {
 	ref := object.RefTo(obj)
-	if slices.ContainsFunc(s.Objects, func(known object.Object) bool { return object.RefTo(known) == ref }) {
-		return
+	if !s.has(ref) {
+		s.Objects = append(s.Objects, obj)
+		s.lack(ref.Kind, assumption)
 	}
-	s.Objects = append(s.Objects, obj)
-	s.lack(ref.Kind, assumption)
+}
+
+func (s *Scene) has(ref object.Ref) bool {
+	return slices.ContainsFunc(s.Objects, func(known object.Object) bool { return object.RefTo(known) == ref })
 }
 
 func (s *Scene) lack(kind object.Kind, assumption string) {
-	where := "at all"
+	what := "has no %s at all"
 	if slices.Contains(s.collected, kind) {
-		where = "in this namespace"
+		what = "lacks some %s in this namespace"
 	}
 	s.Lacks = append(s.Lacks, kind)
-	s.Gaps = append(s.Gaps, fmt.Sprintf("the dump has no %s %s, so %s", kind.Kind, where, assumption))
+	s.Gaps = append(s.Gaps, fmt.Sprintf("the dump "+what+", so %s", kind.Kind, assumption))
 }
 
 func (s *Scene) implyCSVs() {
-	if slices.Contains(s.collected, object.ClusterServiceVersion) {
-		return
-	}
+	collected := slices.Contains(s.collected, object.ClusterServiceVersion)
 	for _, sub := range object.Those[*v1alpha1.Subscription](s.Objects) {
-		names := shown.Unreferenced(sub)
-		// A Subscription that waits for the CSV that it had installed has lost it.
-		if installed := sub.Status.InstalledCSV; installed != "" && (sub.Status.State != v1alpha1.SubscriptionStateUpgradePending || installed != sub.Status.CurrentCSV) {
+		var names []string
+		if !collected {
+			names = shown.Unreferenced(sub)
+		}
+		// OLM puts a Subscription whose CSV is gone back to waiting. Any other has its CSV, even if the dump has only other CSVs.
+		waits := sub.Status.State == v1alpha1.SubscriptionStateUpgradePending
+		if installed := sub.Status.InstalledCSV; installed != "" && (!waits || !collected && installed != sub.Status.CurrentCSV) {
 			names = append(names, installed)
 		}
 		for _, name := range names {
+			if s.has(object.ClusterServiceVersion.Ref(s.Namespace, name)) {
+				continue
+			}
 			if csv, origin := s.workingCSV(name, sub); csv != nil {
 				s.assume(csv, fmt.Sprintf("%s, which Subscription %q names, is taken to be working, %s", name, sub.Name, origin))
 			} else {
@@ -112,9 +120,14 @@ func (s *Scene) bundleNamed(name string) *catalogs.Bundle {
 }
 
 // implyGroup takes the group that a CSV names. A namespace is without one only if OLM says so, or groups were
-// collected and no working CSV names one.
+// collected and no CSV works.
 func (s *Scene) implyGroup() {
-	if says, _ := shown.NoOperatorGroup(s.Objects); says != nil || len(object.Those[*operatorsv1.OperatorGroup](s.Objects)) > 0 {
+	says, found := shown.OperatorGroups(s.Objects), len(object.Those[*operatorsv1.OperatorGroup](s.Objects))
+	if says == shown.SeveralGroups && found < 2 {
+		s.Unplayable = true
+		s.lack(object.OperatorGroup, "only conditions are read. This lists the groups: kubectl get operatorgroups -n "+s.Namespace)
+	}
+	if says != "" || found > 0 {
 		return
 	}
 	group := &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Name: "assumed", Namespace: s.Namespace}}
@@ -127,7 +140,7 @@ func (s *Scene) implyGroup() {
 			return
 		}
 	}
-	if collected {
+	if collected && !slices.Contains(s.Lacks, object.ClusterServiceVersion) {
 		return
 	}
 	targets := "all namespaces"
@@ -162,14 +175,12 @@ func refusesAllNamespaces(csv *v1alpha1.ClusterServiceVersion) bool {
 }
 
 func (s *Scene) implyPlans() {
-	if slices.Contains(s.collected, object.InstallPlan) {
-		return
-	}
+	collected := slices.Contains(s.collected, object.InstallPlan)
 	var plans []*v1alpha1.InstallPlan
 	for _, sub := range object.Those[*v1alpha1.Subscription](s.Objects) {
 		plan := shown.Plan(sub)
 		if plan == nil {
-			if sub.Status.InstallPlanRef != nil && sub.Status.State == v1alpha1.SubscriptionStateUpgradePending {
+			if !collected && !shown.LostPlan(sub) && sub.Status.InstallPlanRef != nil && sub.Status.State == v1alpha1.SubscriptionStateUpgradePending {
 				s.Unplayable = true
 				s.lack(object.InstallPlan, fmt.Sprintf("it is not known whether the plan that Subscription %q waits for exists, and only conditions are read", sub.Name))
 			}

@@ -19,15 +19,15 @@ import (
 // Problems reads the objects of one namespace, or the extensions. It gives first causes only: an install that failed
 // also makes OLM report that resolution fails, and that the working CSV belongs to no Subscription.
 func Problems(objects []object.Object) []explain.Explanation {
-	r := reading{
-		subs:  object.Those[*v1alpha1.Subscription](objects),
-		plans: object.Those[*v1alpha1.InstallPlan](objects),
-		csvs:  object.Those[*v1alpha1.ClusterServiceVersion](objects),
+	r := readingOf(objects)
+	if r.operatorGroups(); len(r.found) == 0 {
+		r.failedPlans()
 	}
-	for _, read := range []func(){r.operatorGroups, r.failedPlans, r.failedCSVs, r.failedUnpacking, r.failedResolution} {
-		if read(); len(r.found) > 0 {
-			break
-		}
+	if len(r.found) == 0 {
+		r.failedCSVs()
+		r.failedUnpacking()
+		r.missingPlans()
+		r.failedResolution()
 	}
 	r.approvals()
 	for _, ext := range object.Those[*ocv1.ClusterExtension](objects) {
@@ -43,6 +43,14 @@ type reading struct {
 	found []explain.Explanation
 }
 
+func readingOf(objects []object.Object) *reading {
+	return &reading{
+		subs:  object.Those[*v1alpha1.Subscription](objects),
+		plans: object.Those[*v1alpha1.InstallPlan](objects),
+		csvs:  object.Those[*v1alpha1.ClusterServiceVersion](objects),
+	}
+}
+
 // add keeps one problem for each object at fault. Subscriptions that share a plan all report its failure.
 func (r *reading) add(on object.Object, pkg string, cause explain.Cause, message string) {
 	if !slices.ContainsFunc(r.found, func(e explain.Explanation) bool { return e.Culprit().Object == cause.Object }) {
@@ -56,60 +64,92 @@ func condition(sub *v1alpha1.Subscription, kind v1alpha1.SubscriptionConditionTy
 	return c, c.Status == "True"
 }
 
-// NoOperatorGroup returns the object that says that its namespace has no OperatorGroup, and OLM's message.
+// Groups is what OLM says of a namespace's OperatorGroups.
+type Groups string
+
+// OLM speaks of them only where it does not find exactly one.
+const (
+	NoGroup       Groups = "no OperatorGroup"
+	SeveralGroups Groups = "several OperatorGroups"
+)
+
+// OperatorGroups is empty if OLM has no complaint.
+func OperatorGroups(objects []object.Object) Groups {
+	r := readingOf(objects)
+	if r.operatorGroups(); len(r.found) == 0 {
+		return ""
+	}
+	return Groups(r.found[0].Culprit().Detail)
+}
+
+// operatorGroups believes only what OLM keeps up to date. A plan that failed keeps its message after a group is added.
 // Upstream: pkg/lib/scoped/querier.go, queryServiceAccountFromNamespace.
-func NoOperatorGroup(objects []object.Object) (object.Object, string) {
-	for _, obj := range objects {
-		if csv, isCSV := obj.(*v1alpha1.ClusterServiceVersion); isCSV && csv.Status.Reason == v1alpha1.CSVReasonNoOperatorGroup {
-			return csv, csv.Status.Message
-		}
-		for _, c := range cluster.ConditionsOf(obj) {
-			if strings.Contains(c.Message, "no operator group found") {
-				return obj, c.Message
-			}
-		}
-	}
-	return nil, ""
-}
-
 func (r *reading) operatorGroups() {
-	if on, message := NoOperatorGroup(slices.Concat(asObjects(r.csvs), asObjects(r.subs), asObjects(r.plans))); on != nil {
-		r.add(on, cmp.Or(cluster.RequestedPackage(on), on.GetName()), explain.Cause{Kind: explain.OperatorGroups}, message)
+	add := func(on object.Object, groups Groups, message string) {
+		r.add(on, on.GetName(), explain.Cause{Kind: explain.OperatorGroups, Detail: string(groups)}, message)
 	}
-}
-
-func asObjects[T object.Object](typed []T) []object.Object {
-	objects := make([]object.Object, len(typed))
-	for i, obj := range typed {
-		objects[i] = obj
+	for _, csv := range r.csvs {
+		if csv.Status.Reason == v1alpha1.CSVReasonNoOperatorGroup {
+			add(csv, NoGroup, csv.Status.Message)
+		} else if csv.Status.Reason == v1alpha1.CSVReasonTooManyOperatorGroups {
+			add(csv, SeveralGroups, csv.Status.Message)
+		}
 	}
-	return objects
+	for plan := range r.awaited {
+		switch message := cluster.PlanMessage(plan); {
+		case plan.Status.Phase != v1alpha1.InstallPlanPhaseInstalling:
+		case strings.Contains(message, "no operator group found"):
+			add(plan, NoGroup, message)
+		case strings.Contains(message, "more than one operator group"):
+			add(plan, SeveralGroups, message)
+		}
+	}
 }
 
 func (r *reading) failedPlans() {
 	r.plansIn(v1alpha1.InstallPlanPhaseFailed, explain.InstallFailed)
 }
 
+// LostPlan reports whether a Subscription says that the plan for which it waits is gone.
+func LostPlan(sub *v1alpha1.Subscription) bool {
+	_, missing := condition(sub, v1alpha1.SubscriptionInstallPlanMissing)
+	return missing && sub.Status.InstallPlanRef != nil && sub.Status.State == v1alpha1.SubscriptionStateUpgradePending
+}
+
+func (r *reading) missingPlans() {
+	for _, sub := range r.subs {
+		if LostPlan(sub) && !slices.ContainsFunc(r.csvs, func(csv *v1alpha1.ClusterServiceVersion) bool { return csv.Name == sub.Status.CurrentCSV }) {
+			r.add(sub, sub.Spec.Package, explain.Cause{Kind: explain.PlanMissing, Object: object.RefTo(sub), Detail: sub.Status.InstallPlanRef.Name}, "")
+		}
+	}
+}
+
 func (r *reading) approvals() {
 	r.plansIn(v1alpha1.InstallPlanPhaseRequiresApproval, explain.AwaitingApproval)
 }
 
-// plansIn finds the plans in a phase that Subscriptions wait for. With no Subscription to go by, each plan counts.
 func (r *reading) plansIn(phase v1alpha1.InstallPlanPhase, kind explain.Kind) {
-	add := func(plan *v1alpha1.InstallPlan, bundle explain.Bundle) {
-		cause := explain.Cause{Kind: kind, Bundle: bundle, Object: object.RefTo(plan), Detail: string(phase)}
+	for plan, bundle := range r.awaited {
 		if plan.Status.Phase == phase {
+			cause := explain.Cause{Kind: kind, Bundle: bundle, Object: object.RefTo(plan), Detail: string(phase)}
 			r.add(plan, cmp.Or(bundle.Package, bundle.Name), cause, cluster.PlanMessage(plan))
 		}
 	}
+}
+
+// awaited yields the plans that Subscriptions wait for. With no Subscription to go by, those of the last generation count.
+func (r *reading) awaited(yield func(*v1alpha1.InstallPlan, explain.Bundle) bool) {
 	for _, sub := range r.subs {
-		if plan := r.planOf(sub); plan != nil {
-			add(plan, explain.Bundle{Package: sub.Spec.Package, Name: sub.Status.CurrentCSV})
+		if plan := r.planOf(sub); plan != nil && !yield(plan, explain.Bundle{Package: sub.Spec.Package, Name: sub.Status.CurrentCSV}) {
+			return
 		}
 	}
 	for _, plan := range r.plans {
-		if len(r.subs) == 0 {
-			add(plan, explain.Bundle{Name: cmp.Or(strings.Join(plan.Spec.ClusterServiceVersionNames, ", "), "a bundle")})
+		if len(r.subs) > 0 || slices.ContainsFunc(r.plans, func(other *v1alpha1.InstallPlan) bool { return other.Spec.Generation > plan.Spec.Generation }) {
+			continue
+		}
+		if !yield(plan, explain.Bundle{Name: cmp.Or(strings.Join(plan.Spec.ClusterServiceVersionNames, ", "), "a bundle")}) {
+			return
 		}
 	}
 }
@@ -192,13 +232,22 @@ func (r *reading) failedResolution() {
 		return
 	}
 	failure, _ := cluster.ResolutionFailure(r.subs[at])
+	before := len(r.found)
+	if slices.ContainsFunc(r.found, func(e explain.Explanation) bool {
+		return e.Culprit().Object.Kind == object.ClusterServiceVersion && strings.Contains(failure.Message, stem(e.Culprit().Object.Name)+".")
+	}) {
+		return // It follows from a CSV that failed.
+	}
 	// Every Subscription has the same message, which names those that have a part in it.
 	sub := r.subs[max(at, slices.IndexFunc(r.subs, func(sub *v1alpha1.Subscription) bool {
 		return strings.Contains(failure.Message, "subscription "+sub.Name+" ")
 	}))]
 	for _, name := range Unreferenced(r.subs[at]) {
 		cause := explain.Cause{Kind: explain.OrphanedCSV, By: explain.Bundle{Name: name}, Object: object.ClusterServiceVersion.Ref(sub.Namespace, name)}
-		if next := sub.Status.InstalledCSV; next != "" && next != name && stem(next) == stem(name) {
+		if successor := slices.IndexFunc(r.subs, func(other *v1alpha1.Subscription) bool {
+			return other.Status.InstalledCSV != name && stem(other.Status.InstalledCSV) == stem(name)
+		}); successor >= 0 {
+			next := r.subs[successor].Status.InstalledCSV
 			cause = explain.Cause{
 				Kind: explain.InstallFailed, Bundle: explain.Bundle{Name: next}, Object: object.ClusterServiceVersion.Ref(sub.Namespace, next),
 				Detail: "not done replacing " + name + "; its status says why",
@@ -206,7 +255,7 @@ func (r *reading) failedResolution() {
 		}
 		r.add(sub, sub.Spec.Package, cause, failure.Message)
 	}
-	if len(r.found) == 0 {
+	if len(r.found) == before && len(Unreferenced(r.subs[at])) == 0 {
 		r.add(sub, sub.Spec.Package, explain.Cause{Kind: explain.Unresolvable, Object: object.RefTo(sub), Detail: failure.Message}, "")
 	}
 }
