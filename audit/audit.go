@@ -41,6 +41,8 @@ type Catalog struct {
 	Content *catalogs.Catalog
 	// Previous, if set, is the content that Content replaces. Any of its entries may be installed at the swap.
 	Previous *catalogs.Catalog
+	// Place, if set, is the path or image that Content came from.
+	Place string
 }
 
 // Report is what an audit found.

@@ -62,7 +62,8 @@ func (r *Report) Accept(path string) error {
 	for _, entry := range b.Accepted {
 		switch {
 		case used[entry.identity] && entry.blanket():
-			r.warnf("%s accepts any fault of %s, a new one too; --write-baseline narrows that to today's", path, cmp.Or(entry.Package, "the files"))
+			r.warnf("%s accepts any fault of kind %s in %s, a new one too; --write-baseline narrows that to today's",
+				path, entry.Kind, cmp.Or(entry.Bundle, entry.Package, "the files"))
 		case !used[entry.identity] && r.covers(entry):
 			r.notef("%s: no longer found, so it can be removed: %s", path, entry.among(b.apis))
 		}
@@ -70,8 +71,10 @@ func (r *Report) Accept(path string) error {
 	return nil
 }
 
-// blanket is true of an entry of version 1 for an invalid package, which does not say what is wrong with it.
-func (a acceptance) blanket() bool { return a.Kind == invalid && a.Fault == "" }
+// blanket is true of an entry of version 1 that does not say what is invalid, or which APIs have several providers.
+func (a acceptance) blanket() bool {
+	return (a.Kind == invalid || a.Kind == ambiguousProvider) && a.Fault == ""
+}
 
 // WriteBaseline accepts every finding, and lists them in a file. Of the entries that the file has, it keeps the
 // notes, and those about which this audit can say nothing. Audits that write one file at once take turns.

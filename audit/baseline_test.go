@@ -139,6 +139,28 @@ func TestAnAcceptedInvalidityHidesNoOther(t *testing.T) {
 	}
 }
 
+func TestAnAcceptedAmbiguityHidesNoOther(t *testing.T) {
+	const fan = "fans.example.com/v1/Fan"
+	audit := func(more ...string) *Report {
+		more = append(more, "potter 1.0.0 requires="+oven+";"+fan, "gas 1.0.0 provides="+oven, "wood 1.0.0 provides="+oven, "wind 1.0.0 provides="+fan)
+		return run(t, Options{Catalogs: only(catalogOf(t, more...), nil)})
+	}
+	worse, path := "gale 1.0.0 provides="+fan, fileWith(t, `{"kind": "olmspec-baseline", "version": 1, "olm": "v0", "accepted": [
+		{"kind": "ambiguous-provider", "package": "potter", "channel": "stable", "bundle": "potter.v1.0.0"}]}`)
+	if report := audit(worse); report.Accept(path) != nil || report.Failed() || len(report.Warnings()) != 1 {
+		t.Errorf("version 1 must accept what it did, with a warning:\n%s", written(t, report, "text"))
+	}
+	if err := audit().WriteBaseline(path); err != nil {
+		t.Fatal(err)
+	}
+	if report := audit(); report.Accept(path) != nil || report.Failed() {
+		t.Errorf("the same API is not accepted:\n%s", written(t, report, "text"))
+	}
+	if report := audit(worse); report.Accept(path) != nil || !report.Failed() {
+		t.Errorf("the second API is hidden:\n%s", written(t, report, "text"))
+	}
+}
+
 // The sample is never edited.
 func TestVersion2IsReadWholeAndWrittenBackTheSame(t *testing.T) {
 	const sample = "testdata/baseline-v2.json"

@@ -44,7 +44,7 @@ type identity struct {
 	From string `json:"fromChannel,omitempty"`
 	// Bundle is the one that is installed first.
 	Bundle string `json:"bundle"`
-	// Fault tells the faults of an invalid package apart.
+	// Fault tells the faults of an invalid package apart, or lists the APIs that have several providers.
 	Fault string `json:"fault,omitempty"`
 }
 

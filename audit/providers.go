@@ -98,7 +98,7 @@ func (n *needs) add(c constraints.Constraint) {
 // as well settles the package, though not the catalog.
 func (s *survey) checkProviders(start start) {
 	needs := needsOf(start.bundle)
-	var lines []string
+	var lines, apis []string
 	for _, api := range needs.apis {
 		candidates := s.providers()[api]
 		required := slices.DeleteFunc(slices.Clone(candidates), func(p packageIn) bool { return !slices.Contains(needs.packages, p.pkg) })
@@ -106,12 +106,15 @@ func (s *survey) checkProviders(start start) {
 			candidates = required
 		}
 		if len(candidates) > 1 {
-			lines = append(lines, fmt.Sprintf("%s/%s/%s is required, and is provided by %s.", api.Group, api.Version, api.Kind, listed(s.labels(candidates))))
+			name := api.Group + "/" + api.Version + "/" + api.Kind
+			apis, lines = append(apis, name), append(lines, fmt.Sprintf("%s is required, and is provided by %s.", name, listed(s.labels(candidates))))
 		}
 	}
 	if len(lines) > 0 {
+		id := s.identify(ambiguousProvider, start)
+		id.Fault = strings.Join(slices.Sorted(slices.Values(apis)), ", ")
 		s.findings = append(s.findings, &finding{
-			identity: s.identify(ambiguousProvider, start), start: start, head: s.head,
+			identity: id, start: start, head: s.head,
 			headline: "a required API has several providers", cause: strings.Join(lines, "\n"),
 			explanation: append(lines, "OLM takes one that is installed, or else goes by catalog, default channel and name."),
 		})

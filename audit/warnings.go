@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -72,8 +73,11 @@ func (r *Report) warnOfPrevious(c Catalog) {
 	}
 }
 
+var minorVersion = regexp.MustCompile(`\d+[._-]\d+`)
+
 // warnOfSharedPackages catches the catalogs of several platform versions, given together by a glob.
 func (r *Report) warnOfSharedPackages() {
+	const advice = "They were audited as one cluster's, where each can supply what another lacks; if they are for different clusters, audit each alone"
 	holders := map[string][]string{}
 	for _, c := range r.catalogs {
 		for _, pkg := range c.Content.Packages() {
@@ -82,8 +86,19 @@ func (r *Report) warnOfSharedPackages() {
 	}
 	shared := slices.DeleteFunc(slices.Sorted(maps.Keys(holders)), func(pkg string) bool { return len(holders[pkg]) == 1 || !r.reaches(pkg) })
 	for _, packages := range grouping.By(shared, func(pkg string) string { return listed(holders[pkg]) }) {
-		r.warnf("catalogs %s hold the same %s, %s. They were audited as one cluster's, where each can supply what another lacks; "+
-			"if they are for different clusters, audit each alone", listed(holders[packages[0]]), english.Noun(len(packages), "package"), listed(packages))
+		r.warnf("catalogs %s hold the same %s, %s. %s", listed(holders[packages[0]]), english.Noun(len(packages), "package"), listed(packages), advice)
+	}
+	if len(shared) > 0 {
+		return
+	}
+	var places []string
+	for _, c := range r.catalogs {
+		places = append(places, c.Place)
+	}
+	for _, alike := range grouping.By(slices.Compact(places), func(place string) string { return minorVersion.ReplaceAllString(place, "") }) {
+		if len(alike) > 1 && alike[0] != "" {
+			r.warnf("the paths %s differ only in a version. %s", listed(alike), advice)
+		}
 	}
 }
 

@@ -16,6 +16,10 @@ func TestWhatIsPassedOverIsNamed(t *testing.T) {
 		`catalogs "old" and "new" hold the same package, clay`: {Packages: rows{"kiln"}, Catalogs: []Catalog{
 			{Name: "old", Content: catalogOf(t, "clay 1.0.0")}, {Name: "new", Content: catalogOf(t, "kiln 1.0.0 requires=clay", "clay 2.0.0")},
 		}},
+		"v4.20/catalog and v4.21/catalog differ only in a version": {Catalogs: []Catalog{
+			{Name: "old", Place: "v4.20/catalog", Content: catalogOf(t, "clay 1.0.0")},
+			{Name: "new", Place: "v4.21/catalog", Content: catalogOf(t, "kiln 1.0.0 requires=clay")},
+		}},
 		"packages that were not selected: clay":        {Catalogs: only(catalogOf(t, "kiln 1.0.0", "clay 1.0.0", "clay 2.0.0"), nil), Packages: rows{"kiln"}},
 		"would not serve the previous catalog":         {Catalogs: only(catalogOf(t, "kiln 2.0.0 replaces=1.0.0"), catalogOf(t, "kiln 1.0.0", "kiln 2.0.0"))},
 		"is its own previous catalog":                  {Catalogs: only(kiln, kiln)},

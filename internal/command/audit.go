@@ -99,7 +99,7 @@ func (a *Audit) open(ctx context.Context, library *catalogs.Library) ([]source.O
 		return nil, err
 	}
 	for _, o := range opened[:len(current)] {
-		a.Options.Catalogs = append(a.Options.Catalogs, audit.Catalog{Name: o.Name, Content: o.Content})
+		a.Options.Catalogs = append(a.Options.Catalogs, audit.Catalog{Name: o.Name, Content: o.Content, Place: o.Place})
 	}
 	for i := range previous {
 		o := &opened[len(current)+i]
