@@ -26,7 +26,7 @@ func (d *Diagnosis) addRepairs(ctx context.Context, s *scene.Scene, state explai
 			if at < 0 {
 				p.Repairs = append(p.Repairs, repair)
 			} else {
-				p.advice = []string{fmt.Sprintf("No repair is offered that touches a %s, since the dump has none to check it against.", repair.Actions[at].Target().Kind.Kind)}
+				p.advice = []string{fmt.Sprintf("No repair is offered that touches the %s, since the dump lacks it.", repair.Actions[at].Target().Kind.Kind)}
 			}
 		}
 	}

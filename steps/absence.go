@@ -30,8 +30,13 @@ func (c *call) assert() error {
 	filled := slices.DeleteFunc(slices.Clone(c.rows), func(cells []string) bool { return strings.Join(cells, "") == "" })
 	if c.step.denies && len(filled) <= 1 {
 		c.checkOtherNamespaces()
+		c.warnUnless(c.World.triedToInstall, "nothing is requested or installed anywhere in this scenario, so OLM had nothing to do")
 	}
 	return c.noteFailures()
+}
+
+func (w *World) triedToInstall() bool {
+	return len(w.seen.requested)+len(w.seen.names(w.API.RequestKind()))+len(w.seen.names(w.API.InstallKind()))+len(w.seen.names(object.InstallPlan)) > 0
 }
 
 // checkOtherNamespaces warns of Subscriptions that a claim about the current namespace does not see: those in a

@@ -30,7 +30,14 @@ Then resolution fails with "no operators found in channel nightly"`,
 			if len(failures) == 0 {
 				return mismatchf("resolution did not fail")
 			}
-			return c.expectMessage(failures, c.arg("TEXT"))
+			if err := c.expectMessage(failures, c.arg("TEXT")); err != nil || c.API != cluster.V0 {
+				return err
+			}
+			groups, err := c.cluster.List(c.ctx, object.OperatorGroup, c.namespace)
+			if err == nil && len(groups) != 1 {
+				c.warnf("OLM resolves nothing in a namespace with %d OperatorGroups, so this failure is left over from before", len(groups))
+			}
+			return err
 		}),
 	}}
 }

@@ -10,6 +10,21 @@ Feature: Claims that could pass by accident
       | db           | 1.0.0   | stable  |          |          | db.example.com/v1/Cluster |
       | wiki         | 1.0.0   | stable  |          | db       |                           |
 
+  Rule: Nothing was tried
+
+    Scenario: no request => warning: OLM had nothing to do
+      Then "db" is not installed
+
+    Scenario: a request that comes later => sound
+      Then nothing is installed
+      When I subscribe to "db"
+      Then "db" is installed at "1.0.0"
+
+    Scenario: a failure that outlives the group => warning: left over from before
+      Given I subscribe to "db" on channel "nightly"
+      When I delete the operator group
+      Then resolution fails
+
   Rule: Names
 
     Scenario: a version after the package => error: not the name of one package
@@ -141,6 +156,7 @@ Feature: Claims that could pass by accident
         """
         {apiVersion: v1, kind: ConfigMap, metadata: {name: late}}
         """
+      And I subscribe to "shop"
       Then ConfigMap "late" exists
 
     Scenario: what was deleted => sound
