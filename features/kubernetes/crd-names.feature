@@ -1,6 +1,7 @@
 Feature: Two CRDs of one group cannot share a name
 
-  Scenario: A CRD asks for a short name that another has, and the plan waits for it
+  # The plan waits too, or fails if its status loses a race.
+  Scenario: A CRD asks for a short name that another has, and the CSV waits for it
     Given a catalog "main" with bundles:
       | package | version | provides                 |
       | kiln    | 1.0.0   | kiln.example.com/v1/Oven |
@@ -21,7 +22,6 @@ Feature: Two CRDs of one group cannot share a name
         - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
       """
     When I subscribe to "kiln"
-    Then the install plan of "kiln" has phase "Installing"
-    And the CSV of "kiln" at "1.0.0" has phase "Pending" with reason "RequirementsNotMet"
+    Then the CSV of "kiln" at "1.0.0" has phase "Pending" with reason "RequirementsNotMet"
     When I delete CustomResourceDefinition "overglazes.kiln.example.com"
     Then "kiln" is installed at "1.0.0"

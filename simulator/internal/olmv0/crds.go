@@ -31,6 +31,9 @@ func (o *OLM) checkCRDUpgrade(crd *definition, synthesized bool) error {
 	if old == nil || synthesized || o.madeUp[old.UID] {
 		return nil
 	}
+	if apihelpers.IsCRDConditionFalse(old, apiextensionsv1.Established) {
+		return fmt.Errorf("error validating existing CRs against new CRD's schema for %q: the server could not find the requested resource", crd.Name)
+	}
 	converts := crd.Spec.Conversion != nil && crd.Spec.Conversion.Strategy == apiextensionsv1.WebhookConverter
 	if err := o.checkCustomResources(old, crd); err != nil && !converts {
 		return fmt.Errorf("error validating existing CRs against new CRD's schema for %q: %w", crd.Name, err)

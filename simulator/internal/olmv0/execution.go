@@ -31,7 +31,9 @@ func (o *OLM) execute(plan *v1alpha1.InstallPlan) error {
 		plan.Status.Plan[i] = &listing
 		if listing.Status == v1alpha1.StepStatusWaitingForAPI {
 			listing.Status = o.statusOfNew(object.RefTo(step.template))
-			continue
+			if listing.Status == v1alpha1.StepStatusCreated || !o.forgetsCreating(step) {
+				continue
+			}
 		}
 		var err error
 		if listing.Status, err = o.apply(step); err != nil {
@@ -91,6 +93,12 @@ func (o *OLM) apply(s step) (v1alpha1.StepStatus, error) {
 	}
 	o.madeUp[obj.GetUID()] = s.bundle.manifests.Synthesized
 	return status, nil
+}
+
+// forgetsCreating says whether a plan's record of a new CRD is lost to another write to the plan, after which OLM
+// applies the step again. That matters only if the CRD is not served by then.
+func (o *OLM) forgetsCreating(s step) bool {
+	return o.Chooser.ChooseOnce(fmt.Sprintf("the plan's record of creating CRD %q", s.template.GetName()), []string{"kept", "lost"}) == 1
 }
 
 // statusOfNew holds a plan up for as long as a CRD that it has created is not served.
