@@ -13,6 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/internal/archive"
 	"github.com/olmspec/olmspec/internal/documents"
+	"github.com/olmspec/olmspec/internal/memo"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -39,19 +40,18 @@ func ReadFS(files fs.FS, name string) (*Catalog, error) {
 	return s.in("")
 }
 
-// Library loads each path once, however many scenarios ask for it. The zero value is ready, and safe for concurrent use.
+// Library loads each path once, however many scenarios ask for it. Only bundle folders that have not been asked for in
+// a while are let go, and read again if need be. The zero value is ready, and safe for concurrent use.
 type Library struct {
 	// Stdin is what the path "-" holds. The default is the process's standard input.
 	Stdin io.Reader
 
-	sources  memo[string, *source]
-	catalogs memo[sourceInMode, *Catalog]
+	prepare sync.Once
+	sources memo.Memo[string, *source]
 }
 
-type sourceInMode struct {
-	source *source
-	mode   Mode
-}
+// folderMemory is how many bytes of manifests a Library keeps from bundle folders. Decoded, they take several times that.
+const folderMemory = 24 << 20
 
 // Load reads a file-based catalog (a file, which may be compressed with gzip, or a tree) or bundle folders (one, or
 // a tree of them). A tree may be a tar or zip archive. A mode is only for bundle folders, and is ModeReplaces when empty.
@@ -63,7 +63,7 @@ func (l *Library) Load(path string, mode Mode) (*Catalog, error) {
 	if s.catalog == nil {
 		mode = cmp.Or(mode, ModeReplaces)
 	}
-	return l.catalogs.get(sourceInMode{s, mode}, func() (*Catalog, error) { return s.in(mode) })
+	return s.catalogs.Get(mode, func() (*Catalog, error) { return s.in(mode) })
 }
 
 // LoadOver lays what a path holds over a catalog: some blobs of a file-based catalog, or bundle
@@ -96,7 +96,8 @@ func (l *Library) source(path string, read func() (*source, error)) (*source, er
 	if err != nil {
 		return nil, usertext.InFile(path, err)
 	}
-	return l.sources.get(absolute, read)
+	l.prepare.Do(func() { l.sources.Limit, l.sources.Weigh = folderMemory, func(s *source) int { return s.weight } })
+	return l.sources.Get(absolute, read)
 }
 
 // ErrOwnEdges is the fault of asking for a file-based catalog in a Mode.
@@ -109,6 +110,21 @@ type source struct {
 	folders []*folder
 	// warnings are about the folders.
 	warnings []Warning
+	catalogs memo.Memo[Mode, *Catalog]
+	// weight is 0 for a source that is never let go.
+	weight int
+}
+
+// weigh marks bundle folders that are small enough to read again.
+func (s *source) weigh() {
+	for _, f := range s.folders {
+		for _, m := range f.bundle.content.madeOf.Files {
+			s.weight += m.size()
+		}
+	}
+	if s.weight > folderMemory/2 {
+		s.weight = 0
+	}
 }
 
 func (s *source) in(mode Mode) (*Catalog, error) {
@@ -137,7 +153,11 @@ func (l *Library) read(path string) (*source, error) {
 	case err != nil:
 		return nil, usertext.InFile(path, err)
 	case info.IsDir():
-		return tree{os.DirFS(path), path}.read()
+		s, err := tree{os.DirFS(path), path}.read()
+		if err == nil {
+			s.weigh()
+		}
+		return s, err
 	case info.Size() > documents.MostBytes:
 		return nil, usertext.InFile(path, documents.ErrTooLarge)
 	}
@@ -158,14 +178,4 @@ func readStream(r io.Reader, name string) (*source, error) {
 	}
 	catalog, err := blobs.catalog(name)
 	return &source{name: name, catalog: catalog}, err
-}
-
-// memo computes each key's value once, without making other keys wait.
-type memo[K comparable, V any] struct {
-	calls sync.Map
-}
-
-func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
-	call, _ := m.calls.LoadOrStore(key, sync.OnceValues(compute))
-	return call.(func() (V, error))()
 }

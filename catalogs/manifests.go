@@ -13,6 +13,9 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/olmspec/olmspec/internal/memo"
 )
 
 // content makes a bundle's manifests when they are first asked for. Copies of a bundle share it.
@@ -70,11 +73,7 @@ func (b *Bundle) Manifests() (*Manifests, error) {
 func parseManifests(manifests []manifest) (*Manifests, error) {
 	parsed := new(Manifests)
 	for _, m := range manifests {
-		text, err := m.text()
-		if err == nil {
-			err = parsed.add(text)
-		}
-		if err != nil {
+		if err := parsed.add(m); err != nil {
 			return nil, m.origin.blame(err)
 		}
 	}
@@ -84,26 +83,54 @@ func parseManifests(manifests []manifest) (*Manifests, error) {
 	return parsed, nil
 }
 
-func (m *Manifests) add(text []byte) (err error) {
-	if !bytes.HasPrefix(text, []byte("{")) {
-		if text, err = yamlToJSON(text); err != nil {
-			return err
-		}
+// decoded is a manifest in its Go type.
+type decoded struct {
+	object runtime.Object
+	size   int
+}
+
+// lately shares manifests between the bundles and catalogs that have them in common.
+var lately = memo.Memo[[sha256.Size]byte, decoded]{Limit: 16 << 20, Weigh: func(d decoded) int { return d.size }}
+
+func (m *Manifests) add(file manifest) error {
+	found, err := lately.Get(file.Sum, func() (decoded, error) {
+		obj, err := file.decode(true)
+		return decoded{obj, file.size()}, err
+	})
+	if _, isCSV := found.object.(*v1alpha1.ClusterServiceVersion); isCSV && m.CSV != nil {
+		found.object, err = file.decode(false)
+	}
+	switch obj := found.object.(type) {
+	case *v1alpha1.ClusterServiceVersion:
+		m.CSV = obj
+	case *apiextensionsv1.CustomResourceDefinition:
+		m.CRDs = append(m.CRDs, obj)
+	case *unstructured.Unstructured:
+		m.Others = append(m.Others, obj)
+	}
+	return err
+}
+
+// decode gives a CSV its Go type only if it may be the bundle's own.
+func (m manifest) decode(mayBeCSV bool) (runtime.Object, error) {
+	text, err := m.text()
+	if err == nil && !bytes.HasPrefix(text, []byte("{")) {
+		text, err = yamlToJSON(text)
 	}
 	var header metav1.TypeMeta
-	if err := json.Unmarshal(text, &header); err != nil {
-		return err
+	if err == nil {
+		err = json.Unmarshal(text, &header)
 	}
 	switch {
-	case header.Kind == v1alpha1.ClusterServiceVersionKind && m.CSV == nil:
-		m.CSV = new(v1alpha1.ClusterServiceVersion)
-		return json.Unmarshal(text, m.CSV)
+	case err != nil:
+		return nil, err
+	case header.Kind == v1alpha1.ClusterServiceVersionKind && mayBeCSV:
+		csv := new(v1alpha1.ClusterServiceVersion)
+		return csv, json.Unmarshal(text, csv)
 	case header.Kind == kindCRD && header.APIVersion == apiextensionsv1.SchemeGroupVersion.String():
 		crd := new(apiextensionsv1.CustomResourceDefinition)
-		m.CRDs = append(m.CRDs, crd)
-		return json.Unmarshal(text, crd)
+		return crd, json.Unmarshal(text, crd)
 	}
 	other := new(unstructured.Unstructured)
-	m.Others = append(m.Others, other)
-	return other.UnmarshalJSON(text)
+	return other, other.UnmarshalJSON(text)
 }

@@ -16,6 +16,11 @@ type manifest struct {
 
 func (m manifest) text() ([]byte, error) { return s2.Decode(nil, m.packed) }
 
+func (m manifest) size() int {
+	size, _ := s2.DecodedLen(m.packed) // It was packed here.
+	return size
+}
+
 // manifestStore keeps each distinct manifest once: most CRDs are the same from one version to the next.
 type manifestStore struct {
 	packed  map[[sha256.Size]byte][]byte

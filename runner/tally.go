@@ -116,6 +116,8 @@ func (v *tally) record(t *trial) []*trial {
 	}
 	if len(v.simulated) == 0 || t.failure != nil || v.compares(t) {
 		v.simulated = append(v.simulated, t)
+	} else {
+		t.forgetObjects()
 	}
 	if t.failure != nil && !v.compares(t) {
 		return v.trialsLike(t, v.alternatives.Next(nil))
@@ -158,6 +160,9 @@ func (v *tally) judge() {
 		v.result = v.ran(failure, shown, v.onCluster)
 	}
 	v.result.Warnings, v.warnings = warnings, nil
+	for _, t := range v.simulated {
+		t.forgetObjects()
+	}
 	v.simulated, v.firstFailed, v.onCluster, v.alternatives, v.proofs = nil, nil, nil, nil, nil
 }
 

@@ -143,3 +143,12 @@ func (t *trial) close(ctx context.Context) error {
 	t.cluster, t.world = nil, nil
 	return err
 }
+
+// forgetObjects lets go of the cluster's objects, which with true manifests take megabytes. The trial itself is
+// kept until its round ends.
+func (t *trial) forgetObjects() {
+	t.explain = nil
+	for i := range t.outcomes {
+		t.outcomes[i].changes = nil
+	}
+}

@@ -2,6 +2,7 @@ package documents
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -12,10 +13,37 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	yamlnodes "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
+
+	"github.com/olmspec/olmspec/internal/memo"
 )
 
-// FromYAML converts one YAML document that starts on the given line, with the library that opm uses.
+type placedText struct {
+	sum  [sha256.Size]byte
+	line int
+}
+
+// lately has the documents that were converted last. A bundle repeats most files of the one before it.
+var lately = memo.Memo[placedText, Document]{Limit: 16 << 20, Weigh: func(d Document) int { return 256 + len(d.JSON) }}
+
+// FromYAML converts one YAML document that starts on the given line, with the library that opm uses. The result's
+// JSON is shared, and must not be edited.
 func FromYAML(text []byte, line int) (Document, error) {
+	d := lately.Value(placedText{sha256.Sum256(text), line}, func() Document {
+		d, err := convert(text, line)
+		if d.yaml = nil; err != nil {
+			return Document{}
+		}
+		return d
+	})
+	// Callers edit a fault, so each gets its own.
+	if d.JSON == nil {
+		return convert(text, line)
+	}
+	d.yaml = text
+	return d, nil
+}
+
+func convert(text []byte, line int) (Document, error) {
 	if err := CheckSize(text); err != nil {
 		return Document{}, at(line, err)
 	}
