@@ -1,4 +1,4 @@
-.PHONY: build test lint compatibility docs fuzz conformance conformance-apiserver bench local-tools e2e-local e2e-kind dist
+.PHONY: build test lint compatibility docs fuzz conformance conformance-apiserver bench local-tools e2e-local e2e-hops e2e-kind dist
 
 # How many clusters "make e2e-local" keeps up at once.
 JOBS ?= 6
@@ -34,7 +34,14 @@ bin/_community:
 	tar --use-compress-program 'zstd --long=27' -xf ../shared/catalogs/community-repository.tar.zst -C $@.part
 	mv $@.part $@
 
-bench: build local-tools
+# An earlier commit's program, as a peer.
+bin/olmspec-%:
+	rm -rf bin/_$* && mkdir -p bin/_$*
+	git archive $* | tar -xf - -C bin/_$*
+	go -C bin/_$* build -o ../olmspec-$* ./cmd/olmspec
+	rm -rf bin/_$*
+
+bench: build local-tools bin/_community bin/olmspec-b0033b5
 	go -C conformance run ./cmd/bench $(BENCHFLAGS)
 
 local-tools:
@@ -42,6 +49,9 @@ local-tools:
 
 e2e-local: build local-tools
 	bin/olmspec run --backend sim,local --jobs $(JOBS) --format junit:e2e-local.xml features $(wildcard ../shared/acceptance)
+
+e2e-hops: build local-tools bin/_community
+	go -C conformance run ./cmd/hops -jobs $(JOBS) $(HOPSFLAGS)
 
 e2e-kind:
 	hack/e2e-kind.sh

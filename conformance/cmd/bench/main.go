@@ -16,7 +16,7 @@ import (
 var (
 	catalogFolder = flag.String("catalogs", "../../shared/catalogs", "the folder with the community catalogs")
 	only          = flag.String("rows", "", "run only the rows whose work matches this regular expression")
-	oneIn         = flag.Int("one-in", 1, "install only every nth of the community channels")
+	oneIn         = flag.Int("one-in", 1, "take only every nth of the community channels, or of the packages with real upgrades")
 	jobs          = flag.Int("jobs", 1, "how many sides to measure at once")
 	scratch       = flag.String("scratch", "", "internal: the folder for inputs")
 	childRow      = flag.Int("child-row", -1, "internal: measure one side of this row")
@@ -35,6 +35,8 @@ type row struct {
 	within time.Duration
 	// withinBytes, if set, is the same for our peak.
 	withinBytes int64
+	// mayDisagree lets the two sides' summaries differ.
+	mayDisagree bool
 }
 
 // side prepares, and returns the work to be timed. The work returns a summary, on which both sides have to agree.
@@ -47,7 +49,7 @@ type cost struct {
 	Summary   string
 }
 
-func rows() []row { return append(resolverRows(), programRows()...) }
+func rows() []row { return slices.Concat(resolverRows(), programRows(), []row{hopsRow()}) }
 
 func main() {
 	flag.Parse()

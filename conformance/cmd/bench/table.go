@@ -73,7 +73,7 @@ func measureRows(wanted *regexp.Regexp) []*measured {
 }
 
 func (m *measured) fault() error {
-	if err := errors.Join(m.ourErr, m.theirErr); err != nil || m.theirs == nil || m.our.Summary == m.their.Summary {
+	if err := errors.Join(m.ourErr, m.theirErr); err != nil || m.theirs == nil || m.mayDisagree || m.our.Summary == m.their.Summary {
 		return err
 	}
 	return fmt.Errorf("our result is %q, but the peer's is %q", m.our.Summary, m.their.Summary)
@@ -87,14 +87,15 @@ func (m *measured) timeColumns() string {
 }
 
 func (m *measured) memoryColumns() string {
+	var goal string
 	if m.withinBytes > 0 {
-		return fmt.Sprintf("%d MiB\t\t\t%d MiB %s", m.our.PeakBytes>>20, m.withinBytes>>20, metOrMissed(m.our.PeakBytes <= m.withinBytes))
+		goal = fmt.Sprintf("%d MiB %s", m.withinBytes>>20, metOrMissed(m.our.PeakBytes <= m.withinBytes))
 	}
 	if m.theirs == nil {
-		return fmt.Sprintf("%d MiB\t\t\t", m.our.PeakBytes>>20)
+		return fmt.Sprintf("%d MiB\t\t\t%s", m.our.PeakBytes>>20, goal)
 	}
 	ratio := float64(m.their.PeakBytes) / float64(m.our.PeakBytes)
-	return fmt.Sprintf("%d MiB\t%d MiB\t%s", m.our.PeakBytes>>20, m.their.PeakBytes>>20, compared(ratio, m.memoryGoal))
+	return fmt.Sprintf("%d MiB\t%d MiB\t%s%s", m.our.PeakBytes>>20, m.their.PeakBytes>>20, compared(ratio, m.memoryGoal), goal)
 }
 
 // compared gives the columns "ratio" and "goal". Both are the peer's cost divided by ours.
