@@ -158,6 +158,8 @@ Examples:
 
 type brokenBackend struct{ cluster.Backend }
 
+func (brokenBackend) OLMVersion(context.Context, cluster.API) (string, error) { return "", nil }
+
 func (brokenBackend) Open(context.Context, cluster.Options) (cluster.Cluster, error) {
 	return nil, fmt.Errorf("no engine")
 }
