@@ -115,8 +115,7 @@ func executing(plan *v1alpha1.InstallPlan) bool {
 	case v1alpha1.InstallPlanPhaseRequiresApproval:
 		return plan.Spec.Approved
 	case v1alpha1.InstallPlanPhaseInstalling:
-		// OLM never gives up on a plan whose service account lacks a right.
-		return !strings.Contains(status.Message, "is forbidden") || !strings.Contains(status.Message, "system:serviceaccount:")
+		return !strings.Contains(status.Message, "is forbidden")
 	default:
 		return false
 	}

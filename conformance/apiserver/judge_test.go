@@ -124,7 +124,11 @@ func (j *judge) history(h *history, mutations int) {
 			}
 		}
 		newest := editions[len(editions)-1]
-		slips := someMutations(newest, mutations)
+		// A mutation is the one fault of an object that has no other.
+		var slips []mutation
+		if _, err := ours(newest.manifest, nil); err == nil {
+			slips = someMutations(newest, mutations)
+		}
 		for _, slip := range slips {
 			changed := slip.applied(newest.manifest)
 			_, our := ours(changed, nil)

@@ -66,10 +66,11 @@ Feature: The API server checks the objects that a bundle ships
       | headless    | may not change once set |
       | secret-type | field is immutable      |
 
-  Scenario: OLM v0 tries to create an object first, so a default PriorityClass collides with itself
+  Scenario: OLM v0 tries to create an object first, so a default PriorityClass collides with itself, and is retried for ever
     Given a catalog "main" from "bundles/default-priority"
-    When I subscribe to "kiln" starting at "1.0.0"
-    Then the install plan of "kiln" has phase "Failed"
+    And I apply "bundles/default-priority/1.0.0/manifests/priority.yaml"
+    When I subscribe to "kiln"
+    Then the install plan of "kiln" has phase "Installing"
     And its message contains "Only one default can exist"
 
   @olm:v1

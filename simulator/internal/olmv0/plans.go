@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/store"
@@ -82,7 +83,7 @@ func (o *OLM) attempt(plan *v1alpha1.InstallPlan, retry retryTime) {
 	case err == nil:
 		status.Phase, status.Message = v1alpha1.InstallPlanPhaseComplete, ""
 		status.SetCondition(v1alpha1.ConditionMet(v1alpha1.InstallPlanInstalled, nil))
-	case retry == inTime:
+	case retry == inTime || apierrors.IsForbidden(err): // Someone may yet grant what is missing.
 		status.Message = "retrying execution due to error: " + err.Error()
 	default:
 		failPlan(status, v1alpha1.InstallPlanReasonComponentFailed, err)

@@ -1,9 +1,0 @@
-apiVersion: operators.coreos.com/v1alpha1
-kind: ClusterServiceVersion
-metadata: {name: kiln.v1.1.0}
-spec:
-  displayName: Kiln
-  version: 1.1.0
-  replaces: kiln.v1.0.0
-  installModes: [{type: AllNamespaces, supported: true}]
-  install: {strategy: deployment, spec: {deployments: []}}
