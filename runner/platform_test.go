@@ -127,3 +127,15 @@ func TestGateTagsAreChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestAUsersOwnGateTagStillRuns(t *testing.T) {
+	for tags, warnings := range map[string]int{"@gate:release @gate=ci": 0, "@olm:v1 @gate:BoxcutterRuntime": 1} {
+		results, err := runner.Run(t.Context(), runner.Options{Platform: "kubernetes:1.36", Paths: []string{runtest.Write(t, latheScenario(tags, ""))}})
+		if err != nil {
+			t.Fatalf("%s: %v", tags, err)
+		}
+		if got := results.Scenarios[0]; got.Failure != nil || len(got.Warnings) != warnings {
+			t.Errorf("%s: failure %+v, warnings %v", tags, got.Failure, got.Warnings)
+		}
+	}
+}

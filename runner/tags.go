@@ -56,7 +56,7 @@ func tagFault(scenario *feature.Scenario, tag feature.Tag, err error) error {
 func (d *directives) checkVariants(scenario *feature.Scenario) error {
 	for _, tag := range scenario.Tags {
 		prefix, name, _ := strings.Cut(tag.Name, ":")
-		if prefix == "@gate" && !slices.Contains(d.apis, cluster.V1) {
+		if prefix == "@gate" && namesGate(tag.Name) && !slices.Contains(d.apis, cluster.V1) {
 			return tagFault(scenario, tag, fmt.Errorf("gates are OLM v1's, and have no meaning for @olm:%s", d.apis[0]))
 		}
 		knows := func(api cluster.API) bool { return api.Knows(variant.Variant(name)) }
@@ -77,7 +77,9 @@ func (d *directives) read(tag string) (err error) {
 	case "@catches":
 		d.catches, err = addParsed(d.catches, variant.Parse, value)
 	case "@gate":
-		d.gates, err = addParsed(d.gates, gate.Parse, value)
+		if namesGate(tag) {
+			d.gates, err = addParsed(d.gates, gate.Parse, value)
+		}
 	case "@since":
 		version, err := semver.ParseTolerant(value)
 		if err != nil {
@@ -98,11 +100,20 @@ func checkOwnTag(tag string) error {
 	}
 	for _, prefix := range tagPrefixes {
 		meant, distance := prefix+":"+tag[separator+1:], suggest.Distance(tag[:separator], prefix)
+		if prefix == "@gate" && !namesGate(meant) {
+			continue
+		}
 		if distance == 0 || (distance <= (len(prefix)-2)/3 && new(directives).read(meant) == nil) {
 			return fmt.Errorf("unknown tag; did you mean %q?", meant)
 		}
 	}
 	return nil
+}
+
+// namesGate tells a @gate: tag that has, or nearly has, one of our gates from a user's own, such as @gate:release.
+func namesGate(tag string) bool {
+	_, near := suggest.Nearest(strings.TrimPrefix(tag, "@gate:"), gate.All())
+	return near
 }
 
 func addParsed[T comparable](list []T, parse func(string) (T, error), text string) ([]T, error) {

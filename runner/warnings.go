@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/gate"
+	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/steps"
 )
@@ -64,6 +67,9 @@ func (p *plan) textWarnings(c *testCase) []reports.Warning {
 	for _, tag := range c.Tags {
 		if meant := tagMeantBy(tag.Name); meant != "" && !slices.Contains(tagNames(c.Scenario), meant) {
 			warnf(tag.Line, "%s means nothing to olmspec; did you mean %s?", tag.Name, meant)
+		}
+		if name, isGate := strings.CutPrefix(tag.Name, "@gate:"); isGate && c.api == cluster.V1 && !namesGate(tag.Name) {
+			warnf(tag.Line, "%s switches nothing on: %v", tag.Name, suggest.Unknown("gate", name, gate.All()))
 		}
 	}
 	for i, written := range c.Steps {
