@@ -124,7 +124,7 @@ func limitValues(properties []catalogs.Property) []json.RawMessage {
 	var values []json.RawMessage
 	for _, property := range properties {
 		if property.Type == platform.LimitProperty {
-			values = append(values, json.RawMessage(property.Value))
+			values = append(values, property.Value)
 		}
 	}
 	return values

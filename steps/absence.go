@@ -30,7 +30,7 @@ func (c *call) assert() error {
 	filled := slices.DeleteFunc(slices.Clone(c.rows), func(cells []string) bool { return strings.Join(cells, "") == "" })
 	if c.step.denies && len(filled) <= 1 {
 		c.checkOtherNamespaces()
-		c.warnUnless(c.World.triedToInstall, "nothing is requested or installed anywhere in this scenario, so OLM had nothing to do")
+		c.warnUnless(c.triedToInstall, "nothing is requested or installed anywhere in this scenario, so OLM had nothing to do")
 	}
 	return c.noteFailures()
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/validation/path"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -47,7 +47,7 @@ func (c *call) checkObjectName(kind object.Kind, name string) error {
 func canBeNamed(kind object.Kind, name string) bool {
 	switch kind {
 	case object.Role, object.RoleBinding, object.ClusterRole, object.ClusterRoleBinding:
-		return len(path.IsValidPathSegmentName(name)) == 0
+		return len(content.IsPathSegmentName(name)) == 0
 	case object.Namespace, object.Service:
 		return len(validation.IsDNS1123Label(name)) == 0
 	case object.CustomResourceDefinition:

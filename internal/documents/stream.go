@@ -167,8 +167,8 @@ func (s *stream) readToSeparator(document []byte, text *bufio.Reader) (_ []byte,
 		case separated && len(rest) > 0 && rest[0] != '#':
 			return nil, false, true, at(s.line, errors.New(`only a comment may follow "---" on its line`))
 		case separated:
-			return document[:lineStart], true, err != nil, nil
-		case err != nil:
+			return document[:lineStart], true, errors.Is(err, io.EOF), nil
+		case errors.Is(err, io.EOF):
 			return document, false, true, nil
 		}
 	}

@@ -61,8 +61,8 @@ func convert(text []byte, line int) (Document, error) {
 			return d, err
 		}
 	}
-	var err error
-	if d.JSON, err = yaml.YAMLToJSONStrict(text); err == nil {
+	if converted, err := yaml.YAMLToJSONStrict(text); err == nil {
+		d.JSON = converted
 		return d, nil
 	}
 	d.repeatsKey = true
@@ -70,6 +70,7 @@ func convert(text []byte, line int) (Document, error) {
 	if err := d.inspect(); err != nil {
 		return d, err
 	}
+	var err error
 	if d.JSON, err = yaml.YAMLToJSON(text); err != nil {
 		return d, d.syntaxError(err)
 	}

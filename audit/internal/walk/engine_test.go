@@ -26,9 +26,10 @@ func drawRows(t *rapid.T, api cluster.API) []catalogs.Row {
 			}
 			switch rapid.IntRange(0, 9).Draw(t, "edge") {
 			case 7:
-				if v == 2 {
+				switch v {
+				case 2:
 					row.Skips = row.Replaces
-				} else if v == 4 {
+				case 4:
 					row.Replaces, row.Skips = "2.0.0", "3.0.0"
 				}
 			case 8:

@@ -89,9 +89,10 @@ func (r *reading) operatorGroups() {
 		r.add(on, on.GetName(), explain.Cause{Kind: explain.OperatorGroups, Detail: string(groups)}, message)
 	}
 	for _, csv := range r.csvs {
-		if csv.Status.Reason == v1alpha1.CSVReasonNoOperatorGroup {
+		switch csv.Status.Reason {
+		case v1alpha1.CSVReasonNoOperatorGroup:
 			add(csv, NoGroup, csv.Status.Message)
-		} else if csv.Status.Reason == v1alpha1.CSVReasonTooManyOperatorGroups {
+		case v1alpha1.CSVReasonTooManyOperatorGroups:
 			add(csv, SeveralGroups, csv.Status.Message)
 		}
 	}

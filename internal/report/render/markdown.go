@@ -21,7 +21,9 @@ func writeMarkdown(w io.Writer, r *Report) error {
 		for strings.Contains(text, fence) {
 			fence += fence
 		}
-		fmt.Fprintf(w, "\n## %s\n\n%stext\n%s\n%[2]s\n", inline(s.Heading), fence, text)
+		if _, err := fmt.Fprintf(w, "\n## %s\n\n%stext\n%s\n%[2]s\n", inline(s.Heading), fence, text); err != nil {
+			return err
+		}
 	}
 	return nil
 }

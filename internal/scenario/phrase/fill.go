@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Phrases by their arguments. One with none is a plain string.
+// Of1 and the types beside it are phrases, by their arguments. One with none is a plain string.
 type (
 	Of1            string
 	Of2            string

@@ -135,17 +135,15 @@ func (s *Server) admit(obj, old object.Object) error {
 		return apicheck.LibraryRefusal(obj, s.Platform.KubernetesMinor())
 	case *v1alpha1.ClusterServiceVersion:
 		// One that was found on a cluster may be older than today's rules, and can still be edited.
-		if before, ok := old.(*v1alpha1.ClusterServiceVersion); ok && apicheck.CSVRefusal(before) != nil {
-			return nil
+		if before, ok := old.(*v1alpha1.ClusterServiceVersion); !ok || apicheck.CSVRefusal(before) == nil {
+			return apicheck.CSVRefusal(obj)
 		}
-		return apicheck.CSVRefusal(obj)
 	case *corev1.Service:
 		return s.allocateNodePorts(obj, old)
 	case Fields:
 		return s.keepOneDefaultPriority(obj, old)
-	default:
-		return nil
 	}
+	return nil
 }
 
 // EnsureNamespace adds a namespace that the cluster is taken to have already. An empty name adds none.
