@@ -14,10 +14,16 @@ import (
 	"github.com/olmspec/olmspec/runner"
 )
 
-const idleScenario = "Scenario: s\nThen nothing is installed\n"
+const soundScenario = `Scenario: s
+Given a catalog "main" with bundles:
+| package | version |
+| app     | 1.0.0   |
+When I follow "app"
+Then "app" is installed at "1.0.0"
+`
 
 func TestOnlyAStrictRunFailsOnAWarning(t *testing.T) {
-	const feature = "Feature: f\n@olm-v1\n" + idleScenario + "@olm-v1 @lenient\n" + idleScenario
+	const feature = "Feature: f\n@olm-v1\n" + soundScenario + "@olm-v1 @lenient\n" + soundScenario
 	for strict, want := range map[bool]reports.Status{false: reports.Passed, true: reports.Failed} {
 		results := runtest.Run(t, feature, runner.Options{Strict: strict}).Scenarios
 		if warned := results[0]; warned.Status != want || len(warned.Warnings) != 1 || warned.Warnings[0].Line != 2 {
@@ -35,7 +41,7 @@ func TestATagThatIsASlipFromOursIsAWarning(t *testing.T) {
 		"@catches-arbitrary-catalog-order": "@catches:arbitrary-catalog-order", "@since-0.30.0": "@since:0.30.0",
 		"@smoke @v1 @helm-v1 @olmspec": "", "@olm:v1 @olm-v1": "",
 	} {
-		warnings := runtest.Run(t, "Feature: f\n"+tags+"\n"+idleScenario, runner.Options{}).Scenarios[0].Warnings
+		warnings := runtest.Run(t, "Feature: f\n"+tags+"\n"+soundScenario, runner.Options{}).Scenarios[0].Warnings
 		if (len(warnings) == 0) != (meant == "") || meant != "" && !strings.Contains(warnings[0].Message, meant) {
 			t.Errorf("%s gave %+v, want %q", tags, warnings, meant)
 		}
@@ -43,7 +49,7 @@ func TestATagThatIsASlipFromOursIsAWarning(t *testing.T) {
 }
 
 func TestWhatAFolderHoldsInVainIsAWarning(t *testing.T) {
-	dir := filepath.Dir(runtest.Write(t, "Feature: f\n"+idleScenario+"Rule: empty\n"))
+	dir := filepath.Dir(runtest.Write(t, "Feature: f\n"+soundScenario+"Rule: empty\n"))
 	write := func(name, text string) error { return os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600) }
 	if err := errors.Join(write("empty.feature", ""), write("title.feature", "Feature: f\n"), write("b.feature.txt", ""), write("c.feature~", "")); err != nil {
 		t.Fatal(err)
@@ -87,9 +93,9 @@ func (c doubtingCluster) Settle(ctx context.Context) ([]cluster.Change, error) {
 }
 
 func TestABackEndsWarningStandsOnceAtItsFirstStep(t *testing.T) {
-	const feature = "Feature: f\n" + idleScenario + "When I delete the operator group\nAnd I work in namespace \"b\"\n"
+	const feature = "Feature: f\n" + soundScenario + "When I delete the operator group\nAnd I work in namespace \"b\"\n"
 	results := runtest.Run(t, feature, runner.Options{Backends: []runner.Backend{{Name: "sim", Backend: doubting{runner.Simulator()}}}})
-	if warnings := results.Scenarios[0].Warnings; len(warnings) != 1 || warnings[0].Line != 4 {
+	if warnings := results.Scenarios[0].Warnings; len(warnings) != 1 || warnings[0].Line != 3 {
 		t.Errorf("warnings = %+v", warnings)
 	}
 }
