@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/internal/report/diagram"
 	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/reports"
@@ -109,7 +110,7 @@ func startsOf(findings []*finding) []string {
 	return append(fresh, versionsOf(byVersion(bundles))...)
 }
 
-func (f *finding) graphs() []reports.Graph {
+func (f *finding) graphs() []diagram.Graph {
 	path := f.path()
 	if f.head == nil || f.Kind == ambiguousProvider {
 		return nil
@@ -122,7 +123,7 @@ func (f *finding) graphs() []reports.Graph {
 		blocked = f.head.Name
 	}
 	pkg := f.scope.now.Package(f.trip.States[0].Followed()).WithPruned(path...)
-	return []reports.Graph{reports.NewGraph(pkg, f.Channel, namesOf(path), installed, blocked)}
+	return []diagram.Graph{diagram.NewGraph(pkg, f.Channel, namesOf(path), installed, blocked)}
 }
 
 func (r *Report) summary() string {

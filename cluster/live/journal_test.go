@@ -119,7 +119,7 @@ func TestATimeoutSaysWhatWasMoving(t *testing.T) {
 	for name, status := range map[string]v1alpha1.InstallPlanStatus{
 		"done":    {Phase: v1alpha1.InstallPlanPhaseComplete},
 		"waiting": {Phase: v1alpha1.InstallPlanPhaseRequiresApproval},
-		"stuck":   {Phase: v1alpha1.InstallPlanPhaseInstalling, Message: "retrying execution"},
+		"stuck":   {Phase: v1alpha1.InstallPlanPhaseInstalling, Message: "retrying execution", Plan: []*v1alpha1.Step{{}}},
 	} {
 		note(t, &c.journal, &v1alpha1.InstallPlan{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(name)}, Status: status})
 	}

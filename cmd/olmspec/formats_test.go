@@ -14,7 +14,8 @@ import (
 const shopFeature = `Feature: f
 Scenario: s
   Given a catalog "shop" from "../shop.json"
-  Then nothing is installed
+  When I subscribe to "wiki"
+  Then resolution succeeds
 `
 
 // commandsAboutShop has a command line for each command that reports. All read the catalog "shop".

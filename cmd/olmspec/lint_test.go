@@ -32,7 +32,7 @@ Scenario: other
 		`a.feature:5: column "version"`, "a.feature:7: ", `a.feature:8: the scenario has no catalog "e"`, "a.feature:9: undefined step",
 		"a.feature:10: this step has no meaning for @olm:v0", "a.feature:11: ", `a.feature:13: unknown column "chanel"`,
 		`a.feature:14: unknown Kind "Subscripton"`, "a.feature:15: the scenario has no assertion", "a.feature:15: duplicate name",
-		"a.feature:17: @olm:v9", "b.feature:3: misspelt keyword",
+		"a.feature:17: @olm:v9", "b.feature:3: misspelt keyword", "b.feature:4: warning: nothing is requested",
 	}
 	lines := strings.Split(strings.TrimSpace(result.withoutAsked()), "\n")
 	if result.expect(t, 1); len(lines) != len(want) {

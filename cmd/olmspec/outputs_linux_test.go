@@ -2,12 +2,23 @@ package main
 
 import (
 	"errors"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"syscall"
 	"testing"
 )
 
 func TestAFailedWriteLeavesTheOldReportWhole(t *testing.T) {
+	// The limit on file size holds for a whole process, so it would also hit the log that "go test" keeps of this one.
+	if os.Getenv("OLMSPEC_TEST_ALONE") == "" {
+		alone := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		alone.Env = append(os.Environ(), "OLMSPEC_TEST_ALONE=1")
+		if output, err := alone.CombinedOutput(); err != nil {
+			t.Errorf("%v:\n%s", err, output)
+		}
+		return
+	}
 	inShop(t)
 	olmspec(t, "run", "-o", "html:r.html").expect(t, 0)
 	old := contentOf(t, "r.html")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/internal/report/diagram"
 	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/internal/whatif/dryrun"
@@ -73,7 +74,7 @@ func withFeature(others Report, asked *reports.Asked, feature func(io.Writer) er
 func outcomeOf(o *dryrun.Outcome) report.Outcome {
 	outcome := report.Outcome{
 		Heading: fmt.Sprintf("OLM %s: %s", o.OLM, o.Ending), Status: render.Failed, Record: o,
-		Graphs: func() []reports.Graph { return graphsOf(o) },
+		Graphs: func() []diagram.Graph { return graphsOf(o) },
 		Sections: []render.Section{
 			{Lines: o.PackageLines(), Fixed: true},
 			{Heading: fmt.Sprintf("Install plans: %d, approvals: %d", len(o.Plans), o.Approvals), Lines: o.PlanLines()},
@@ -88,8 +89,8 @@ func outcomeOf(o *dryrun.Outcome) report.Outcome {
 	return outcome
 }
 
-func graphsOf(o *dryrun.Outcome) []reports.Graph {
-	var graphs []reports.Graph
+func graphsOf(o *dryrun.Outcome) []diagram.Graph {
+	var graphs []diagram.Graph
 	for _, went := range o.Packages {
 		p := went.Content
 		if p == nil {
@@ -104,7 +105,7 @@ func graphsOf(o *dryrun.Outcome) []reports.Graph {
 				blocked = goal.Name
 			}
 		}
-		graphs = append(graphs, reports.NewGraph(p, cmp.Or(went.Channel, whatif.ChannelWith(p, cmp.Or(blocked, last))), went.Bundles, last, blocked))
+		graphs = append(graphs, diagram.NewGraph(p, cmp.Or(went.Channel, whatif.ChannelWith(p, cmp.Or(blocked, last))), went.Bundles, last, blocked))
 	}
 	return graphs
 }

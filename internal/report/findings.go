@@ -10,6 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/grouping"
+	"github.com/olmspec/olmspec/internal/report/diagram"
 	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
@@ -43,7 +44,7 @@ type Finding struct {
 	API, Headline string `json:"-"`
 	// Where lists the starts and the path, Chance the answers under which it happens, and Why the causes.
 	Where, Chance, Why []string               `json:"-"`
-	Graphs             func() []reports.Graph `json:"-"`
+	Graphs             func() []diagram.Graph `json:"-"`
 }
 
 // warned is the Kind of a finding that is a warning in a strict check.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/olmspec/olmspec/internal/report/diagram"
 	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/reports"
 )
@@ -27,7 +28,7 @@ type Outcome struct {
 	// Status is Skipped where it is not known whether all is well.
 	Status   render.Status
 	Sections []render.Section
-	Graphs   func() []reports.Graph
+	Graphs   func() []diagram.Graph
 	// Record is the outcome's JSON, whose fields are the command's own.
 	Record any
 }

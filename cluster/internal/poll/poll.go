@@ -20,7 +20,7 @@ func Until(ctx context.Context, subject string, interval, limit time.Duration, c
 		}
 		return now == "", err
 	}, wait.WithContext(ctx), wait.WithImmediate(), wait.WithInterval(interval), wait.WithTimeout(limit))
-	if err != nil && ctx.Err() == nil && time.Now().After(deadline) {
+	if err != nil && ctx.Err() == nil && !time.Now().Before(deadline) {
 		return fmt.Errorf("gave up on %s at the limit of %s: %s", subject, limit, missing)
 	}
 	return err

@@ -14,17 +14,17 @@ import (
 
 // Graph is a channel's upgrade graph, with the way that one installation went through it.
 type Graph struct {
-	Package string `json:"package"`
-	Channel string `json:"channel"`
+	Package string
+	Channel string
 	// Entries are in order of version.
-	Entries []GraphEntry `json:"entries"`
+	Entries []GraphEntry
 	// Path names the bundles that were installed, in order.
-	Path      []string `json:"path,omitempty"`
-	Installed string   `json:"installed,omitempty"`
+	Path      []string
+	Installed string
 	// Blocked names the bundle that was wanted and not reached.
-	Blocked string `json:"blocked,omitempty"`
+	Blocked string
 	// Next is the first hop of the shortest way from Installed to Blocked, and empty if the channel has none.
-	Next string `json:"next,omitempty"`
+	Next string
 }
 
 // GraphEntry is a bundle in a graph, with the edges that lead to it.
