@@ -4,9 +4,6 @@
 package catalogs
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 
 	"github.com/olmspec/olmspec/internal/suggest"
@@ -20,28 +17,6 @@ type Catalog struct {
 
 // Packages lists the packages by name.
 func (c *Catalog) Packages() []*Package { return c.packages }
-
-// Digest identifies the content, whatever form it came in: packages, channels, deprecations, and bundles with their
-// manifests. What olmspec does not keep, such as icons, plays no part.
-func (c *Catalog) Digest() string {
-	hash := sha256.New()
-	for _, p := range c.packages {
-		fmt.Fprintf(hash, "%q", []any{p.Name, p.DefaultChannel, p.Deprecations})
-		for _, channel := range p.Channels {
-			fmt.Fprintf(hash, "%q", []any{channel.Name, channel.Entries})
-		}
-		for _, bundle := range p.Bundles {
-			fmt.Fprintln(hash, len(bundle.Name), bundle.Name, bundle.Image, len(bundle.Properties))
-			for _, property := range bundle.Properties {
-				fmt.Fprintf(hash, "%d %s %s\n", len(property.Type), property.Type, []byte(property.Value))
-			}
-			madeOf := cmp.Or(bundle.content, new(content)).madeOf
-			madeOf.Described = nil                   // That is the bundle itself.
-			_ = json.NewEncoder(hash).Encode(madeOf) // The rest always encodes.
-		}
-	}
-	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
-}
 
 // PackageNames are in order.
 func (c *Catalog) PackageNames() []string { return namesOf(c.packages, packageName) }

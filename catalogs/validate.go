@@ -94,9 +94,9 @@ func (p *Package) validate() []error {
 		}
 		note(channel.origin, channel.checkGraph(), "channel", channel.Name)
 	}
-	byVersion := make(map[string]string, len(p.Bundles))
+	byVersion, sound := make(map[string]string, len(p.Bundles)), soundTexts{map[string]bool{}, map[string]bool{}}
 	for _, bundle := range p.Bundles {
-		version, err := bundle.check()
+		version, err := bundle.check(sound)
 		note(bundle.origin, err, "bundle", bundle.Name)
 		if !listed[bundle.Name] {
 			note(bundle.origin, errors.New("not found in any channel entries"), "bundle", bundle.Name)

@@ -11,16 +11,21 @@ import (
 	"github.com/blang/semver/v4"
 	opm "github.com/operator-framework/operator-registry/alpha/property"
 	"go.podman.io/image/v5/docker/reference"
+
+	"github.com/olmspec/olmspec/internal/documents"
 )
 
 // longestRelease is the limit that the CSV's schema sets.
 const longestRelease = 20
 
+// soundTexts have passed their checks. The bundles of a package mostly repeat the same APIs and images.
+type soundTexts struct{ apis, images map[string]bool }
+
 // check validates a bundle, and returns its version and release, which no other bundle of the package may share.
 // Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel; alpha/model/model.go, Bundle.Validate; alpha/model/versionrelease.go, NewRelease.
-func (b *Bundle) check() (string, error) {
+func (b *Bundle) check(sound soundTexts) (string, error) {
 	selves, err := valuesOf[packageValue](b.Properties, opm.TypePackage)
-	if err = cmp.Or(err, b.content.flaw, b.checkProperties(), b.checkImages()); err != nil {
+	if err = cmp.Or(err, b.content.flaw, b.checkProperties(sound.apis), b.checkImages(sound.images)); err != nil {
 		return "", err
 	}
 	switch {
@@ -58,30 +63,36 @@ func (b *Bundle) check() (string, error) {
 }
 
 // Upstream: operator-registry/alpha/property/property.go, Parse.
-func (b *Bundle) checkProperties() error {
+func (b *Bundle) checkProperties(sound map[string]bool) error {
 	for i, property := range b.Properties {
 		if len(property.Value) == 0 {
 			return fmt.Errorf("property[%d] of type %q has no value", i, property.Type)
 		}
+		if property.Type != opm.TypeGVK && property.Type != opm.TypeGVKRequired || sound[string(property.Value)] {
+			continue
+		}
+		if err := documents.Unmarshal(property.Value, new(gvkValue)); err != nil {
+			return fmt.Errorf("parse property[%d] of type %q: %w", i, property.Type, err)
+		}
+		sound[string(property.Value)] = true
 	}
-	_, provided := valuesOf[gvkValue](b.Properties, opm.TypeGVK)
-	_, required := valuesOf[gvkValue](b.Properties, opm.TypeGVKRequired)
-	_, packages := valuesOf[packageRequiredValue](b.Properties, opm.TypePackageRequired)
-	return cmp.Or(provided, required, packages)
+	_, err := valuesOf[packageRequiredValue](b.Properties, opm.TypePackageRequired)
+	return err
 }
 
 // Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, validateImagePullSpec.
-func (b *Bundle) checkImages() error {
+func (b *Bundle) checkImages(sound map[string]bool) error {
 	if b.Image == "" && !b.content.inline {
 		return errors.New("bundle image must be set")
 	}
 	for _, image := range append([]string{b.Image}, b.relatedImages...) {
-		if image == "" || strings.HasPrefix(image, placeholderHost+"/") {
+		if image == "" || sound[image] || strings.HasPrefix(image, placeholderHost+"/") {
 			continue
 		}
 		if _, err := reference.ParseNormalizedNamed(image); err != nil {
 			return fmt.Errorf("invalid image pull spec %q: %w", image, err)
 		}
+		sound[image] = true
 	}
 	return nil
 }

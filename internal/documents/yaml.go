@@ -80,7 +80,7 @@ func convert(text []byte, line int) (Document, error) {
 // CheckObject says why opm could not take an inline manifest. It does not look into one that starts like JSON.
 // Upstream: operator-registry/alpha/declcfg/load.go, readBundleObjects.
 func CheckObject(text []byte) error {
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || CheckSize(text) != nil {
+	if withinLimits := CheckSize(text) == nil; !withinLimits || bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		return nil
 	}
 	if mayHaveAliases(text) {
