@@ -8,6 +8,7 @@ module=$(go list -m)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+[ "$(git rev-parse --is-shallow-repository)" = false ] || git fetch --quiet --unshallow
 mkdir "$scratch/release"
 git archive "$release" | tar -x -C "$scratch/release"
 
