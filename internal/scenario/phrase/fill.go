@@ -5,15 +5,21 @@ import (
 	"strings"
 )
 
-// Of1 and the types beside it are phrases, by their arguments. One with none is a plain string.
 type (
-	Of1            string
-	Of2            string
-	Of3            string
-	Of4            string
-	Of5            string
+	// Of1 is a phrase with one argument. One with none is a plain string.
+	Of1 string
+	// Of2 has two.
+	Of2 string
+	// Of3 has three.
+	Of3 string
+	// Of4 has four.
+	Of4 string
+	// Of5 has five.
+	Of5 string
+	// OfSubscription has the clauses of a Subscription.
 	OfSubscription string
-	OfExtension    string
+	// OfExtension has the clauses of a ClusterExtension.
+	OfExtension string
 )
 
 // With returns the step's text.
