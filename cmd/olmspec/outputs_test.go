@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"sync"
 	"testing"
 
 	"github.com/olmspec/olmspec/internal/command"
@@ -95,11 +96,12 @@ func TestAReportIsAnErrorFromTheStartAndAfterASignal(t *testing.T) {
 	inFolderWith(t, "junit.xml", "<testsuites/>")
 	ctx, interrupt := context.WithCancelCause(t.Context())
 	var whileRunning string
-	stdin := readerFunc(func() error {
+	// The input may be read again after the command has ended.
+	stdin := readerFunc(sync.OnceValue(func() error {
 		whileRunning = contentOf(t, "junit.xml")
 		interrupt(errors.New("terminated signal received"))
 		return ctx.Err()
-	})
+	}))
 	code := execute(ctx, strings.Fields("audit - -o junit:junit.xml"), stdin, io.Discard, io.Discard)
 	invocation{code, whileRunning}.expect(t, exitUnusable, "<error", "still running, or it was killed")
 	invocation{output: contentOf(t, "junit.xml")}.expect(t, 0, `<error message="terminated signal received"`)
