@@ -21,8 +21,10 @@ func (p *play) ask(ctx context.Context, requests []*Request) error {
 	}
 	objects := make([]object.Object, len(requests))
 	for i, r := range requests {
-		if objects[i] = p.extension(r); p.API == cluster.V0 {
+		if p.API == cluster.V0 {
 			objects[i] = p.subscription(r)
+		} else {
+			objects[i] = p.extension(r)
 		}
 	}
 	return p.do(ctx, Action{Apply: objects})

@@ -17,7 +17,8 @@ const anyPrompt = `[^\s#{}"'-](?:[^:\n]|:\S)*`
 
 // withoutPrompts leaves only the documents of pasted output, each on the lines where it was.
 func withoutPrompts(text []byte) []byte {
-	if blanked := aroundPaste.ReplaceAll(text, []byte("$1")); startsAsJSON.Match(blanked) {
+	// Every match shortens the text, and most files have none.
+	if blanked := aroundPaste.ReplaceAll(text, []byte("$1")); len(blanked) == len(text) || startsAsJSON.Match(blanked) {
 		return blanked
 	}
 	return aroundPaste.ReplaceAll(text, []byte("---$1"))

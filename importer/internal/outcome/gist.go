@@ -4,18 +4,21 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // tellingParts match the parts of OLM's messages that name a cause, the most specific first. None names a namespace.
-var tellingParts = []*regexp.Regexp{
-	regexp.MustCompile(`no operators found (?:from catalog \S+|in package \S+|(?:with name \S+ )?in channel \S+ of package \S+)`),
-	regexp.MustCompile(`clusterserviceversion \S+ exists and is not referenced by a subscription`),
-	regexp.MustCompile(`bundle \S+ requires an operator(?: with package: \S+ and with version in range: [^,]*| providing an API with group: \S*, version: \S+, kind: \w+)?`),
-	regexp.MustCompile(`subscription \S+ exists`),
-	regexp.MustCompile(`in multiple catalogs with the same priority(?: \[[^\]]*\])?`),
-	regexp.MustCompile(`no bundles found for package "[^"]*"(?: matching version "[^"]*")?(?: in channels \[[^\]]*\])?`),
-	regexp.MustCompile(`catalog "[^"]*" is not being served`),
-}
+var tellingParts = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`no operators found (?:from catalog \S+|in package \S+|(?:with name \S+ )?in channel \S+ of package \S+)`),
+		regexp.MustCompile(`clusterserviceversion \S+ exists and is not referenced by a subscription`),
+		regexp.MustCompile(`bundle \S+ requires an operator(?: with package: \S+ and with version in range: [^,]*| providing an API with group: \S*, version: \S+, kind: \w+)?`),
+		regexp.MustCompile(`subscription \S+ exists`),
+		regexp.MustCompile(`in multiple catalogs with the same priority(?: \[[^\]]*\])?`),
+		regexp.MustCompile(`no bundles found for package "[^"]*"(?: matching version "[^"]*")?(?: in channels \[[^\]]*\])?`),
+		regexp.MustCompile(`catalog "[^"]*" is not being served`),
+	}
+})
 
 // gist is what stays the same in a message from one run to the next. OLM v0 lists constraints in any order, and
 // where bundles clash over both a package and an API it names either.
@@ -25,7 +28,7 @@ func gist(message string) []string {
 		return []string{"error using catalogsource"}
 	}
 	var points []string
-	for _, part := range tellingParts {
+	for _, part := range tellingParts() {
 		points = append(points, slices.Compact(slices.Sorted(slices.Values(part.FindAllString(message, -1))))...)
 	}
 	if len(points) > 0 {

@@ -34,8 +34,11 @@ func Supply(ctx context.Context, scenes []*Scene, paths map[string]string, mode 
 	for _, s := range scenes {
 		for _, c := range s.catalogs {
 			if i := slices.IndexFunc(opened, func(o source.Opened) bool { return o.Place == c.pathIn(paths) }); i >= 0 {
-				if c.Content = opened[i].Content; s.API == cluster.V0 && c.Content.ValidateModel() != nil {
-					return fmt.Errorf("catalog %q: %w", c.Name, c.Content.ValidateModel())
+				if c.Content = opened[i].Content; s.API == cluster.V0 {
+					err = c.Content.ValidateModel()
+				}
+				if err != nil {
+					return fmt.Errorf("catalog %q: %w", c.Name, err)
 				}
 			} else {
 				s.Unknown = append(s.Unknown, c)

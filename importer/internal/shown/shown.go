@@ -233,7 +233,6 @@ func (r *reading) failedResolution() {
 		return
 	}
 	failure, _ := cluster.ResolutionFailure(r.subs[at])
-	before := len(r.found)
 	if slices.ContainsFunc(r.found, func(e explain.Explanation) bool {
 		return e.Culprit().Object.Kind == object.ClusterServiceVersion && strings.Contains(failure.Message, stem(e.Culprit().Object.Name)+".")
 	}) {
@@ -243,7 +242,8 @@ func (r *reading) failedResolution() {
 	sub := r.subs[max(at, slices.IndexFunc(r.subs, func(sub *v1alpha1.Subscription) bool {
 		return strings.Contains(failure.Message, "subscription "+sub.Name+" ")
 	}))]
-	for _, name := range Unreferenced(r.subs[at]) {
+	orphans := Unreferenced(r.subs[at])
+	for _, name := range orphans {
 		cause := explain.Cause{Kind: explain.OrphanedCSV, By: explain.Bundle{Name: name}, Object: object.ClusterServiceVersion.Ref(sub.Namespace, name)}
 		if successor := slices.IndexFunc(r.subs, func(other *v1alpha1.Subscription) bool {
 			return other.Status.InstalledCSV != name && stem(other.Status.InstalledCSV) == stem(name)
@@ -256,7 +256,7 @@ func (r *reading) failedResolution() {
 		}
 		r.add(sub, sub.Spec.Package, cause, failure.Message)
 	}
-	if len(r.found) == before && len(Unreferenced(r.subs[at])) == 0 {
+	if len(orphans) == 0 {
 		r.add(sub, sub.Spec.Package, explain.Cause{Kind: explain.Unresolvable, Object: object.RefTo(sub), Detail: failure.Message}, "")
 	}
 }
