@@ -26,10 +26,13 @@ func writeGitHub(w io.Writer, r *Report) error {
 		if line == 0 && !r.Tests || file == "" {
 			return ""
 		}
-		return fmt.Sprintf("file=%s,line=%d,", property(inWorkspace(file)), max(line, 1))
+		return fmt.Sprintf("file=%s,line=%d,", property(InWorkspace(file)), max(line, 1))
 	}
 	for _, e := range append(r.with(broken), r.with(Failed)...) {
 		fmt.Fprintf(w, "::error %stitle=%s::%s\n", at(e.File, e.FaultLine), property(e.title()), data.Replace(e.Text))
+	}
+	for _, e := range r.with(Warned) {
+		fmt.Fprintf(w, "::warning %stitle=%s::%s\n", at(e.File, e.FaultLine), property(e.title()), data.Replace(e.Text))
 	}
 	for _, skipped := range grouping.By(r.with(Skipped), func(e Entry) string { return e.Note }) {
 		fmt.Fprintf(w, "::notice title=%s skipped::%s\n", property(english.Count(len(skipped), r.Noun)), data.Replace(usertext.Printable(skipped[0].Note)))
@@ -52,8 +55,8 @@ func writeGitHub(w io.Writer, r *Report) error {
 	return errors.Join(err, file.Close())
 }
 
-// inWorkspace gives a path from the repository's root, which GitHub needs to put an annotation beside its line.
-func inWorkspace(file string) string {
+// InWorkspace gives a path from the repository's root, which GitHub needs to put an annotation beside its line.
+func InWorkspace(file string) string {
 	if absolute, err := filepath.Abs(file); err == nil {
 		if relative, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), absolute); err == nil && filepath.IsLocal(relative) {
 			file = relative

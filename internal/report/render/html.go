@@ -87,7 +87,7 @@ func writeHTML(w io.Writer, r *Report) error {
 }
 
 func (p *page) addRows() error {
-	all, inlined := slices.Concat(p.with(broken), p.with(Failed), p.with(Skipped), p.with(Passed)), 0
+	all, inlined := slices.Concat(p.with(broken), p.with(Failed), p.with(Warned), p.with(Skipped), p.with(Passed)), 0
 	var pack []string
 	for i, e := range all {
 		var markup strings.Builder

@@ -13,15 +13,22 @@ import (
 // markup matches the characters that Markdown, or GitHub's dialect of it, could act on within a line.
 var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~#@$]")
 
+// Inline is a text as Markdown has to write it within a line.
+func Inline(text string) string { return markup.ReplaceAllString(usertext.Printable(text), `\$0`) }
+
+// Fenced is a Markdown code block, which none of its lines can end.
+func Fenced(language string, lines ...string) string {
+	text, fence := usertext.PrintableLines(lines...), "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence + language + "\n" + text + "\n" + fence
+}
+
 func writeMarkdown(w io.Writer, r *Report) error {
-	inline := func(text string) string { return markup.ReplaceAllString(usertext.Printable(text), `\$0`) }
-	fmt.Fprintf(w, "# %s\n\n**%s**\n", inline(r.Title), inline(r.Summary))
+	fmt.Fprintf(w, "# %s\n\n**%s**\n", Inline(r.Title), Inline(r.Summary))
 	for _, s := range r.sections() {
-		text, fence := usertext.PrintableLines(s.Lines...), "```"
-		for strings.Contains(text, fence) {
-			fence += fence
-		}
-		if _, err := fmt.Fprintf(w, "\n## %s\n\n%stext\n%s\n%[2]s\n", inline(s.Heading), fence, text); err != nil {
+		if _, err := fmt.Fprintf(w, "\n## %s\n\n%s\n", Inline(s.Heading), Fenced("text", s.Lines...)); err != nil {
 			return err
 		}
 	}

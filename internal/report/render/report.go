@@ -38,13 +38,15 @@ const (
 	Passed  Status = "passed"
 	Failed  Status = "failed"
 	Skipped Status = "skipped"
+	// Warned is the status of a finding that fails nothing.
+	Warned Status = "warned"
 	// broken is the status of the entry that stands for a Report's Error.
 	broken Status = "error"
 )
 
 // Color is the status's on a terminal.
 func (s Status) Color() Color {
-	return map[Status]Color{Passed: Green, Failed: Red, Skipped: Yellow}[s]
+	return map[Status]Color{Passed: Green, Failed: Red, Skipped: Yellow, Warned: Yellow}[s]
 }
 
 // Entry is a scenario, a finding or an outcome: a test case in JUnit, and a row of the page.
