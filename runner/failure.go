@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"strings"
 
@@ -88,6 +89,6 @@ func (t *trial) keepArtifacts(ctx context.Context) error {
 	if failure == nil {
 		return nil
 	}
-	failure.Artifacts = filepath.Join(t.tally.plan.Artifacts, fmt.Sprintf("%s-%d-%s", t.fileStem(), t.Line, t.api))
+	failure.Artifacts = filepath.Join(t.tally.plan.Artifacts, strings.TrimSuffix(fmt.Sprintf("%s-%d-%s-%s", t.fileStem(), t.Line, t.api, url.PathEscape(t.start)), "-"))
 	return inspectable.SaveArtifacts(ctx, failure.Artifacts)
 }

@@ -1,6 +1,9 @@
 package runner
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/reports"
 )
@@ -28,6 +31,11 @@ func (p *plan) faultsOf(c *testCase) []*reports.Failure {
 		default:
 			asserts = asserts || written.Outcome()
 			faults = append(faults, stepFailure(written, p.vocabulary.Undefined(written.Text)))
+		}
+	}
+	if first := slices.IndexFunc(c.Steps, p.repeats); first >= 0 {
+		if second := slices.IndexFunc(c.Steps[first+1:], p.repeats); second >= 0 {
+			faults = append(faults, stepFailure(&c.Steps[first+1+second], errors.New("only one step of a scenario can start at every version")))
 		}
 	}
 	if !asserts {

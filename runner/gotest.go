@@ -14,7 +14,7 @@ import (
 // those of a file run in parallel.
 func Test(t *testing.T, options Options) {
 	t.Helper()
-	p, err := newPlan(options)
+	p, err := newPlan(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,5 +85,5 @@ func Do(ctx context.Context, text string) error {
 	if step == nil {
 		return t.tally.plan.vocabulary.Undefined(text)
 	}
-	return t.world.Perform(ctx, step, steps.Input{Text: text}, nil)
+	return t.world.Perform(ctx, step, steps.Input{Text: text, Values: t.tally.plan.Values}, nil)
 }

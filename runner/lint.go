@@ -141,7 +141,19 @@ func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, []rep
 	if len(failures) > 0 || !world.CatalogsKnown() || p.unmetNeed(c) != "" {
 		return failures, log.standing(c.File, false), nil
 	}
-	return p.dryRun(ctx, c)
+	cases, err := p.repeated(ctx, c)
+	if err != nil {
+		return []*reports.Failure{stepFailure(&c.Steps[slices.IndexFunc(c.Steps, p.repeats)], err)}, log.standing(c.File, false), nil
+	}
+	var warnings []reports.Warning
+	for _, one := range cases {
+		faults, doubts, err := p.dryRun(ctx, one)
+		if err != nil {
+			return nil, nil, err
+		}
+		failures, warnings = append(failures, faults...), append(warnings, doubts...)
+	}
+	return failures, warnings, nil
 }
 
 // dryRun performs a case's steps up to the first that fails, for what only shows then: warnings, and claims that could

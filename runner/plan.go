@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -69,6 +70,8 @@ type testCase struct {
 	platform          platform.Platform
 	gates             gate.Set
 	since             *semver.Version
+	// start is the version that the case starts at, if its scenario starts at every version.
+	start string
 	// severalAPIs says that the scenario has other cases, to be shown beside this one.
 	severalAPIs bool
 }
@@ -85,7 +88,7 @@ func (c *testCase) stepAtFault(i int, err error) *feature.Step {
 	return &c.Steps[i]
 }
 
-func newPlan(options Options) (*plan, error) {
+func newPlan(ctx context.Context, options Options) (*plan, error) {
 	vocabulary, err := steps.Dialect(options.Dialect)
 	if err != nil {
 		return nil, err
@@ -106,7 +109,11 @@ func newPlan(options Options) (*plan, error) {
 	if options.Prove && p.sim == nil {
 		return nil, errors.New("proving runs variants, which need the simulator among the back ends")
 	}
-	return p, p.addVariants()
+	if err := p.addVariants(); err != nil {
+		return nil, err
+	}
+	p.repeatCases(ctx)
+	return p, nil
 }
 
 // addVariants switches on those of the options, wherever the API has them.

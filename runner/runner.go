@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
+	"github.com/olmspec/olmspec/steps"
 )
 
 // Options say what to run, and how. The zero value runs the folder "features" on the simulator.
@@ -31,6 +32,8 @@ type Options struct {
 	// Dialect names another project's vocabulary to use in place of olmspec's own: "operator-controller". It
 	// brings its own default for OLM.
 	Dialect string
+	// Values fill the variables ${NAME} of the scenarios, by name.
+	Values steps.Values
 	// Variants are switched on for every scenario whose API has them.
 	Variants []string
 	// Prove also runs each scenario under its @catches: variants, where an assertion has to fail.
@@ -81,7 +84,10 @@ func Run(ctx context.Context, options Options) (*reports.Results, error) {
 	if options.Platform != "" {
 		results.Flags = append(results.Flags, "--platform", options.Platform)
 	}
-	p, err := newPlan(options)
+	for _, name := range options.Values.Names() {
+		results.Flags = append(results.Flags, "--set", name+"="+options.Values[name])
+	}
+	p, err := newPlan(ctx, options)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,9 @@ func (p *plan) selectCases() error {
 	if err != nil {
 		return err
 	}
+	if err := p.Values.Check(); err != nil {
+		return err
+	}
 	hasTags, err := tagexpr.Parse(p.Tags)
 	if err != nil {
 		return err
@@ -38,6 +41,9 @@ func (p *plan) selectCases() error {
 	p.files, p.fileWarnings = selection.Files, selection.Warnings
 	faults := []error{err}
 	for _, scenario := range selection.Scenarios {
+		for i := range scenario.Steps {
+			scenario.Steps[i].Values = p.Values
+		}
 		d, err := readDirectives(scenario, p.vocabulary, defaultAPI)
 		if err == nil {
 			if !name.MatchString(scenario.Name) || !hasTags(append(tagNames(scenario), "@olm:"+string(d.apis[0]))) {

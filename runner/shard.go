@@ -46,7 +46,11 @@ func (p *plan) digest(cases []*testCase) string {
 	if p.real != nil {
 		fmt.Fprintf(hash, "%q", p.real.Name)
 	}
+	for _, name := range p.Values.Names() {
+		fmt.Fprintf(hash, "%q=%q", name, p.Values[name])
+	}
 	for _, c := range cases {
+		fmt.Fprint(hash, c.start)
 		fmt.Fprintf(hash, "%q %d %q %q %q %q", filepath.Base(c.File), c.Line, c.Name, c.api, tagNames(c.Scenario), slices.Sorted(slices.Values(c.variants)))
 		for _, step := range c.Steps {
 			fmt.Fprintf(hash, "%q %q", step.Text, step.Table)

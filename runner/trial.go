@@ -86,7 +86,7 @@ func (t *trial) beginStep(ctx context.Context, blank *godog.Step) error {
 			return err
 		}
 	}
-	return fillIn(blank, step.Input, t.world.Expand)
+	return fillIn(blank, step.Input, step.Values.Before(t.world.Expand))
 }
 
 // endForeignStep waits for OLM after an action of the user's own, and takes a failed check of theirs as a false claim.

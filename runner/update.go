@@ -22,7 +22,7 @@ import (
 // differences to log, and why it left any table alone.
 func Update(ctx context.Context, options Options, log io.Writer) error {
 	options.Prove, options.FailFast = false, false
-	p, err := newPlan(options)
+	p, err := newPlan(ctx, options)
 	if err != nil {
 		return err
 	}

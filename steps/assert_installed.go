@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
@@ -149,12 +148,11 @@ func expectHead(c *call, installed []cluster.Bundle) error {
 	if pkg == nil || pkg.Channel(channelName) == nil {
 		return mismatchf("catalog %q has no channel %q of package %q", source.Name, channelName, name)
 	}
-	heads := pkg.Channel(channelName).Heads()
-	if len(heads) != 1 || pkg.Bundle(heads[0]) == nil {
-		return fmt.Errorf("channel %q of package %q has no single bundle as its head: [%s]", channelName, name, strings.Join(heads, ", "))
+	head, err := headOf(pkg, pkg.Channel(channelName))
+	if err != nil {
+		return err
 	}
-	head := cluster.Bundle{Package: name, Version: pkg.Bundle(heads[0]).Version}
-	return expectOnly(head, installed, fmt.Sprintf(", the head of channel %q", channelName))
+	return expectOnly(cluster.Bundle{Package: name, Version: head.Version}, installed, fmt.Sprintf(", the head of channel %q", channelName))
 }
 
 // followedCatalog is the Subscription's, or else the one that the package was installed from.

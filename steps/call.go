@@ -11,7 +11,6 @@ import (
 
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/usertext"
-	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // Input is a step as a scenario writes it.
@@ -21,6 +20,10 @@ type Input struct {
 	DocString *string
 	// Block is the line of the When that this step is, or follows on from with And. It is 0 for any other step.
 	Block int
+	// Values fill the user's own variables.
+	Values Values
+	// Start is the version that "every version" stands for in this run of the scenario.
+	Start string
 }
 
 // call is one use of a step: its arguments, and the world that it acts on.
@@ -33,6 +36,11 @@ type call struct {
 	rows   [][]string
 	doc    string
 	block  int
+	start  string
+	// variables are the user's own.
+	variables Values
+	// symbolicTable says that the table had a symbolic version.
+	symbolicTable bool
 	// explained is the package whose standing the step has asked the cause of.
 	explained string
 	// linting says that the step is only being checked.
@@ -56,6 +64,11 @@ func (c *call) optional(name string) (string, bool) {
 	return "", false
 }
 
+// set gives a value to an argument that the step left out.
+func (c *call) set(name, value string) {
+	c.values = append(slices.DeleteFunc(c.values, func(a argument) bool { return a.name == name }), argument{name, value})
+}
+
 // clause is an optional argument. It tells an empty one, as in `on channel ""`, from one that was left out.
 type clause struct {
 	value string
@@ -75,13 +88,25 @@ func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, er
 	if err := s.checkAttachment(input); err != nil {
 		return nil, err
 	}
-	c := &call{step: s, text: input.Text, block: input.Block}
+	c := &call{step: s, text: input.Text, block: input.Block, start: input.Start, variables: input.Values}
+	expand = input.Values.Before(expand)
+	// A message or a manifest may have a ${...} of its own, and so may a dialect.
+	expandAll := func(text string) (string, error) {
+		if err := input.Values.checkSet(text); err != nil && s.expand == nil {
+			return "", err
+		}
+		return expand(text)
+	}
 	spans := s.pattern.FindStringSubmatchIndex(input.Text)
 	for i, name := range s.pattern.SubexpNames() {
 		if name == "" || spans[2*i] < 0 {
 			continue
 		}
-		value, err := expand(strings.ReplaceAll(input.Text[spans[2*i]:spans[2*i+1]], `\"`, `"`))
+		read := expandAll
+		if name == "TEXT" || name == "M" {
+			read = expand
+		}
+		value, err := read(strings.ReplaceAll(input.Text[spans[2*i]:spans[2*i+1]], `\"`, `"`))
 		if err == nil {
 			err = s.checkArgument(name, value)
 		}
@@ -94,7 +119,7 @@ func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, er
 	for i, row := range input.Table {
 		row = slices.Clone(row)
 		for j := range row {
-			if row[j], err = expand(row[j]); err != nil {
+			if row[j], err = expandAll(row[j]); err != nil {
 				return nil, atRow(i, err)
 			}
 		}
@@ -125,8 +150,15 @@ func (s *Step) checkAttachment(input Input) error {
 // checkArgument knows each placeholder by its name in the phrases.
 func (s *Step) checkArgument(name, value string) error {
 	switch name {
-	case "V":
-		return versions.Check(value)
+	case "V", "OLD":
+		if s.starts && value == everyVersion {
+			return nil
+		}
+		return checkVersionOrSymbol(value)
+	case "RANGE":
+		if isSymbolic(value) {
+			return checkVersionOrSymbol(value)
+		}
 	case "NUMBER":
 		if _, err := strconv.ParseInt(value, 10, 32); err != nil {
 			return fmt.Errorf("%s is not a whole number that fits in 32 bits", value)
@@ -146,7 +178,7 @@ func (s *Step) checkArgument(name, value string) error {
 		if strings.TrimSpace(value) == "" {
 			return errors.New("the text is empty, and every message contains the empty text")
 		}
-	case "CH", "LIST", "RANGE", "SELECTOR", "VALUE", "R", "M":
+	case "CH", "LIST", "SELECTOR", "VALUE", "R", "M":
 		// OLM gives an empty one a meaning, or refuses it in its own words.
 	default:
 		if strings.TrimSpace(value) == "" {
@@ -173,7 +205,7 @@ func (s *Step) checkChoice(value string) error {
 		return errors.New("the list of versions is empty")
 	}
 	for _, version := range list {
-		if err := versions.Check(version); err != nil {
+		if err := checkVersionOrSymbol(version); err != nil {
 			return err
 		}
 	}

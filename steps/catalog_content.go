@@ -58,15 +58,15 @@ When catalog "main" gains bundles:
   | db      | 1.0.1   | 1.0.0    | db.example.com/v1/Cluster |
 Then "db" is installed at "1.0.1"`,
 		APIs: everyAPI, role: catalogEdit, takes: aTable,
-		run: editContent(func(c *call, old *catalogs.Catalog) (*catalogs.Catalog, error) { return c.withRows(old.WithRows) }),
+		run: gainContent(false, func(c *call, old *catalogs.Catalog) (*catalogs.Catalog, error) { return c.withRows(old.WithRows) }),
 	}, {
 		Phrase: `catalog "C" gains "PATH"`,
-		Help:   "Lays an unpushed bundle folder, or a catalog fragment, over a catalog.",
+		Help:   "Lays an unpushed bundle folder, or a catalog fragment, over a catalog. A bundle folder joins its package in the mode that the package was read in.",
 		Example: `Given catalog "main" gains "wiki-catalog.yaml"
 When I subscribe to "wiki"
 Then "wiki" is installed at "1.0.0" from catalog "main"`,
 		APIs: everyAPI, role: catalogEdit,
-		run: editContent(func(c *call, old *catalogs.Catalog) (*catalogs.Catalog, error) {
+		run: gainContent(false, func(c *call, old *catalogs.Catalog) (*catalogs.Catalog, error) {
 			place, err := c.place()
 			if err != nil {
 				return nil, err
@@ -135,7 +135,7 @@ func newCatalog(read contentReader) func(*call) error {
 }
 
 func replaceContent(read contentReader) func(*call) error {
-	return editContent(func(c *call, _ *catalogs.Catalog) (*catalogs.Catalog, error) { return read(c) })
+	return gainContent(true, func(c *call, _ *catalogs.Catalog) (*catalogs.Catalog, error) { return read(c) })
 }
 
 func editContent(edit func(*call, *catalogs.Catalog) (*catalogs.Catalog, error)) func(*call) error {

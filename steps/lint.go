@@ -58,6 +58,9 @@ func (c *call) lint(next *Step) error {
 	if source := c.shelf.lookUp(c.arg("C")); source != nil && source.Content == nil {
 		return errUnknownContent
 	}
+	if err := c.resolveSymbols(); err != nil {
+		return err
+	}
 	_, err := c.editCatalog(next)
 	if source := c.shelf.lookUp(c.arg("C")); source != nil && source.Content != nil {
 		c.shelf.contents = append(c.shelf.contents, source.Content)

@@ -108,7 +108,8 @@ func (c *call) manifests() (file string, manifests []manifest.Document, err erro
 		if err != nil {
 			return file, nil, err
 		}
-		if text, err = c.Expand(string(content)); err != nil {
+		c.doubtUnset(string(content))
+		if text, err = c.variables.Before(c.Expand)(string(content)); err != nil {
 			return file, nil, &usertext.Error{File: file, Err: err}
 		}
 	}

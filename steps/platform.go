@@ -103,7 +103,7 @@ func (v *Vocabulary) PlatformOf(script []Input, otherwise platform.Platform) pla
 		} else if step.UpgradesCluster() {
 			break
 		}
-		if c, err := step.bind(input, func(text string) (string, error) { return text, nil }); err == nil {
+		if c, err := step.bind(input, verbatim); err == nil {
 			otherwise, _ = c.namedRelease() // bind has checked it.
 		}
 	}

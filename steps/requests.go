@@ -3,6 +3,7 @@ package steps
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -14,6 +15,12 @@ import (
 func (c *call) requests() ([]object.Object, error) {
 	kind := c.API.RequestKind()
 	return c.cluster.List(c.ctx, kind, kind.Ref(c.namespace, "").Namespace)
+}
+
+// requestsFor lists those that ask for a package.
+func (c *call) requestsFor(pkg string) ([]object.Object, error) {
+	requests, err := c.requests()
+	return slices.DeleteFunc(slices.Clone(requests), func(request object.Object) bool { return cluster.RequestedPackage(request) != pkg }), err
 }
 
 // request finds a Subscription or extension by name, or else by package.

@@ -18,6 +18,7 @@ type catalogShelf struct {
 	sources   []*cluster.Source
 	edited    []string
 	drafts    []draft
+	gains     []gain
 	published []cluster.Source
 	// contents is everything that was ever published, since plans and history outlive a catalog's content.
 	contents []*catalogs.Catalog
@@ -94,6 +95,9 @@ func (w *World) catalogOf(pkg string) (*cluster.Source, error) {
 		if source.Namespace != w.namespace && source.Namespace != w.cluster.Site().CatalogNamespace() {
 			continue
 		}
+		if source.Content == nil {
+			return nil, errUnknownContent
+		}
 		visible = append(visible, source)
 		if source.Content.Package(pkg) != nil {
 			having = append(having, source)
@@ -111,6 +115,35 @@ func (w *World) catalogOf(pkg string) (*cluster.Source, error) {
 	default:
 		return nil, fmt.Errorf("no catalog has package %q%s", pkg, suggest.Hint(pkg, w.shelf.packageNames()))
 	}
+}
+
+// catalogNamedOrOf is catalogOf, unless a name is given.
+func (w *World) catalogNamedOrOf(name, pkg string) (*cluster.Source, error) {
+	if name != "" {
+		return w.shelf.find(name)
+	}
+	return w.catalogOf(pkg)
+}
+
+// packageIn finds a package in a catalog, whose name may be empty.
+func (w *World) packageIn(name, catalog string) (*catalogs.Package, error) {
+	source, err := w.catalogNamedOrOf(catalog, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case source.Content == nil:
+		return nil, errUnknownContent
+	case source.Content.Package(name) == nil:
+		return nil, fmt.Errorf("catalog %q has no package %q%s", source.Name, name, suggest.Hint(name, source.Content.PackageNames()))
+	}
+	return source.Content.Package(name), nil
+}
+
+func channelOf(pkg *catalogs.Package, name string) (*catalogs.Channel, error) {
+	if channel := pkg.Channel(name); channel != nil {
+		return channel, nil
+	}
+	return nil, fmt.Errorf("package %q has no channel %q%s", pkg.Name, name, suggest.Hint(name, pkg.ChannelNames()))
 }
 
 // packageNames lists every package that a catalog has had.

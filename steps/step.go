@@ -32,6 +32,8 @@ type Step struct {
 	readsMessage bool
 	// denies says that the step claims that something is absent from the current namespace.
 	denies bool
+	// starts says that the step asks for a package, and that its V is where that starts.
+	starts bool
 	// seeds says that the step sets a status, which only the simulator allows.
 	seeds bool
 	// release reads the step's RELEASE of a platform.
@@ -126,6 +128,9 @@ func tokenPattern(token string) string {
 		return `"(?P<` + strings.Trim(token, `"`) + `>.*)"`
 	}
 	name := strings.Trim(token, `"`)
+	if slices.Contains(versionArguments, name) {
+		return `(?:"(?P<` + name + `>[^"]*)"|(?P<` + name + `>` + strings.Join(symbolicVersions, "|") + `))`
+	}
 	if strings.ContainsAny(name, "|,") {
 		name = "CHOICE"
 	}

@@ -19,7 +19,7 @@ func subscriptionSteps() []Step {
 		Help:   "Creates a Subscription named after the package. With no channel it takes the default one, and with no catalog the only one that has the package.",
 		Example: `When I subscribe to "app" on channel "stable" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
-		APIs: onlyV0, run: func(c *call) error { return c.subscribe(c.clause("CH"), c.clause("V")) },
+		APIs: onlyV0, starts: true, run: func(c *call) error { return c.subscribe(c.clause("CH"), c.clause("V")) },
 	}, {
 		Phrase: string(phrase.SubscriptionChannel),
 		Help:   "S is a Subscription's name, or else its package.",

@@ -9,7 +9,6 @@ import (
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/usertext"
-	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // table is a step's table, with its columns found by name.
@@ -98,7 +97,7 @@ func expectedRows[T any](c *call, columns []column[T]) (header []string, rows []
 func checkCell(column, cell string) error {
 	switch column {
 	case "version":
-		return versions.Check(cell)
+		return checkVersionOrSymbol(cell)
 	case "state":
 		return checkSubscriptionState(cell)
 	}
@@ -123,7 +122,10 @@ func expectTable[T any](c *call, claim string, columns []column[T], items []T) e
 	if mismatch == nil {
 		return nil
 	}
-	mismatch.Table = found
+	// Rewriting would put a version in place of a symbolic one.
+	if !c.symbolicTable {
+		mismatch.Table = found
+	}
 	return mismatch
 }
 

@@ -97,9 +97,15 @@ func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step
 	if !step.readsMessage {
 		w.messages = nil
 	}
+	if input.DocString != nil {
+		c.doubtUnset(*input.DocString)
+	}
+	if err := c.resolveSymbols(); err != nil {
+		return err
+	}
 	switch step.role {
 	case action:
-		return c.change(step.run, next)
+		return c.change((*call).act, next)
 	case catalogEdit:
 		if ended, err := c.editCatalog(next); err != nil || !ended {
 			return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -67,6 +68,17 @@ func addLanguageFlags(cmd *cobra.Command, options *runner.Options) {
 	cmd.Flags().BoolVar(&options.Strict, "strict", false, "fail on warnings too")
 	addPlatformFlag(cmd, &options.Platform, "platform of scenarios that name none", "kubernetes:1.34, or what the real back end runs")
 	addDialectFlag(cmd, &options.Dialect)
+	cmd.Flags().Func("set", "fill the variable ${NAME} of the scenarios, as `NAME=VALUE`; may be repeated", func(text string) error {
+		name, value, found := strings.Cut(text, "=")
+		if !found {
+			return errors.New("write NAME=VALUE")
+		}
+		if options.Values == nil {
+			options.Values = map[string]string{}
+		}
+		options.Values[name] = value
+		return nil
+	})
 }
 
 func addPlatformFlag(cmd *cobra.Command, name *string, use, otherwise string) {

@@ -62,3 +62,11 @@ Feature: Bundle folders become a catalog as with opm registry add
     Scenario: OLM v1 refuses a bundle that has dependencies.yaml
       When I install extension "weaver"
       Then resolution fails with "olm.gvk.required"
+
+  Rule: A package keeps its mode
+
+    Scenario: In mode semver a gained bundle upgrades the version below it, whatever its CSV replaces
+      Given a catalog "main" from "../../fixtures/bundles/loom/1.0.0" in mode "semver"
+      And I subscribe to "loom" on channel "stable"
+      When catalog "main" gains "../../fixtures/bundles/loom/1.1.1"
+      Then "loom" went through "the previous release, the bundle just gained"

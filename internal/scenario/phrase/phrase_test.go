@@ -5,10 +5,16 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/steps"
+)
+
+var (
+	optionalClause = regexp.MustCompile(` \[[^\]]*\]`)
+	argument       = regexp.MustCompile(optionalClause.String() + `|"[^"]*"|\b(?:N|KIND|SUBJECT)\b`)
 )
 
 func TestEachPhraseIsAStepAndHasTheTypeOfItsArguments(t *testing.T) {
@@ -22,13 +28,25 @@ func TestEachPhraseIsAStepAndHasTheTypeOfItsArguments(t *testing.T) {
 	}
 	for _, declaration := range declarations {
 		name, declaredType, text := declaration[1], declaration[2], declaration[3]
-		i := slices.IndexFunc(steps.Standard().Steps(), func(step *steps.Step) bool { return step.Phrase == text })
-		if i < 0 {
+		// A step may have further optional clauses, which no code writes.
+		isMeant := func(step *steps.Step) bool {
+			return text == optionalClause.ReplaceAllStringFunc(step.Phrase, func(clause string) string {
+				switch required := " " + strings.Trim(clause, " []"); {
+				case strings.Contains(text, clause):
+					return clause
+				case strings.Contains(text, required):
+					return required
+				default:
+					return ""
+				}
+			})
+		}
+		if !slices.ContainsFunc(steps.Standard().Steps(), isMeant) {
 			t.Errorf("%s is no step's phrase", name)
 			continue
 		}
-		count := steps.Standard().Steps()[i].Pattern().NumSubexp()
-		types := map[int][]string{0: {""}, 4: {"OfSubscription"}, 6: {"OfExtension"}}[count]
+		count := len(argument.FindAllString(text, -1))
+		types := map[int][]string{0: {""}, 5: {"OfSubscription"}, 6: {"OfExtension"}}[count]
 		if !slices.Contains(append(types, fmt.Sprint("Of", count)), declaredType) {
 			t.Errorf("%s has %d arguments, and type %q", name, count, declaredType)
 		}
