@@ -12,9 +12,6 @@ import (
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
-// mostFaults is how many packages' faults Validate lists.
-const mostFaults = 10
-
 // packageFaults holds what is wrong with a package, which is looked for once.
 type packageFaults struct {
 	once sync.Once
@@ -27,9 +24,6 @@ func (c *Catalog) Validate() error {
 	var faults []error
 	for _, fault := range c.Faults() {
 		faults = append(faults, fault)
-	}
-	if more := len(faults) - mostFaults; more > 0 {
-		faults = append(faults[:mostFaults], fmt.Errorf("and %d more invalid packages", more))
 	}
 	return errors.Join(faults...)
 }

@@ -4,12 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
-// mostWarnings is how many warnings of each sort one reading lists.
-const mostWarnings = 20
+// One reading lists so many warnings of each sort, and gives the places of so many more.
+const (
+	mostWarnings = 20
+	mostPlaces   = 1000
+)
 
 // Warning is about a part of the files that olmspec passed over, or that opm would not get past.
 type Warning struct {
@@ -52,12 +57,15 @@ type notebook struct {
 // list keeps the first faults, and counts all.
 type list struct {
 	faults []error
+	places []string
 	count  int
 }
 
 func (l *list) add(fault error) {
 	if l.count++; l.count <= mostWarnings {
 		l.faults = append(l.faults, fault)
+	} else if placed, ok := errors.AsType[*usertext.Error](fault); ok && len(l.places) < mostPlaces {
+		l.places = append(l.places, strings.TrimSuffix(fmt.Sprintf("%s:%d", placed.File, placed.Line), ":0"))
 	}
 }
 
@@ -80,7 +88,11 @@ func (n *notebook) warnings(name string) []Warning {
 		}
 		if more := l.count - len(l.faults); more > 0 {
 			what := []string{"that opm refuses", "that were passed over"}[i]
-			all = append(all, Warning{Err: origin{file: name}.fault(fmt.Errorf("and %d more %s", more, what)), Refused: i == 0})
+			rest, at := origin{file: name}.fault(fmt.Errorf("and %d more %s", more, what)), "at"
+			if len(l.places) < more {
+				at = "the first at"
+			}
+			all = append(all, Warning{Err: fmt.Errorf("%w, %s %s", rest, at, english.And(l.places)), Refused: i == 0})
 		}
 	}
 	return all

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -106,7 +107,7 @@ func TestWhatLiesBesideOrInBundleFoldersInVainIsNamed(t *testing.T) {
 
 func TestManyWarningsAreCounted(t *testing.T) {
 	warnings := must(catalogs.Read(strings.NewReader(kilnYAML+strings.Repeat("---\n# Note\n", 23)), "c")).Warnings()
-	if last := warnings[len(warnings)-1]; len(warnings) != 21 || !last.Refused || last.Err.Error() != "c: and 3 more that opm refuses" {
+	if last := warnings[len(warnings)-1]; len(warnings) != 21 || !last.Refused || !regexp.MustCompile(`^c: and 3 more that opm refuses, at c:\d+, c:\d+ and c:\d+$`).MatchString(last.Err.Error()) {
 		t.Errorf("%d warnings, the last being %s", len(warnings), last)
 	}
 }

@@ -249,23 +249,20 @@ func described(b Bundle) string {
 	return b.String()
 }
 
-// mostListed is how many names a sentence lists.
-const mostListed = 6
-
 // besides fills in a list such as `channels "a" and "b"`, and is empty if the list is.
 func besides(format, noun string, names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
 	var items []string
-	for _, name := range names[:min(len(names), mostListed)] {
+	for _, name := range names {
 		items = append(items, quote(name))
-	}
-	if len(names) > mostListed {
-		items = append(items, fmt.Sprintf("%d more", len(names)-mostListed))
 	}
 	return strings.Replace(format, "%s", english.Noun(len(names), noun)+" "+english.And(items), 1)
 }
+
+// mostListed is how many versions a sentence lists. Of more it gives the range.
+const mostListed = 6
 
 func available(versions []string) string {
 	switch {

@@ -44,7 +44,7 @@ func (r *Results) entry(s *Scenario, underEachAPI []*Scenario) render.Entry {
 	e := render.Entry{
 		Name: s.title(), API: s.API, File: s.File, Suite: s.Feature, Line: s.Line, FaultLine: s.faultLine(),
 		Status: render.Status(s.Status), Note: s.headline() + s.SkipReason, Duration: s.Duration,
-		Keywords: strings.Join(slices.Concat([]string{s.Feature, s.Rule}, s.Tags, s.Variants), " "), Differs: underEachAPI != nil,
+		Keywords: s.keywords(), Differs: underEachAPI != nil,
 		Details: func(w io.Writer) error {
 			return detailsTemplate().ExecuteTemplate(w, "details", detailsOf(r, s, underEachAPI))
 		},
@@ -56,6 +56,18 @@ func (r *Results) entry(s *Scenario, underEachAPI []*Scenario) render.Entry {
 		e.Cause = string(s.Failure.Cause)
 	}
 	return e
+}
+
+// keywords is the scenario as it is written, a line for each part. A failure's text is searched besides.
+func (s *Scenario) keywords() string {
+	lines := slices.Concat([]string{s.Feature, s.Rule}, s.Tags, s.Variants)
+	for _, step := range s.Steps {
+		lines = append(lines, step.Keyword+" "+step.Text, step.DocString)
+		for _, row := range step.Table {
+			lines = append(lines, "| "+strings.Join(row, " | ")+" |")
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 //go:embed details.html

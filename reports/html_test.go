@@ -14,6 +14,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/olmspec/olmspec/internal/report/diagram"
+	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/internal/testenv"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
@@ -39,7 +41,9 @@ func TestFindingsHaveTheirOwnWords(t *testing.T) {
 func TestPageInChromium(t *testing.T) {
 	withAwkward := largeResults(t, 10_000)
 	withAwkward.Scenarios[9998].Steps = awkwardResults().Scenarios[0].Steps
-	got := browse(t, map[string]*Results{"sample": sample(t), "awkward": awkwardResults(), "large": withAwkward})
+	got := browse(t, map[string]*render.Report{
+		"sample": sample(t).report(), "awkward": awkwardResults().report(), "large": withAwkward.report(), "findings": manyFindings(withAwkward),
+	})
 	want := map[string]string{
 		"order":               "failed failed skipped passed passed passed",
 		"filtered by words":   "A plan completes",
@@ -61,14 +65,47 @@ func TestPageInChromium(t *testing.T) {
 		"packed doc string":   usertext.PrintableLines(awkward),
 		"packed elements":     "0",
 		"labels that overlap": "0",
+
+		"filtered by step":     "A dependent holds an upgrade back [range=<1.2.0]",
+		"filtered packed step": "Case 09998",
+		"filtered by cause":    "finding 301",
+		"count":                "2 of 6 scenarios",
+		"address":              "#show=failed&filter=cat+1.0.0",
+		"from the address":     "cat 1.0.0; Failed 2; 2 of 6 scenarios",
+		"link under a filter":  "#show=failed&filter=cat+1.0.0&row=ID",
+		"rows with a link":     "320",
+		"linked row":           "finding 319: open, below the bar",
+		"lost link":            "The link is to a row that this report does not have.",
+		"focus behind the bar": "0",
+		"catalogs":             "12",
+		"folded versions":      "39 more: 1.1.0, 1.2.0, 1.3.0",
+		"printed causes":       "320",
+		"printed graph":        "200 nodes, legible, none cut off",
+		"after printing":       "10 open, 300 shown",
+		"printed failures":     "2 messages, 0 clipped, 0 shut",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
 
+// manyFindings is a page of the kind that audit and resolve write, with more rows than are shown at first. The first
+// has the graph of the last scenario, the second has it as a pass stores it.
+func manyFindings(large *Results) *render.Report {
+	report := &render.Report{Title: "olmspec audit", Noun: "finding", Asked: &Asked{Catalogs: make([]AskedCatalog, 12)}}
+	for i := range 320 {
+		report.Entries = append(report.Entries, render.Entry{
+			Name: fmt.Sprint("finding ", i), Status: render.Failed, Sections: []render.Section{{Lines: []string{"first", fmt.Sprintf("cause-%d.", i)}, Most: 1}},
+		})
+	}
+	long := large.Scenarios[len(large.Scenarios)-1].Graphs[0].diagram()
+	report.Entries[0].Graphs = func() []diagram.Graph { return []diagram.Graph{long} }
+	report.Entries[1].Graphs = func() []diagram.Graph { return []diagram.Graph{long.Abridged()} }
+	return report
+}
+
 // browse serves the reports on loopback, and returns what testdata/browse.html observes in them.
-func browse(t *testing.T, reports map[string]*Results) map[string]string {
+func browse(t *testing.T, reports map[string]*render.Report) map[string]string {
 	t.Helper()
 	names := []string{"chromium", "chromium-browser", "google-chrome"}
 	found := slices.IndexFunc(names, func(name string) bool { _, err := exec.LookPath(name); return err == nil })
@@ -85,9 +122,12 @@ func browse(t *testing.T, reports map[string]*Results) map[string]string {
 		}
 		observed <- observations
 	})
-	for name, results := range reports {
-		page := written(t, "html", results, Style{})
-		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) })
+	for name, report := range reports {
+		var page strings.Builder
+		if err := report.Write(&page, "html"); err != nil {
+			t.Fatal(err)
+		}
+		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page.String()) })
 	}
 	server := httptest.NewServer(mux)
 	defer server.Close()

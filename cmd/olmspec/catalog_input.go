@@ -5,6 +5,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/report/render"
 )
 
 // catalogInput is what all commands that take catalogs share.
@@ -35,6 +36,6 @@ func (in *catalogInput) open(cmd *cobra.Command, values []string, overlays ...st
 // warn is for the commands that have no report to put a catalog's warnings in.
 func warn(cmd *cobra.Command, warnings []catalogs.Warning) {
 	for _, warning := range warnings {
-		cmd.PrintErrln("warning:", warning)
+		cmd.PrintErrln("warning:", render.Printer{}.Brief(warning.String())[0])
 	}
 }

@@ -71,16 +71,22 @@ func withFeature(others Report, asked *reports.Asked, feature func(io.Writer) er
 	}
 }
 
+// A terminal shows only so many plans, and other ways that chance can go.
+const (
+	mostPlans  = 8
+	mostOthers = 3
+)
+
 func outcomeOf(o *dryrun.Outcome) report.Outcome {
 	outcome := report.Outcome{
 		Heading: fmt.Sprintf("OLM %s: %s", o.OLM, o.Ending), Status: render.Failed, Record: o,
 		Graphs: func() []diagram.Graph { return graphsOf(o) },
 		Sections: []render.Section{
 			{Lines: o.PackageLines(), Fixed: true},
-			{Heading: fmt.Sprintf("Install plans: %d, approvals: %d", len(o.Plans), o.Approvals), Lines: o.PlanLines()},
+			{Heading: fmt.Sprintf("Install plans: %d, approvals: %d", len(o.Plans), o.Approvals), Lines: o.PlanLines(), Most: mostPlans},
 			{Heading: "Why:", Lines: o.Why()},
 			{Heading: "Remedies that worked in the simulator, safest first:", Lines: o.RemedyLines()},
-			{Heading: "Notes:", Lines: o.Notes},
+			{Heading: "Notes:", Lines: o.Notes, Most: len(o.Notes) - o.Others() + mostOthers},
 		},
 	}
 	if o.Ending == dryrun.Resolves {

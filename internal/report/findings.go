@@ -140,7 +140,7 @@ func (f Finding) text(p render.Printer) {
 		}
 		return
 	}
-	p.Line(0, render.Red.On("FAIL "), render.Bold.On(f.Subject+": "+f.name()))
+	p.Line(0, render.Red.On("FAIL "), render.Bold.On(p.Brief(f.Subject + ": " + f.name())[0]))
 	if f.API != "" {
 		p.Line(2, render.Faint.On("OLM "+f.API))
 	}
@@ -149,7 +149,7 @@ func (f Finding) text(p render.Printer) {
 		f.Where, f.Why = f.Why, nil
 	}
 	p.Line(0)
-	p.Block(2, render.Red, f.Where...)
+	p.Block(2, render.Red, p.Brief(f.Where...)...)
 	p.Section(2, render.Section{Heading: "Why:", Lines: f.Why})
 }
 

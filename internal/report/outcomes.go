@@ -40,7 +40,7 @@ func (r *Outcomes) Write(w io.Writer, format string, style reports.Style) error 
 
 func (r *Outcomes) text(p render.Printer, style reports.Style) {
 	for _, warning := range r.Warnings {
-		p.Block(0, render.Yellow, "Warning: "+warning+".")
+		p.Block(0, render.Yellow, p.Brief("Warning: "+warning+".")...)
 	}
 	for i, o := range r.Each {
 		if i+len(r.Warnings) > 0 {
@@ -64,10 +64,10 @@ func (r *Outcomes) sections(p render.Printer, o Outcome) {
 		case !r.Nested:
 			p.Section(0, s)
 		case s.Heading == "":
-			p.Block(2, render.Plain, s.Lines...)
+			p.Block(2, render.Plain, p.LinesOf(s)...)
 		default:
 			p.Block(2, render.Plain, s.Heading)
-			p.Block(4, render.Plain, s.Lines...)
+			p.Block(4, render.Plain, p.LinesOf(s)...)
 		}
 	}
 }

@@ -19,6 +19,21 @@ const (
 	SkipRange Kind = "skipRange"
 )
 
+// Kinds lists them in that order.
+func Kinds() []Kind { return []Kind{Replaces, Skips, SkipRange} }
+
+// Only returns the entry with no edges but those of the kind, and whether it declares any of those.
+func (k Kind) Only(entry catalogs.Entry) (catalogs.Entry, bool) {
+	switch k {
+	case Replaces:
+		return catalogs.Entry{Name: entry.Name, Replaces: entry.Replaces}, entry.Replaces != ""
+	case Skips:
+		return catalogs.Entry{Name: entry.Name, Skips: entry.Skips}, len(entry.Skips) > 0
+	default:
+		return catalogs.Entry{Name: entry.Name, SkipRange: entry.SkipRange}, entry.SkipRange != ""
+	}
+}
+
 // Into returns a function that names the edge from a bundle to the entry. It parses the skipRange only once.
 func Into(entry catalogs.Entry) func(name, version string) Kind {
 	inRange := entry.SkippedVersions()

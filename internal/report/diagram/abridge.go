@@ -1,6 +1,9 @@
 package diagram
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // shortGraph is how many entries fit across a page.
 const shortGraph = 11
@@ -27,14 +30,29 @@ func (g Graph) Abridged() Graph {
 		}
 		// The fold takes the edge into its first entry, and by its name the edges out of its last.
 		last := len(stretch) - 1
-		abridged.Entries = append(abridged.Entries,
-			GraphEntry{Name: stretch[last].Name, Replaces: stretch[0].Replaces, Folded: len(stretch)})
-		for _, entry := range stretch[:last] {
-			folded[entry.Name] = true
+		fold := GraphEntry{Name: stretch[last].Name, Replaces: stretch[0].Replaces, Folded: len(stretch)}
+		for i, entry := range stretch {
+			folded[entry.Name] = i < last
+			fold.FoldedVersions = append(fold.FoldedVersions, cmp.Or(entry.Version, entry.Name))
 		}
+		abridged.Entries = append(abridged.Entries, fold)
 	}
 	abridged.Path = slices.DeleteFunc(slices.Clone(g.Path), func(name string) bool { return folded[name] })
 	return abridged
+}
+
+// Folds are the entries that stand for several, and say for which.
+func (g Graph) Folds() []GraphEntry {
+	return slices.DeleteFunc(slices.Clone(g.Entries), func(e GraphEntry) bool { return len(e.FoldedVersions) == 0 })
+}
+
+// Length counts the entries, with those in folds.
+func (g Graph) Length() int {
+	length := 0
+	for _, entry := range g.Entries {
+		length += max(entry.Folded, 1)
+	}
+	return length
 }
 
 // landmarks says, for each entry, whether it must stay in view, and whether the path visits it.

@@ -39,6 +39,8 @@ type GraphEntry struct {
 	Outside bool `json:"outside,omitempty"`
 	// Folded is how many entries this one stands for in an abridged graph.
 	Folded int `json:"folded,omitempty"`
+	// FoldedVersions are those entries' versions, or their names where they have none.
+	FoldedVersions []string `json:"foldedVersions,omitempty"`
 }
 
 // NewGraph describes a channel of pkg. The path, the installed bundle and the blocked one are bundle names. Each may
@@ -94,18 +96,42 @@ type upgrade struct {
 	kind     edge.Kind
 }
 
-// edges lists at most one edge for each pair of entries, in order of target and then of source.
+func (e GraphEntry) declared() catalogs.Entry {
+	return catalogs.Entry{Name: e.Name, Replaces: e.Replaces, Skips: e.Skips, SkipRange: e.SkipRange}
+}
+
+// edges lists an edge for each field that declares it, in order of target, kind and source.
 func (g *Graph) edges() []upgrade {
 	var edges []upgrade
 	for to, target := range g.Entries {
-		edgeFrom := edge.Into(catalogs.Entry{Replaces: target.Replaces, Skips: target.Skips, SkipRange: target.SkipRange})
-		for from, source := range g.Entries {
-			if kind := edgeFrom(source.Name, source.Version); kind != "" && from != to {
-				edges = append(edges, upgrade{from, to, kind})
+		for _, kind := range edge.Kinds() {
+			field, declared := kind.Only(target.declared())
+			if !declared {
+				continue
+			}
+			edgeFrom := edge.Into(field)
+			for from, source := range g.Entries {
+				if from != to && edgeFrom(source.Name, source.Version) != "" {
+					edges = append(edges, upgrade{from, to, kind})
+				}
 			}
 		}
 	}
 	return edges
+}
+
+// goesDown says that a move between two positions lowers the version.
+func (g *Graph) goesDown(from, to int) bool {
+	if to > from {
+		return false
+	}
+	source, target := g.Entries[from], g.Entries[to]
+	if source.Folded+target.Folded > 0 {
+		return true
+	}
+	before, _ := semver.Parse(source.Version) // One that does not parse is above none.
+	after, err := semver.Parse(target.Version)
+	return err == nil && after.LT(before)
 }
 
 // firstHop searches back from Blocked, breadth first, until it meets Installed.

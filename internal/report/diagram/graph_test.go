@@ -34,7 +34,7 @@ func TestGraphHasEachKindOfEdge(t *testing.T) {
 		{Name: ant(2)},
 	}}}}
 	graph := NewGraph(pkg, "stable", []string{ant(1)}, ant(1), "")
-	want := []upgrade{{0, 3, edge.SkipRange}, {1, 3, edge.Skips}, {2, 3, edge.Replaces}}
+	want := []upgrade{{2, 3, edge.Replaces}, {1, 3, edge.Skips}, {0, 3, edge.SkipRange}, {1, 3, edge.SkipRange}, {2, 3, edge.SkipRange}}
 	if got := graph.edges(); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -43,15 +43,73 @@ func TestGraphHasEachKindOfEdge(t *testing.T) {
 	}
 }
 
+func legend(d Drawing) string {
+	var meanings []string
+	for _, sample := range d.Legend {
+		meanings = append(meanings, sample.Tip)
+	}
+	return strings.Join(meanings, "; ")
+}
+
+func TestNoKindOfEdgeHidesAnother(t *testing.T) {
+	pkg := chain(3)
+	entries := pkg.Channels[0].Entries
+	entries[1].Skips, entries[1].SkipRange = []string{ant(0)}, "<1.1.0"
+	entries[2].Replaces, entries[2].Skips = "pruned", []string{ant(1)}
+	shapes := map[string]string{}
+	var got []string
+	for _, e := range Draw(NewGraph(pkg, "stable", ants(1, 2), ant(2), "")).Edges {
+		got = append(got, strings.TrimSpace(fmt.Sprint(e.Tip, " ", e.Kind)))
+		if other, hidden := shapes[e.Shape]; hidden && other != string(e.Kind) {
+			t.Errorf("%q lies over a %s", e.Tip, other)
+		}
+		shapes[e.Shape] = e.Class
+	}
+	want := []string{
+		"ant.v1.1.0 replaces ant.v1.0.0", "ant.v1.1.0 skips ant.v1.0.0", "ant.v1.1.0 has skipRange <1.1.0", "ant.v1.2.0 skips ant.v1.1.0",
+		"ant.v1.0.0 replaces ant.v1.-1.0: no such entry is drawn", "ant.v1.2.0 replaces pruned: no such entry is drawn",
+		"ant.v1.1.0 was upgraded to ant.v1.2.0 skips",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestADowngradeIsMarked(t *testing.T) {
+	pkg := chain(3)
+	pkg.Channels[0].Entries[0].Replaces = ant(2)
+	d := Draw(NewGraph(pkg, "stable", []string{ant(1), ant(2), ant(0)}, ant(0), ""))
+	var down []string
+	for _, e := range d.Edges {
+		if e.Down {
+			down = append(down, e.Tip)
+		}
+	}
+	if want := []string{"ant.v1.0.0 replaces ant.v1.2.0", "ant.v1.2.0 was downgraded to ant.v1.0.0"}; !slices.Equal(down, want) || !slices.Contains(d.Nodes[0].Notes, "downgrade") {
+		t.Errorf("got %q and the notes %q, want %q and a downgrade", down, d.Nodes[0].Notes, want)
+	}
+	respin := Draw(NewGraph(chain(0), "stable", []string{"ant.v1.0.0+b", "ant.v1.0.0+a"}, "", ""))
+	if got := legend(respin); got != "path taken, outside this channel's edges" {
+		t.Errorf("a move within one version has the legend %q", got)
+	}
+}
+
 func TestTheBlockedEdgeIsTheFirstOnTheWay(t *testing.T) {
 	broken := chain(4)
 	broken.Channels[0].Entries[2].Replaces = ""
-	for want, graph := range map[string]Graph{
-		"ant.v1.1.0 was not upgraded to ant.v1.2.0":   NewGraph(chain(4), "stable", ants(0, 1), ant(1), ant(3)),
-		"No edges lead from ant.v1.1.0 to ant.v1.3.0": NewGraph(broken, "stable", ants(0, 1), ant(1), ant(3)),
+	for label, test := range map[string]struct {
+		pkg        *catalogs.Package
+		class, tip string
+	}{
+		"blocked": {chain(4), "blocked", "ant.v1.1.0 was not upgraded to ant.v1.2.0"},
+		"no edge": {broken, "gap", "No edges lead from ant.v1.1.0 to ant.v1.3.0"},
 	} {
-		if got := sketch(Draw(graph), "blocked")[4:]; !slices.Equal(got, []string{want}) {
-			t.Errorf("got %q, want %q", got, want)
+		d := Draw(NewGraph(test.pkg, "stable", ants(0, 1), ant(1), ant(3)))
+		if got := sketch(d, test.class)[4:]; !slices.Equal(got, []string{test.tip}) {
+			t.Errorf("got %q, want %q", got, test.tip)
+		}
+		if got := legend(d); d.Cross.Label != label || got != "replaces; path taken; "+label {
+			t.Errorf("%s is labelled %q, with the legend %q", label, d.Cross.Label, got)
 		}
 	}
 	if overshot := Draw(NewGraph(chain(4), "stable", ants(0, 3), ant(3), ant(1))); overshot.Cross != nil {
@@ -83,9 +141,9 @@ func TestAbridgingCountsEveryEntryAndKeepsThePathInView(t *testing.T) {
 		abridged := whole.Abridged()
 		count := 0
 		for _, entry := range abridged.Entries {
-			count += max(entry.Folded, 1)
+			count += max(len(entry.FoldedVersions), 1)
 		}
-		if count != len(whole.Entries) {
+		if count != len(whole.Entries) || count != abridged.Length() {
 			t.Fatalf("%d entries became %d", len(whole.Entries), count)
 		}
 		for _, name := range append(abridged.Path, path[0], whole.Installed, whole.Blocked) {

@@ -12,7 +12,7 @@ import (
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
-// mostCatalogs is how many catalogs a report for people names. The JSON has them all.
+// mostCatalogs is how many catalogs a report names. The page and the JSON have them all.
 const mostCatalogs = 10
 
 // Asked is the question that a report answers, fully enough to ask it again.
@@ -101,12 +101,25 @@ func (a *Asked) Facts() []Fact {
 	}
 	for i, c := range a.Catalogs {
 		if i == mostCatalogs {
-			facts = append(facts, Fact{"more catalogs", fmt.Sprintf("%d, which the format json lists", len(a.Catalogs)-i)})
+			facts = append(facts, Fact{"more catalogs", fmt.Sprintf("%d, which the formats html and json list", len(a.Catalogs)-i)})
 			break
 		}
-		facts = append(facts, Fact{"catalog " + c.Name, c.Digest + " " + c.origin()})
+		facts = append(facts, c.fact())
 	}
 	return facts
+}
+
+func (c AskedCatalog) fact() Fact { return Fact{"catalog " + c.Name, c.Digest + " " + c.origin()} }
+
+// foldedFacts is Facts with the catalogs that those only count, apart.
+func (a *Asked) foldedFacts() (first, rest []Fact) {
+	if first = a.Facts(); a == nil || len(a.Catalogs) <= mostCatalogs {
+		return first, nil
+	}
+	for _, c := range a.Catalogs[mostCatalogs:] {
+		rest = append(rest, c.fact())
+	}
+	return first[:len(first)-1], rest
 }
 
 // Lines has a line for each fact.

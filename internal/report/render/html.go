@@ -22,9 +22,11 @@ import (
 // others' details are compressed in packs, which the script opens on demand. So a large page stays small and quick.
 const (
 	inlineBudget = 1 << 20
-	packSize     = 200
-	openRows     = 10
-	firstRows    = 300
+	// printedBudget is for the rows that print open, which a browser may be told to do as soon as it has the page.
+	printedBudget = 16 << 20
+	packSize      = 200
+	openRows      = 10
+	firstRows     = 300
 )
 
 var (
@@ -36,6 +38,10 @@ var (
 	pageStyle string
 	//go:embed page/page.js
 	pageScript string
+	//go:embed page/print.js
+	printScript string
+	//go:embed page/print.css
+	printStyle string
 )
 
 // Template parses a part of the page, which can use the functions below and the template "figures" for graphs.
@@ -46,8 +52,9 @@ func Template(markup string) *template.Template {
 		"heading":  func(text string) string { return usertext.Printable(strings.TrimSuffix(text, ":")) },
 		"place":    Place,
 		"duration": Rounded,
+		"join":     strings.Join,
 		"draw":     diagram.Draw,
-		"noteY":    func(i int) int { return 40 + 13*i },
+		"noteY":    diagram.NoteY,
 	}).Parse(markup + partsMarkup))
 }
 
@@ -55,8 +62,10 @@ var pageTemplate = sync.OnceValue(func() *template.Template { return Template(pa
 
 type page struct {
 	*Report
-	Differing, Step int
-	Rows            []pageRow
+	Differing, Step  int
+	Facts, MoreFacts []Fact
+	Rows             []pageRow
+	Index            searchIndex
 	// Packs are JSON arrays of details, compressed, in base64.
 	Packs      []string
 	Style      template.CSS
@@ -66,7 +75,9 @@ type page struct {
 
 type pageRow struct {
 	Entry
-	Open, Later bool
+	ID string
+	// Printed rows are open on paper.
+	Open, Later, Printed bool
 	// Markup is empty where the details are at Slot in Pack.
 	Markup     template.HTML
 	Pack, Slot int
@@ -74,12 +85,13 @@ type pageRow struct {
 
 func writeHTML(w io.Writer, r *Report) error {
 	// Browsers hash a script with its line ends normalized, and a Windows checkout may have changed them.
-	script := strings.ReplaceAll(pageScript, "\r\n", "\n")
+	script := strings.ReplaceAll(pageScript+printScript, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(script))
 	p := page{
 		Report: r, Step: firstRows,
-		Style: template.CSS(pageStyle), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Style: template.CSS(pageStyle + printStyle), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
+	p.Facts, p.MoreFacts = r.Asked.foldedFacts()
 	if err := p.addRows(); err != nil {
 		return err
 	}
@@ -89,6 +101,7 @@ func writeHTML(w io.Writer, r *Report) error {
 func (p *page) addRows() error {
 	all, inlined := slices.Concat(p.with(broken), p.with(Failed), p.with(Warned), p.with(Skipped), p.with(Passed)), 0
 	var pack []string
+	ids := rowIDs{}
 	for i, e := range all {
 		var markup strings.Builder
 		if err := e.writeDetails(&markup); err != nil {
@@ -97,11 +110,12 @@ func (p *page) addRows() error {
 		if e.Differs {
 			p.Differing++
 		}
-		row := pageRow{Entry: e, Later: i >= firstRows}
-		if inlined < inlineBudget {
+		p.Index.add(e)
+		row := pageRow{Entry: e, ID: ids.next(e), Later: i >= firstRows, Printed: e.Status == Failed || e.Status == broken || !p.Tests}
+		if inlined < inlineBudget || row.Printed && inlined < printedBudget {
 			inlined += markup.Len()
 			row.Markup = template.HTML(markup.String())
-			row.Open = (e.Status == Failed || e.Status == broken || !p.Tests) && i < openRows || len(all) == 1
+			row.Open = row.Printed && i < openRows || len(all) == 1
 		} else {
 			row.Pack, row.Slot = len(p.Packs), len(pack)
 			pack = append(pack, markup.String())

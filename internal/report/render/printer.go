@@ -36,12 +36,14 @@ func (c Color) On(text string) Span { return Span{c, text} }
 type Printer struct {
 	W     io.Writer
 	Color bool
+	// whole keeps long lists as they are. Otherwise they are cut short, as suits a terminal.
+	whole bool
 }
 
-// Capture returns what write writes, without colour or the last line break.
+// Capture returns what write writes, without colour or the last line break, and with every list whole.
 func Capture(write func(Printer)) string {
 	var text strings.Builder
-	write(Printer{W: &text})
+	write(Printer{W: &text, whole: true})
 	return strings.Trim(text.String(), "\n")
 }
 
@@ -81,7 +83,7 @@ func (p Printer) Section(indent int, s Section) {
 	if s.Heading != "" {
 		p.Line(indent, Faint.On(s.Heading))
 	}
-	p.Block(indent+2, Plain, s.Lines...)
+	p.Block(indent+2, Plain, p.LinesOf(s)...)
 }
 
 // Place is "file:line", or the file alone for line 0.

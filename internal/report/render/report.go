@@ -62,7 +62,7 @@ type Entry struct {
 	Text     string
 	Duration time.Duration
 
-	// Keywords is what the page's filter searches, besides the row. Differs marks an entry on which APIs disagree.
+	// Keywords is what the page's filter searches, besides the row, Text and Sections. Differs marks an entry on which APIs disagree.
 	Keywords string
 	Differs  bool
 	// The row opens to the markup that Details writes, or without that to Sections and Graphs.
@@ -76,6 +76,8 @@ type Section struct {
 	Heading string
 	Lines   []string
 	Fixed   bool
+	// Most, if set, is how many of the lines the format "text" shows.
+	Most int
 }
 
 // Write writes "junit", "html", "markdown" or "github".

@@ -30,7 +30,7 @@ func (w Warning) String() string {
 }
 
 // Warnings writes each on a line of its own.
-func (p Printer) Warnings(warnings []Warning) { p.Block(0, Yellow, linesOf(warnings)...) }
+func (p Printer) Warnings(warnings []Warning) { p.Block(0, Yellow, p.Brief(linesOf(warnings)...)...) }
 
 func linesOf(warnings []Warning) []string {
 	var lines []string

@@ -120,9 +120,6 @@ func (r *Report) Resolved() bool {
 // Title says what was asked.
 func (o *Outcome) Title() string { return "What becomes of " + strings.Join(o.setup.Packages(), ", ") }
 
-// mostOthers is how many further alternatives the notes name.
-const mostOthers = 3
-
 func worstOutcome(ctx context.Context, setup whatif.Setup) (*Outcome, error) {
 	played, err := setup.Play(ctx)
 	if err != nil && !errors.Is(err, chance.ErrPastLimit) {
@@ -143,7 +140,7 @@ func worstOutcome(ctx context.Context, setup whatif.Setup) (*Outcome, error) {
 	for _, answer := range worst.played.Chance {
 		worst.Notes = append(worst.Notes, "Chance has a say, and this is one outcome: "+answer.String()+".")
 	}
-	for _, other := range all[1:min(len(all), 1+mostOthers)] {
+	for _, other := range all[1:] {
 		var ends []string
 		for _, p := range other.Packages {
 			ends = append(ends, fmt.Sprintf("%s %s (%s)", p.Name, cmp.Or(p.Version, "not installed"), cmp.Or(p.Catalog, "no catalog")))

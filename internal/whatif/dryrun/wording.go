@@ -9,11 +9,8 @@ import (
 	"github.com/olmspec/olmspec/explain"
 )
 
-// The text shows only so many. JSON has all.
-const (
-	mostPlans    = 8
-	mostRemedies = 3
-)
+// mostRemedies is how many of a package's remedies are worded. JSON has all.
+const mostRemedies = 3
 
 // PackageLines has a row for each package, and then the path of each that moved.
 func (o *Outcome) PackageLines() []string {
@@ -43,20 +40,20 @@ func (o *Outcome) PackageLines() []string {
 	return append(lines, paths...)
 }
 
-// PlanLines lists the first InstallPlans.
+// PlanLines lists the InstallPlans.
 func (o *Outcome) PlanLines() []string {
 	var lines []string
-	for i, plan := range o.Plans[:min(len(o.Plans), mostPlans)] {
+	for i, plan := range o.Plans {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, strings.Join(plan.Bundles, ", ")))
 		if plan.NeedsApproval {
 			lines[i] += " (needs approval)"
 		}
 	}
-	if len(o.Plans) > mostPlans {
-		lines = append(lines, fmt.Sprintf("and %d more", len(o.Plans)-mostPlans))
-	}
 	return lines
 }
+
+// Others is how many other ways chance can go. Each has a note, and those come last.
+func (o *Outcome) Others() int { return len(o.others) }
 
 // Why has the lines of all explanations, once each.
 func (o *Outcome) Why() []string {
