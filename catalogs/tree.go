@@ -24,6 +24,9 @@ func (t tree) nameOf(file string) string { return filepath.Join(t.name, filepath
 
 // read takes the bundle folders, if there are any, and else every file that is not ignored, as opm does.
 func (t tree) read() (*source, error) {
+	if _, err := fs.Stat(t.files, "oci-layout"); err == nil {
+		return nil, usertext.InFile(t.name, errors.New("this is an OCI layout, which is read only as a folder of its own: unpack it, and name that"))
+	}
 	blobs := newCollector()
 	files, bundleDirs, err := t.list(&blobs.notebook)
 	if err != nil {

@@ -113,7 +113,7 @@ Then resolution fails with "no operators found from catalog main"`,
 		run: editSource(func(c *call, source *cluster.Source) error { c.shelf.remove(source.Name); return nil }),
 	}, {
 		Phrase: `a catalog "C" from image "REF"`,
-		Help:   "A file-based catalog image, pulled with your Docker credentials.",
+		Help:   "A file-based catalog image, pulled with your Docker or Podman login.",
 		Example: `Given a catalog "extra" from image "registry.example.com/wiki-catalog:v1"
 When I subscribe to "wiki"
 Then "wiki" is installed at "1.0.0"`,

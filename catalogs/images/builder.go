@@ -30,6 +30,8 @@ type Builder struct {
 	OperatorImage string
 	// KeepOperators lets Deployments that name a real image run it.
 	KeepOperators bool
+	// IgnoreWebhookFailures gives admission webhooks the failure policy Ignore, for the idle operator never answers them.
+	IgnoreWebhookFailures bool
 	// ProgressDeadline is how soon a Deployment that never becomes ready says so. The default is 5 seconds.
 	ProgressDeadline time.Duration
 	// CSVMetadata adds olm.csv.metadata to the catalog, for consoles. It makes every bundle's manifests up front.
@@ -97,15 +99,16 @@ func (b Builder) Bundles(name string, c *catalogs.Catalog) []Image {
 	return bundles
 }
 
-// BundleReference is REPOSITORY/CATALOG/PACKAGE:vVERSION-HASH, and empty for an inline bundle.
+// BundleReference is REPOSITORY/CATALOG-PACKAGE:vVERSION-HASH, and empty for an inline bundle. Like the others, it adds
+// one part to the path, since OpenShift's registry takes only PROJECT/NAME.
 func (b Builder) BundleReference(catalog string, bundle *catalogs.Bundle) string {
 	if existing := b.existing(bundle); bundle.Image == "" || existing != "" {
 		return existing
 	}
 	// Maps print in order of key.
-	identity := fmt.Appendf(nil, "%q %q %q %q %q %v %v", catalog, bundle.Package, bundle.ContentID(),
-		b.csvAnnotations(catalog, bundle), b.operatorImage(), b.KeepOperators, b.ProgressDeadline)
-	return fmt.Sprintf("%s/%s/%s:v%.100s-%.6x", b.Repository, pathPart(catalog), pathPart(bundle.Package),
+	identity := fmt.Appendf(nil, "%q %q %q %q %q %v %v %v", catalog, bundle.Package, bundle.ContentID(),
+		b.csvAnnotations(catalog, bundle), b.operatorImage(), b.KeepOperators, b.ProgressDeadline, b.IgnoreWebhookFailures)
+	return fmt.Sprintf("%s/%s-%s:v%.100s-%.6x", b.Repository, pathPart(catalog), pathPart(bundle.Package),
 		keepOnly(bundle.Version, ".-"), sha256.Sum256(identity))
 }
 

@@ -69,6 +69,9 @@ func (b Builder) manifests(catalog string, bundle *catalogs.Bundle) ([]manifest,
 	for i := range csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs {
 		b.adapt(&csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs[i].Spec)
 	}
+	if b.IgnoreWebhookFailures {
+		ignoreFailures(csv.Spec.WebhookDefinitions)
+	}
 	var manifests []manifest
 	add := func(object metav1.Object, kind string) {
 		text, failed := json.Marshal(object)

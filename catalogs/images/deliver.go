@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
@@ -15,31 +14,24 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/olmspec/olmspec/internal/image"
 )
 
-const (
-	concurrentPushes = 4
-	// nameAnnotation is how an OCI layout names its images.
-	nameAnnotation = "org.opencontainers.image.ref.name"
-)
+const concurrentPushes = 4
 
-// withCredentials puts the defaults before the caller's options.
-func withCredentials(ctx context.Context, options []remote.Option) []remote.Option {
-	return append([]remote.Option{remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain)}, options...)
-}
-
-// Push sends images to their references, with the user's Docker credentials. The last goes only after all others
+// Push sends images to their references, with the user's logins. The last goes only after all others
 // have arrived, so that a catalog never names a missing bundle.
 func Push(ctx context.Context, images []Image, options ...remote.Option) error {
-	pusher, err := remote.NewPusher(withCredentials(ctx, options)...)
+	pusher, err := remote.NewPusher(image.Options(ctx, options...)...)
 	if err != nil || len(images) == 0 {
 		return err
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrentPushes)
-	for _, image := range images[:len(images)-1] {
+	for _, next := range images[:len(images)-1] {
 		if groupCtx.Err() == nil {
-			group.Go(func() error { return image.push(groupCtx, pusher) })
+			group.Go(func() error { return next.push(groupCtx, pusher) })
 		}
 	}
 	if err := group.Wait(); err != nil {
@@ -72,30 +64,27 @@ func WriteLayout(dir string, images []Image) error {
 		return err
 	}
 	addenda := make([]mutate.IndexAddendum, len(images))
-	for i, image := range images {
-		built, err := image.build()
+	for i, next := range images {
+		built, err := next.build()
 		if err != nil {
-			return fmt.Errorf("building %s: %w", image.Reference, err)
+			return fmt.Errorf("building %s: %w", next.Reference, err)
 		}
 		addenda[i] = mutate.IndexAddendum{
 			Add:        built.(mutate.Appendable),
-			Descriptor: v1.Descriptor{Annotations: map[string]string{nameAnnotation: image.Reference}},
+			Descriptor: v1.Descriptor{Annotations: map[string]string{image.NameAnnotation: next.Reference}},
 		}
 	}
 	_, err := layout.Write(dir, mutate.AppendManifests(empty.Index, addenda...))
 	return err
 }
 
-// Pull returns an image, such as a Builder's Base, with the user's Docker credentials. Of an image for several
+// Pull returns an image, such as a Builder's Base, with the user's logins. Of an image for several
 // platforms it takes linux/amd64, unless an option says otherwise.
 func Pull(ctx context.Context, reference string, options ...remote.Option) (v1.Image, error) {
-	parsed, err := name.ParseReference(reference)
+	found, err := image.Describe(ctx, reference, options...)
 	if err != nil {
-		return nil, fmt.Errorf("%q is not an image reference, such as quay.io/org/catalog:v1", reference)
+		return nil, err
 	}
-	image, err := remote.Image(parsed, withCredentials(ctx, options)...)
-	if err != nil {
-		return nil, fmt.Errorf("pulling %s: %w", reference, err)
-	}
-	return image, nil
+	pulled, err := found.Image()
+	return pulled, image.Pulling(reference, err)
 }

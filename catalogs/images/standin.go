@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,6 +36,15 @@ func (b Builder) adapt(deployment *appsv1.DeploymentSpec) {
 	}
 	if first := &pod.Containers[0]; isPlainProbe(first.ReadinessProbe, true) {
 		first.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(1)}}}
+	}
+}
+
+// ignoreFailures leaves a policy that is invalid, for the API server to refuse.
+func ignoreFailures(webhooks []v1alpha1.WebhookDescription) {
+	for i, webhook := range webhooks {
+		if webhook.Type != v1alpha1.ConversionWebhook && ptr.Deref(webhook.FailurePolicy, admissionv1.Fail) == admissionv1.Fail {
+			webhooks[i].FailurePolicy = new(admissionv1.Ignore)
+		}
 	}
 }
 

@@ -77,7 +77,7 @@ func catalogBuildCommand() *cobra.Command {
 	flags.StringVar(&build.repository, "repository", "", "registry host, and perhaps a path, that starts every image's reference")
 	flags.StringVar(&build.name, "name", "catalog", "the catalog's name in references, unless it is given as NAME=PLACE")
 	flags.StringVar(&build.layout, "layout", "", "write an OCI layout into this new folder")
-	flags.BoolVar(&build.push, "push", false, "push to the repository, with your Docker credentials")
+	flags.BoolVar(&build.push, "push", false, "push to the repository, with your Docker or Podman login")
 	flags.StringVar(&build.base, "base", "", "an image with opm, which OLM v0 needs, such as quay.io/operator-framework/opm:v1.73.0")
 	flags.StringVar(&build.platform, "platform", "linux/amd64", "the platform to take of the base image")
 	flags.BoolVar(&build.standIns, "stand-ins", false, "build an image for every bundle, with an idle operator, so that the cluster pulls nothing else")

@@ -14,7 +14,7 @@ import (
 
 // Help says how a command line gives a catalog.
 const Help = `A CATALOG is [NAME=]PLACE. PLACE is a file-based catalog or bundle folders, as a file, a folder, or a tar or zip archive;
-"-" for standard input; or an image, as docker://REF.`
+"-" for standard input; or an image, as docker://REF or an OCI layout.`
 
 var (
 	namedPlace = regexp.MustCompile(`^((?:[a-z0-9][a-z0-9.-]*/)?[a-z0-9](?:[a-z0-9.-]*[a-z0-9])?)=(.*)$`)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/catalogs/images"
+	"github.com/olmspec/olmspec/internal/image"
 )
 
 const (
@@ -20,6 +21,8 @@ const (
 	Stdin = "-"
 	// ImagePrefix marks a place as an image's reference.
 	ImagePrefix = "docker://"
+	// layoutPrefix is how oc-mirror marks the path of an OCI layout. A layout is known without it too.
+	layoutPrefix = "oci://"
 )
 
 // Source says where a catalog comes from.
@@ -27,7 +30,7 @@ type Source struct {
 	Name string
 	// Named says that the user gave the name. Otherwise it is made from the place.
 	Named bool
-	// Place is a file, a folder, an archive, an image, or Stdin.
+	// Place is a file, a folder, an archive, an image, an OCI layout, or Stdin.
 	Place string
 	// Mode is for bundle folders alone.
 	Mode catalogs.Mode
@@ -91,11 +94,13 @@ func OpenAll(ctx context.Context, library *catalogs.Library, sources []Source) (
 	return all, nil
 }
 
-// fetch pulls a place that is an image, and returns the name by which the library knows the place.
+// fetch reads a place that is an image or an OCI layout, and returns the name by which the library knows the place.
 func fetch(ctx context.Context, library *catalogs.Library, place string) (_ string, err error) {
 	place = Locate("", place)
 	if reference, isImage := strings.CutPrefix(place, ImagePrefix); isImage {
 		_, err = library.Fetch(place, func() (*catalogs.Catalog, error) { return images.Load(ctx, reference) })
+	} else if IsPath(place) && image.IsLayout(place) {
+		_, err = library.Fetch(place, func() (*catalogs.Catalog, error) { return images.LoadLayout(place) })
 	}
 	return place, err
 }
@@ -105,6 +110,7 @@ var explicitImage = regexp.MustCompile(`^(localhost|[\w-]+(\.[\w-]+)+|[\w.-]+:\d
 
 // Locate spells out a place that was written in dir: a path is joined to dir, and an image gets ImagePrefix.
 func Locate(dir, place string) string {
+	place = strings.TrimPrefix(place, layoutPrefix)
 	path := filepath.Join(dir, filepath.FromSlash(place))
 	switch {
 	case explicitImage.MatchString(place) && !exists(path):

@@ -1,11 +1,13 @@
 package source_test
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 )
 
@@ -73,6 +75,23 @@ func TestTheDigestFollowsTheContent(t *testing.T) {
 	for old, edited := range map[string]string{`"s"}`: `"t"}`, "a.v0": "a.v00", ": 1}": ": 2}", "e30=": "eyB9"} {
 		if digestOf(text) == digestOf(strings.Replace(text, old, edited, 1)) {
 			t.Errorf("%s in place of %s leaves the digest as it is", edited, old)
+		}
+	}
+}
+
+func TestAnOCILayoutIsACatalog(t *testing.T) {
+	content, err := catalogs.FromRows([]catalogs.Row{{Package: "kiln", Version: "1.0.0"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, err := images.Builder{Repository: "registry.test"}.All("main", content)
+	dir := t.TempDir()
+	if err := errors.Join(err, images.WriteLayout(dir, all)); err != nil {
+		t.Fatal(err)
+	}
+	for _, place := range []string{dir, "oci://" + dir} {
+		if opened, err := source.Open(t.Context(), new(catalogs.Library), source.Source{Place: place}); err != nil || opened.Content.Package("kiln") == nil {
+			t.Errorf("%s: %v", place, err)
 		}
 	}
 }
