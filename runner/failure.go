@@ -3,9 +3,9 @@ package runner
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"strings"
 
@@ -89,6 +89,11 @@ func (t *trial) keepArtifacts(ctx context.Context) error {
 	if failure == nil {
 		return nil
 	}
-	failure.Artifacts = filepath.Join(t.tally.plan.Artifacts, strings.TrimSuffix(fmt.Sprintf("%s-%d-%s-%s", t.fileStem(), t.Line, t.api, url.PathEscape(t.start)), "-"))
+	failure.Artifacts = filepath.Join(t.tally.plan.Artifacts, t.artifactsFolder())
 	return inspectable.SaveArtifacts(ctx, failure.Artifacts)
+}
+
+// artifactsFolder ends in a hash, for files in two folders may have one name, and one line may give several cases.
+func (c *testCase) artifactsFolder() string {
+	return fmt.Sprintf("%s-%d-%s-%.4x", c.fileStem(), c.Line, c.api, sha256.Sum256([]byte(c.File+"\n"+c.start)))
 }

@@ -20,6 +20,11 @@ import (
 const fakeEngine = `#!/bin/sh
 echo "$*" >>"$CALLS"
 case "$*" in
+-v) case ${PERSONA:-$0} in *docker) echo "Docker version 29.1.3, build f52814d" ;; *) echo "podman version 5.4.2" ;; esac ;;
+save*) "$CAT" "$SAVED" >"$3" ;;
+exec*"getent ahostsv4 host.docker.internal") [ -z "$HOST_IPV4" ] || echo "$HOST_IPV4   STREAM host.docker.internal" ;;
+exec*"containerd config dump") printf 'version = 3\n[plugins."io.containerd.cri.v1.images"]\nsnapshotter = "overlayfs"\n' ;;
+exec*"images import"*) "$CAT" >"$IMPORTED" ;;
 "ps -a"*cluster=*) for word; do case $word in *cluster=*) echo "${word##*=}-control-plane" ;; esac; done ;;
 "ps -a"*) for name in $CLUSTERS; do echo "$name"; done ;;
 "ps"*) [ -z "$DOWN" ] || { echo "$DOWN" >&2; exit 1; } ;;
@@ -65,6 +70,19 @@ func TestCheckSaysWhatIsMissing(t *testing.T) {
 	fails(Config{}, "install Docker or Podman")
 	t.Setenv(providerVariable, "podmen")
 	fails(Config{}, `did you mean "podman"`)
+}
+
+func TestPodmanUnderDockersNameIsPodman(t *testing.T) {
+	useFakeEngine(t, podman)
+	if err := os.Symlink("podman", filepath.Join(os.Getenv("PATH"), "docker")); err != nil {
+		t.Fatal(err)
+	}
+	for persona, want := range map[string]string{"": "docker", "podman": "podman"} {
+		t.Setenv("PERSONA", persona)
+		if name, err := Check(t.Context(), Config{}); name != want || err != nil {
+			t.Errorf("got %q, %v; want %s", name, err, want)
+		}
+	}
 }
 
 func TestAFailedPullLeavesNothing(t *testing.T) {

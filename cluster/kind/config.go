@@ -14,10 +14,10 @@ import (
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 )
 
-// The releases that are installed by default. They are those that hack/tools pins.
+// The releases that are installed by default. They are those that the simulator models.
 const (
 	v0Version = "0.46.0"
-	v1Version = "1.5.1"
+	v1Version = "1.11.0"
 
 	v0Release = "https://github.com/operator-framework/operator-lifecycle-manager/releases/download/v" + v0Version
 	v1Release = "https://github.com/operator-framework/operator-controller/releases/download/v" + v1Version

@@ -20,7 +20,7 @@ func TestTheDefaultPlanIsWhatIsPublished(t *testing.T) {
 		"OLM v0 manifests: " + v0 + "crds.yaml, " + v0 + "olm.yaml",
 		"olm image: as in the manifests",
 		"opm image: quay.io/operator-framework/opm:v1.73.0",
-		"OLM v1 manifests: https://github.com/operator-framework/operator-controller/releases/download/v1.5.1/operator-controller.yaml",
+		"OLM v1 manifests: https://github.com/operator-framework/operator-controller/releases/download/v1.11.0/operator-controller.yaml",
 		"operator-controller image: as in the manifests",
 		"catalogd image: as in the manifests",
 	}
@@ -29,15 +29,15 @@ func TestTheDefaultPlanIsWhatIsPublished(t *testing.T) {
 	}
 }
 
-func TestTheDefaultsAreTheReleasesThatAreCompared(t *testing.T) {
+func TestTheDefaultsAreTheReleasesThatAreModelled(t *testing.T) {
 	for _, pin := range []struct{ module, requirement string }{
-		{"olmv0", "operator-lifecycle-manager v" + v0Version},
-		{"olmv0", "operator-registry v" + pods.VersionOf(pods.OPMImage)},
-		{"olmv1", "operator-controller v" + v1Version},
+		{"hack/tools/olmv0", "operator-lifecycle-manager v" + v0Version},
+		{"hack/tools/olmv0", "operator-registry v" + pods.VersionOf(pods.OPMImage)},
+		{".", "operator-controller v" + v1Version},
 	} {
-		text, err := os.ReadFile(filepath.Join(testenv.Root(t), "hack", "tools", pin.module, "go.mod"))
+		text, err := os.ReadFile(filepath.Join(testenv.Root(t), pin.module, "go.mod"))
 		if err != nil || !strings.Contains(string(text), pin.requirement) {
-			t.Errorf("hack/tools/%s does not require %s (%v)", pin.module, pin.requirement, err)
+			t.Errorf("the module in %s does not require %s (%v)", pin.module, pin.requirement, err)
 		}
 	}
 }
@@ -53,7 +53,7 @@ func TestVersionFollowsTheOverrides(t *testing.T) {
 		config Config
 		want   string
 	}{
-		{Config{}, "1.5.1"},
+		{Config{}, "1.11.0"},
 		{Config{OperatorControllerImage: "localhost:5000/oc:v1.7.2"}, "1.7.2"},
 		{Config{OperatorControllerImage: "oc:dev"}, ""},
 		{Config{V1Manifests: []string{manifest}}, "1.9.0"},

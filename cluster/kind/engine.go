@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	kindcluster "sigs.k8s.io/kind/pkg/cluster"
 	kindexec "sigs.k8s.io/kind/pkg/exec"
 
@@ -29,6 +32,8 @@ const (
 
 // findEngine returns the first engine that answers. kind's own detection is content with a client.
 func findEngine(ctx context.Context) (engine, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
 	candidates := []engine{docker, podman}
 	if name := os.Getenv(providerVariable); name != "" {
 		chosen, err := suggest.Pick("container engine", name, candidates)
@@ -36,9 +41,9 @@ func findEngine(ctx context.Context) (engine, error) {
 			return "", fmt.Errorf("%s: %w", providerVariable, err)
 		}
 		candidates = []engine{chosen}
+	} else {
+		candidates = slices.DeleteFunc(candidates, func(e engine) bool { return !e.isItself(ctx) })
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
 	var silent []error
 	for _, e := range candidates {
 		err := e.run(ctx, "ps", "--quiet")
@@ -52,6 +57,13 @@ func findEngine(ctx context.Context) (engine, error) {
 		return "", errors.New("no container engine is on the PATH; install Docker or Podman: https://kind.sigs.k8s.io/docs/user/quick-start")
 	}
 	return "", errors.Join(silent...)
+}
+
+// isItself is false for a command that is missing, or is another engine's under this name, as podman-docker installs.
+// Upstream: kind/pkg/cluster/internal/providers/docker/util.go, IsAvailable.
+func (e engine) isItself(ctx context.Context) bool {
+	version, err := exec.CommandContext(ctx, string(e), "-v").Output()
+	return err == nil && strings.HasPrefix(strings.ToLower(string(version)), string(e)+" version")
 }
 
 func (e engine) run(ctx context.Context, args ...string) error {
@@ -75,12 +87,15 @@ func (e engine) imageID(ctx context.Context, image string) string {
 	return strings.TrimSpace(string(id))
 }
 
-// save writes an image that the engine holds into a file, as an archive of Docker's.
-func (e engine) save(ctx context.Context, image, path string) error {
+// export returns an image that the engine holds, for one platform. It is read from a file at path, which must stay.
+func (e engine) export(ctx context.Context, image, path string) (v1.Image, error) {
 	if err := os.RemoveAll(path); err != nil { // Podman does not overwrite
-		return err
+		return nil, err
 	}
-	return e.run(ctx, "save", "--output", path, "--", image)
+	if err := e.run(ctx, "save", "--output", path, "--", image); err != nil {
+		return nil, err
+	}
+	return tarball.ImageFromPath(path, nil)
 }
 
 func (e engine) provider() *kindcluster.Provider {

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
 	"slices"
 
+	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"k8s.io/client-go/rest"
@@ -95,10 +97,11 @@ func (n *node) open(ctx context.Context, options cluster.Options) (*pods.Scenari
 			return nil, fmt.Errorf("reading the opm image: %w", err)
 		}
 	}
-	return olm.Open(ctx, pods.Supply{Repository: n.registryHost, OPM: n.opm, Deliver: func(_ context.Context, all []images.Image) error {
+	offer := func(_ context.Context, all []images.Image) error {
 		n.registry.Add(all...)
 		return nil
-	}}, options.Platform)
+	}
+	return olm.Open(ctx, pods.Setting{Repository: n.registryHost, OPM: n.opm, Deliver: offer, Imitated: options.Platform, NoCertManager: true})
 }
 
 func (n *node) opmBase(ctx context.Context, olm *pods.Installation) (v1.Image, error) {
@@ -106,10 +109,7 @@ func (n *node) opmBase(ctx context.Context, olm *pods.Installation) (v1.Image, e
 	if !n.engine.holds(ctx, image) {
 		return olm.PullOPM(ctx, image)
 	}
-	if err := n.engine.save(ctx, image, path); err != nil {
-		return nil, err
-	}
-	return tarball.ImageFromPath(path, nil)
+	return n.engine.export(ctx, image, path)
 }
 
 // provide returns the cluster's OLM for an API, and installs it first if need be.
@@ -162,16 +162,21 @@ func (n *node) install(ctx context.Context, api cluster.API) error {
 	return release.Apply(ctx, n.client, objects)
 }
 
+// load writes the image's archive anew. Under containerd's image store, Docker's own lists platforms that were never
+// pulled, and the node refuses it. Podman's has "localhost/" before a short name, where the kubelet expects Docker Hub.
 func (n *node) load(ctx context.Context, image string) error {
-	path := n.claim.path("image.tar")
-	defer os.Remove(path)
-	if err := n.engine.save(ctx, image, path); err != nil {
-		return err
-	}
-	archive, err := os.Open(path)
+	reference, err := name.ParseReference(image)
 	if err != nil {
 		return err
 	}
+	path := n.claim.path("image.tar")
+	defer os.Remove(path)
+	exported, err := n.engine.export(ctx, image, path)
+	if err != nil {
+		return err
+	}
+	archive, writer := io.Pipe()
 	defer archive.Close()
+	go func() { writer.CloseWithError(tarball.Write(reference, exported, writer)) }()
 	return withOutput(nodeutils.LoadImageArchive(n.container, archive))
 }

@@ -13,10 +13,12 @@ import (
 	"os"
 	"path"
 	"runtime"
+	"strings"
 	"time"
 
 	"k8s.io/client-go/util/cert"
 	"sigs.k8s.io/kind/pkg/cluster/nodeutils"
+	kindexec "sigs.k8s.io/kind/pkg/exec"
 )
 
 // The registry runs in this process. The kubelet and OLM's pods reach it at a port of the node, which systemd relays
@@ -33,18 +35,28 @@ const (
 type route struct {
 	network, address string
 	// target is how the node calls the listener.
-	target func(net.Listener) string
+	target func(context.Context, net.Listener) (string, error)
 }
 
 func (n *node) routes() []route {
-	// Engines that run in a virtual machine forward these names to the host's loopback interface.
-	host := map[engine]string{docker: "host.docker.internal", podman: "host.containers.internal"}[n.engine]
-	loopback := route{"tcp", "127.0.0.1:0", func(l net.Listener) string { return fmt.Sprintf("%s:%d", host, l.Addr().(*net.TCPAddr).Port) }}
+	loopback := route{"tcp4", "127.0.0.1:0", n.loopbackTarget}
 	if runtime.GOOS != "linux" {
 		return []route{loopback}
 	}
-	socket := route{"unix", n.claim.path(path.Join(sharedDir, socketFile)), func(net.Listener) string { return path.Join(sharedMount, socketFile) }}
-	return []route{socket, loopback}
+	mounted := func(context.Context, net.Listener) (string, error) { return path.Join(sharedMount, socketFile), nil }
+	return []route{{"unix", n.claim.path(path.Join(sharedDir, socketFile)), mounted}, loopback}
+}
+
+// loopbackTarget is for an engine that runs in a virtual machine, and forwards a name to the host's loopback interface.
+// The relay gets an address, since in kind's network that name resolves to IPv6 first, where nothing listens.
+func (n *node) loopbackTarget(ctx context.Context, listener net.Listener) (string, error) {
+	host := map[engine]string{docker: "host.docker.internal", podman: "host.containers.internal"}[n.engine]
+	said, err := kindexec.Output(n.container.CommandContext(ctx, "getent", "ahostsv4", host))
+	words := strings.Fields(string(said))
+	if err != nil || len(words) == 0 {
+		return "", fmt.Errorf("the node finds no IPv4 address for %s", host)
+	}
+	return fmt.Sprintf("%s:%d", words[0], listener.Addr().(*net.TCPAddr).Port), nil
 }
 
 // trustRegistry makes the registry's certificate, and has containerd trust it.
@@ -78,7 +90,7 @@ func (n *node) serve(ctx context.Context, handler http.Handler) error {
 		listener, err := net.Listen(r.network, r.address)
 		if err == nil {
 			go func() { _ = n.server.ServeTLS(listener, "", "") }()
-			if err = n.relayTo(ctx, r.target(listener)); err == nil {
+			if err = n.relayBy(ctx, r, listener); err == nil {
 				return nil
 			}
 			_ = listener.Close()
@@ -88,7 +100,11 @@ func (n *node) serve(ctx context.Context, handler http.Handler) error {
 	return cmp.Or(ctx.Err(), fmt.Errorf("the node cannot reach the registry in this process:\n%w", errors.Join(failures...)))
 }
 
-func (n *node) relayTo(ctx context.Context, target string) error {
+func (n *node) relayBy(ctx context.Context, r route, listener net.Listener) error {
+	target, err := r.target(ctx, listener)
+	if err != nil {
+		return err
+	}
 	for kind, text := range relayUnits(target) {
 		if err := nodeutils.WriteFile(n.container, "/etc/systemd/system/"+relayUnit+kind, text); err != nil {
 			return withOutput(err)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // for "auth-provider: oidc", as in kubectl
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -21,7 +22,6 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/cluster/live"
-	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -36,6 +36,9 @@ type Config struct {
 	Registry string
 	// OPMImage is the base of OLM v0's catalog images. The default is the published one.
 	OPMImage string
+	// AllowWebhooks leaves bundles' webhooks and API services as they are. Nothing answers them, so they can block
+	// requests that are not the scenario's.
+	AllowWebhooks bool
 }
 
 // Backend runs one scenario at a time, since catalogs and CRDs are cluster-wide.
@@ -103,7 +106,7 @@ func (b *Backend) Open(ctx context.Context, options cluster.Options) (cluster.Cl
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	opened, err := b.open(ctx, options.API)
+	opened, err := b.open(ctx, options)
 	if err != nil {
 		<-b.turn
 		return nil, err
@@ -111,21 +114,21 @@ func (b *Backend) Open(ctx context.Context, options cluster.Options) (cluster.Cl
 	return &scenario{Scenario: opened, backend: b}, nil
 }
 
-func (b *Backend) open(ctx context.Context, api cluster.API) (*pods.Scenario, error) {
+func (b *Backend) open(ctx context.Context, options cluster.Options) (*pods.Scenario, error) {
 	if b.soiled != nil {
 		return nil, fmt.Errorf("the cluster still holds objects of an earlier scenario: %w", b.soiled)
 	}
-	olm, err := b.find(ctx, api)
+	olm, err := b.find(ctx, options.API)
 	if err != nil {
 		return nil, err
 	}
-	if api == cluster.V0 && b.opm == nil {
+	if options.API == cluster.V0 && b.opm == nil {
 		if b.opm, err = olm.PullOPM(ctx, cmp.Or(b.config.OPMImage, pods.OPMImage)); err != nil {
 			return nil, err
 		}
 	}
 	push := func(ctx context.Context, all []images.Image) error { return images.Push(ctx, all) }
-	return olm.Open(ctx, pods.Supply{Repository: b.config.Registry, OPM: b.opm, Deliver: push}, platform.Platform{})
+	return olm.Open(ctx, pods.Setting{Repository: b.config.Registry, OPM: b.opm, Deliver: push, Shared: !b.config.AllowWebhooks, Warn: options.Warn})
 }
 
 func (b *Backend) find(ctx context.Context, api cluster.API) (_ *pods.Installation, err error) {

@@ -1,6 +1,7 @@
 package kubeconfig
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -100,5 +101,28 @@ func TestOLMIsFoundOnTheNamedContext(t *testing.T) {
 	}
 	if calls.Load() > 0 {
 		t.Error("the current context was called")
+	}
+}
+
+func TestAnOIDCLoginIsUsed(t *testing.T) {
+	token := "e30." + base64.RawURLEncoding.EncodeToString([]byte(`{"exp": 99999999999}`)) + ".signature"
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+token {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, `{"items": []}`)
+	}))
+	defer server.Close()
+	path := filepath.Join(t.TempDir(), "config")
+	must(0, os.WriteFile(path, fmt.Appendf(nil, `
+current-context: c
+clusters: [{name: c, cluster: {server: %q, insecure-skip-tls-verify: true}}]
+contexts: [{name: c, context: {cluster: c, user: u}}]
+users: [{name: u, user: {auth-provider: {name: oidc, config: {idp-issuer-url: %[1]q, client-id: kube, id-token: %q}}}}]
+`, server.URL, token), 0o600))
+	if _, err := must(New(Config{Path: path, Registry: "registry.invalid"})).OLMVersion(t.Context(), cluster.V0); !strings.Contains(fmt.Sprint(err), "has no OLM v0") {
+		t.Errorf("got %v, want the cluster's answer", err)
 	}
 }

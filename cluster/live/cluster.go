@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -43,6 +44,8 @@ type Cluster struct {
 	lastApplied map[object.Ref][]byte
 	published   []cluster.Source
 	nudges      int
+	// issuesCertificates says that the harness stands in for cert-manager.
+	issuesCertificates bool
 	// closing says that only removals are waited for.
 	closing bool
 }
@@ -196,7 +199,7 @@ func byName(a, b metav1.Object) int {
 // Publish implements cluster.Cluster. It returns once OLM has taken note of every source.
 func (c *Cluster) Publish(ctx context.Context, sources ...cluster.Source) error {
 	for _, source := range sources {
-		if err := c.standInForCatalog(ctx, source); err != nil {
+		if err := errors.Join(c.standInForCatalog(ctx, source), c.standInForCertManager(ctx, source)); err != nil {
 			return err
 		}
 	}

@@ -24,6 +24,8 @@ type Config struct {
 	// Imitated is a platform that the cluster is not, and for whose further APIs CRDs stand in.
 	Imitated platform.Platform
 	Host     Host
+	// NoCertManager says that the cluster lacks cert-manager, and that the harness is to do its work for OLM v1.
+	NoCertManager bool
 	// Pulse, if set, tells what OLM's programs are doing, or that one has died. With it, settling ends as soon as
 	// they are idle. Without it, settling needs some seconds in which nothing changes.
 	Pulse func() (Pulse, error)

@@ -129,8 +129,8 @@ func (*olmV1) awaited(obj object.Object) string {
 // nudge touches the extensions that are retrying. After a publication it touches all, because a new priority or
 // label does not wake a healthy one.
 func (o *olmV1) nudge(ctx context.Context, hurrying bool) error {
-	if hurrying {
-		return nil
+	if err := o.issueCertificates(ctx); err != nil || hurrying {
+		return err
 	}
 	for _, obj := range o.journal.ofKind(object.ClusterExtension) {
 		extension := obj.(*ocv1.ClusterExtension)

@@ -97,6 +97,8 @@ func (f *clusterFlags) addTo(flags *pflag.FlagSet) {
 	flags.StringVar(&f.kubeconfig.Path, "kubeconfig", "", usage("kubeconfig", "file that names the cluster", "kubeconfig"))
 	flags.StringVar(&f.kubeconfig.Context, "context", "", usage("context", "context that names the cluster", "kubeconfig"))
 	flags.StringVar(&f.kubeconfig.Registry, "registry", "", usage("registry", "repository to push images to, from which the cluster can pull", "kubeconfig"))
+	flags.BoolVar(&f.kubeconfig.AllowWebhooks, "allow-webhooks", false,
+		usage("allow-webhooks", "leave bundles' webhooks and API services as they are, though they can block other people's requests", "kubeconfig"))
 }
 
 func variableFor(flag string) string {

@@ -20,23 +20,38 @@ import (
 // OPMImage is the published image that serves OLM v0's catalogs by default.
 const OPMImage = "quay.io/operator-framework/opm:v1.73.0"
 
-// Supply says how images get to a cluster.
-type Supply struct {
+// Setting says how images get to a cluster, and what a scenario may do there.
+type Setting struct {
 	// Repository starts every reference.
 	Repository string
 	// OPM is the base of catalog images, which only OLM v0 needs.
 	OPM v1.Image
 	// Deliver makes images available at their references.
 	Deliver func(context.Context, []images.Image) error
+	// Imitated and NoCertManager are as in live.Config.
+	Imitated      platform.Platform
+	NoCertManager bool
+	// Shared says that other people use the cluster, whose requests an idle operator must not hold up.
+	Shared bool
+	// Warn, if set, is told what was changed for their sake.
+	Warn func(message string)
 }
 
-// Open starts a scenario. CRDs stand in for the further APIs of the imitated platform.
-func (o *Installation) Open(ctx context.Context, supply Supply, imitated platform.Platform) (*Scenario, error) {
-	h := &host{olm: o, builder: images.Builder{Repository: supply.Repository}, deliver: supply.Deliver, began: time.Now()}
-	if o.api == cluster.V0 {
-		h.builder.Base, h.builder.CSVAnnotations = supply.OPM, live.OriginAnnotations
+// Open starts a scenario.
+func (o *Installation) Open(ctx context.Context, setting Setting) (_ *Scenario, err error) {
+	h := &host{olm: o, deliver: setting.Deliver, began: time.Now()}
+	h.builder = images.Builder{Repository: setting.Repository, IgnoreWebhookFailures: setting.Shared}
+	if setting.Shared {
+		if h.guard, err = newGuard(ctx, o.rest, setting.Warn); err != nil {
+			return nil, err
+		}
 	}
-	opened, err := live.Open(ctx, live.Config{API: o.api, REST: o.rest, CatalogNamespace: o.CatalogNamespace, Imitated: imitated, Host: h})
+	if o.api == cluster.V0 {
+		h.builder.Base, h.builder.CSVAnnotations = setting.OPM, live.OriginAnnotations
+	}
+	opened, err := live.Open(ctx, live.Config{
+		API: o.api, REST: o.rest, CatalogNamespace: o.CatalogNamespace, Imitated: setting.Imitated, NoCertManager: setting.NoCertManager, Host: h,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -65,12 +80,19 @@ type host struct {
 	builder images.Builder
 	deliver func(context.Context, []images.Image) error
 	began   time.Time
+	// guard is set on a shared cluster.
+	guard *guard
 }
 
 func (h *host) Serve(ctx context.Context, source cluster.Source) (_ live.Endpoint, err error) {
 	content := source.Content
 	if source.Reach == cluster.Unreachable {
 		if content, err = unlistable(); err != nil {
+			return live.Endpoint{}, err
+		}
+	}
+	if h.guard != nil {
+		if err := h.guard.check(source.Name, content); err != nil {
 			return live.Endpoint{}, err
 		}
 	}

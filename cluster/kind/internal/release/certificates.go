@@ -2,18 +2,14 @@ package release
 
 import (
 	"encoding/base64"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/util/cert"
 
+	"github.com/olmspec/olmspec/cluster/internal/certmanager"
 	"github.com/olmspec/olmspec/internal/object"
 )
-
-const certManagerGroup = "cert-manager.io"
 
 // issueCertificates replaces cert-manager's objects by the Secrets that it would make, and fills in the webhooks'
 // authorities. OLM v1 pulls images with the authorities in its own Secrets, so each Secret trusts the registry too.
@@ -22,13 +18,11 @@ func issueCertificates(objects []*unstructured.Unstructured, registry []byte) ([
 	var secrets []*corev1.Secret
 	var others []*unstructured.Unstructured
 	for _, obj := range objects {
-		if obj.GroupVersionKind().Group != certManagerGroup {
+		if obj.GroupVersionKind().Group != certmanager.Group {
 			others = append(others, obj)
-		} else if names, _, _ := unstructured.NestedStringSlice(obj.Object, "spec", "dnsNames"); len(names) > 0 {
-			secret, err := secretFor(obj, names)
-			if err != nil {
-				return nil, fmt.Errorf("issuing certificate %q: %w", obj.GetName(), err)
-			}
+		} else if secret, err := certmanager.SecretFor(obj); err != nil {
+			return nil, err
+		} else if secret != nil {
 			secrets, trusted = append(secrets, secret), append(trusted, secret.Data[corev1.TLSCertKey]...)
 		}
 	}
@@ -49,20 +43,9 @@ func issueCertificates(objects []*unstructured.Unstructured, registry []byte) ([
 	return others, nil
 }
 
-func secretFor(certificate *unstructured.Unstructured, names []string) (*corev1.Secret, error) {
-	chain, key, err := cert.GenerateSelfSignedCertKey(names[0], nil, names[1:])
-	name, _, _ := unstructured.NestedString(certificate.Object, "spec", "secretName")
-	return &corev1.Secret{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: certificate.GetNamespace(), Name: name},
-		Type:       corev1.SecretTypeTLS,
-		Data:       map[string][]byte{corev1.TLSCertKey: chain, corev1.TLSPrivateKeyKey: key},
-	}, err
-}
-
 func injectAuthorities(obj *unstructured.Unstructured, trusted []byte) {
 	annotations := obj.GetAnnotations()
-	if annotations[certManagerGroup+"/inject-ca-from"] == "" && annotations[certManagerGroup+"/inject-ca-from-secret"] == "" {
+	if annotations[certmanager.Group+"/inject-ca-from"] == "" && annotations[certmanager.Group+"/inject-ca-from-secret"] == "" {
 		return
 	}
 	webhooks, _ := obj.Object["webhooks"].([]any)

@@ -112,7 +112,7 @@ func TestV1ReleaseNeedsNoCertManager(t *testing.T) {
 	adapted := must(Adapt(objects, Edits{CatalogdImage: "mine:dev", RegistryCertificate: registry}))
 	var webhookAuthorities []byte
 	for _, obj := range adapted {
-		if obj.GetKind() == "" || obj.GroupVersionKind().Group == certManagerGroup {
+		if obj.GetKind() == "" || obj.GroupVersionKind().Group == "cert-manager.io" {
 			t.Errorf("%s %q cannot be applied", obj.GroupVersionKind(), obj.GetName())
 		}
 		if webhooks, _, _ := unstructured.NestedSlice(obj.Object, "webhooks"); len(webhooks) > 0 {
