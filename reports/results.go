@@ -120,6 +120,8 @@ type Failure struct {
 	Step    string `json:"step,omitempty"`
 	Backend string `json:"backend,omitempty"`
 	Message string `json:"message"`
+	// Hints are the steps that Message offers in place of the failing one, without a keyword.
+	Hints []string `json:"hints,omitempty"`
 	// Expected and Found are lines of text to be compared, where the failure has two sides.
 	Expected []string `json:"expected,omitempty"`
 	Found    []string `json:"found,omitempty"`

@@ -31,6 +31,9 @@ func stepFailure(step *feature.Step, err error) *reports.Failure {
 	if mismatch, ok := errors.AsType[*steps.Mismatch](err); ok {
 		failure.Cause, failure.Expected, failure.Found = reports.FalseClaim, mismatch.Expected, mismatch.Found
 	}
+	if hinted, ok := errors.AsType[*steps.Hinted](err); ok {
+		failure.Hints = hinted.Hints
+	}
 	if errors.Is(err, steps.ErrUndefined) {
 		failure.Cause = reports.UndefinedStep
 	}

@@ -30,7 +30,7 @@ func (p *plan) faultsOf(c *testCase) []*reports.Failure {
 			asserts = asserts || (written.Outcome() && !written.Background)
 		default:
 			asserts = asserts || written.Outcome()
-			faults = append(faults, stepFailure(written, p.vocabulary.Undefined(written.Text)))
+			faults = append(faults, stepFailure(written, p.vocabulary.UndefinedIn(p.settingOf(c), written.Input)))
 		}
 	}
 	if first := slices.IndexFunc(c.Steps, p.repeats); first >= 0 {

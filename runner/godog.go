@@ -72,7 +72,7 @@ func (s *schedule) register(sc *godog.ScenarioContext, trials []*trial) {
 	sc.StepContext().After(func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
 		t := trialOf(ctx)
 		if status == godog.StepUndefined && !t.over {
-			err = s.vocabulary.Undefined(t.step().Text)
+			err = s.vocabulary.UndefinedIn(s.settingOf(t.testCase), t.step().Input)
 		}
 		if status != godog.StepPassed && err == nil {
 			err = errors.New("the step was skipped, which cannot count as a pass")

@@ -37,7 +37,7 @@ func Lint(ctx context.Context, options Options) (scenarios int, faults []string,
 // Check finds the faults and warnings of the selected scenarios, but does not judge their claims. It uses no cluster
 // and pulls no image. An error means that the options are unusable.
 func Check(ctx context.Context, options Options) (Checked, error) {
-	vocabulary, err := steps.Dialect(options.Dialect)
+	vocabulary, err := options.vocabulary()
 	if err != nil {
 		return Checked{}, err
 	}
@@ -61,7 +61,7 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 		}
 		warnings = append(warnings, p.warningsOf(c, fromSteps)...)
 		for _, failure := range failures {
-			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: errors.New(failure.Message)})
+			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: &steps.Hinted{Err: errors.New(failure.Message), Hints: failure.Hints}})
 		}
 	}
 	return Checked{

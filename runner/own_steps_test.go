@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -39,6 +40,26 @@ func TestOwnStepsGetArgumentsWithVariablesExpanded(t *testing.T) {
 		sc.Step(`^I note "(.*)":$`, func(text string, table *godog.Table) { got = []string{text, table.Rows[0].Cells[0].Value} })
 	}})
 	if strings.Join(got, " ") != "olmspec-main olmspec-other" {
+		t.Errorf("the step got %v", got)
+	}
+}
+
+func TestAnOwnStepKeepsATextThatCouldBeReworded(t *testing.T) {
+	var got []string
+	runtest.MustPass(t, `Feature: f
+Scenario: s
+Given the catalog "main" with the following bundles:
+| package | version |
+| app     | 1.0.0   |
+When I subscribe to the "app" operator
+Then "other" should be installed at "9.0.0"
+And the operator "app" must be installed at "v1.0.0"`, runner.Options{Steps: func(sc *godog.ScenarioContext) {
+		sc.Step(`^"([^"]*)" should be installed at "(.*)"$`, func(ctx context.Context, name, version string) error {
+			got = []string{name, version}
+			return runner.Do(ctx, `the resolution should succeed`)
+		})
+	}})
+	if strings.Join(got, " ") != "other 9.0.0" {
 		t.Errorf("the step got %v", got)
 	}
 }

@@ -89,7 +89,7 @@ func (c *testCase) stepAtFault(i int, err error) *feature.Step {
 }
 
 func newPlan(ctx context.Context, options Options) (*plan, error) {
-	vocabulary, err := steps.Dialect(options.Dialect)
+	vocabulary, err := options.vocabulary()
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func (t *trial) beginStep(ctx context.Context, blank *godog.Step) error {
 	}
 	t.began = time.Now()
 	step := t.step()
-	blank.Text, t.log.line = step.Text, step.Line
+	blank.Text, t.log.line = t.tally.plan.vocabulary.Wording(step.Text), step.Line
 	if t.tally.plan.vocabulary.Match(step.Text) != nil {
 		return nil
 	}

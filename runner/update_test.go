@@ -114,3 +114,10 @@ func TestUpdateLeavesAFileThatChangedMeanwhile(t *testing.T) {
 		t.Errorf("error %v, log %q, and the file is now:\n%s", err, log.String(), text)
 	}
 }
+
+func TestUpdateKeepsTheAuthorsWording(t *testing.T) {
+	const start = twoProviders + "Scenario: s\nWhen the user subscribes to 'first'\nThen the installed operators should be:\n| package |\n"
+	if rewritten, _ := update(t, start+"| gone    |\n", ""); rewritten != start+"| first   |\n" {
+		t.Errorf("the file is now:\n%s", rewritten)
+	}
+}

@@ -94,7 +94,7 @@ func (c *call) packageMeantBy(name string) string {
 // isNamedElsewhere finds a package that a later step brings in.
 func (c *call) isNamedElsewhere(name string) bool {
 	return slices.ContainsFunc(c.Script, func(input Input) bool {
-		return (input.Text != c.text && strings.Contains(input.Text, `"`+name+`"`)) ||
+		return (c.step.vocabulary.Wording(input.Text) != c.text && strings.Contains(input.Text, `"`+name+`"`)) ||
 			slices.Contains(slices.Concat(input.Table...), name) ||
 			(input.DocString != nil && strings.Contains(*input.DocString, name))
 	})

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/grammar"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -20,6 +21,8 @@ type Input struct {
 	DocString *string
 	// Block is the line of the When that this step is, or follows on from with And. It is 0 for any other step.
 	Block int
+	// UnderThen says that the step is a Then, or follows on from one.
+	UnderThen bool
 	// Values fill the user's own variables.
 	Values Values
 	// Start is the version that "every version" stands for in this run of the scenario.
@@ -88,7 +91,7 @@ func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, er
 	if err := s.checkAttachment(input); err != nil {
 		return nil, err
 	}
-	c := &call{step: s, text: input.Text, block: input.Block, start: input.Start, variables: input.Values}
+	c := &call{step: s, text: s.vocabulary.Wording(input.Text), block: input.Block, start: input.Start, variables: input.Values}
 	expand = input.Values.Before(expand)
 	// A message or a manifest may have a ${...} of its own, and so may a dialect.
 	expandAll := func(text string) (string, error) {
@@ -97,7 +100,10 @@ func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, er
 		}
 		return expand(text)
 	}
-	spans := s.pattern.FindStringSubmatchIndex(input.Text)
+	spans := s.pattern.FindStringSubmatchIndex(c.text)
+	if spans == nil {
+		return nil, s.vocabulary.Undefined(input.Text)
+	}
 	for i, name := range s.pattern.SubexpNames() {
 		if name == "" || spans[2*i] < 0 {
 			continue
@@ -106,8 +112,8 @@ func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, er
 		if name == "TEXT" || name == "M" {
 			read = expand
 		}
-		value, err := read(strings.ReplaceAll(input.Text[spans[2*i]:spans[2*i+1]], `\"`, `"`))
-		if err == nil {
+		value, err := read(strings.ReplaceAll(c.text[spans[2*i]:spans[2*i+1]], `\"`, `"`))
+		if value = plainArgument(name, value); err == nil {
 			err = s.checkArgument(name, value)
 		}
 		if err != nil {
@@ -125,6 +131,7 @@ func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, er
 		}
 		c.rows = append(c.rows, row)
 	}
+	plainCells(c.rows)
 	if input.DocString != nil {
 		c.doc, err = expand(*input.DocString)
 	}
@@ -151,7 +158,7 @@ func (s *Step) checkAttachment(input Input) error {
 func (s *Step) checkArgument(name, value string) error {
 	switch name {
 	case "V", "OLD":
-		if s.starts && value == everyVersion {
+		if s.starts && value == everyVersion || grammar.IsBundleName(value) {
 			return nil
 		}
 		return checkVersionOrSymbol(value)

@@ -179,7 +179,7 @@ func TestABadStepFailsItsScenarioWithLineAndCause(t *testing.T) {
 		// The line at fault starts with a caret.
 		steps, want string
 	}{
-		{"v0", `^When I subscibe to "app"`, `undefined step; the nearest is: I subscribe to "P"`},
+		{"v0", `^When I subscibe to "app"`, `undefined step; the nearest is: I subscribe to "app"`},
 		{"v0", `^When I subscribe to “app”`, "curly quotes"},
 		{"v0", `^When I subscribe to  "app"`, "several spaces"},
 		{"v1", `^Then ClusterObjectSet "app" does not exist`, "experimental feature set"},

@@ -9,7 +9,7 @@ import (
 
 // Check finds the faults that show in the step alone: its API, its arguments, and whether it has its table.
 func (s *Step) Check(api cluster.API, input Input) error {
-	if err := s.checkAPI(api); err != nil {
+	if err := s.checkUse(api, input); err != nil {
 		return err
 	}
 	_, err := s.bind(input, func(text string) (string, error) { return variable.ReplaceAllString(text, "0.0.0"), nil })

@@ -4,7 +4,6 @@
 package steps
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +22,8 @@ type Step struct {
 	// Example is Gherkin that passes after ExampleBackground, under the first of APIs.
 	Example string
 	APIs    []cluster.API
+
+	vocabulary *Vocabulary
 
 	role  role
 	takes attachment
@@ -78,7 +79,7 @@ var (
 	extensionAPIs = []cluster.API{cluster.V1, cluster.April2023, cluster.October2023}
 )
 
-// Pattern matches the step's text.
+// Pattern matches the step's text in the exact words of its phrase. Vocabulary.Wording puts a text into those.
 func (s *Step) Pattern() *regexp.Regexp { return s.pattern }
 
 // Asserts reports whether the step is an assertion.
@@ -87,14 +88,6 @@ func (s *Step) Asserts() bool { return s.role == assertion }
 // TakesMessage reports whether one of the step's arguments is free text.
 func (s *Step) TakesMessage() bool {
 	return s.pattern.SubexpIndex("TEXT") >= 0 || s.pattern.SubexpIndex("M") >= 0
-}
-
-func (s *Step) checkAPI(api cluster.API) error {
-	if slices.Contains(s.APIs, api) {
-		return nil
-	}
-	tags := each(s.APIs, func(known cluster.API) string { return "@olm:" + string(known) })
-	return fmt.Errorf("this step has no meaning for @olm:%s; it is for %s", api, strings.Join(tags, ", "))
 }
 
 var phraseToken = regexp.MustCompile(`"[^"]*"| ?\[|\]|\b(?:N|KIND|SUBJECT)\b`)
@@ -131,8 +124,13 @@ func tokenPattern(token string) string {
 	if slices.Contains(versionArguments, name) {
 		return `(?:"(?P<` + name + `>[^"]*)"|(?P<` + name + `>` + strings.Join(symbolicVersions, "|") + `))`
 	}
-	if strings.ContainsAny(name, "|,") {
-		name = "CHOICE"
+	return `"(?P<` + argumentName(name) + `>[^"]*)"`
+}
+
+// argumentName is the name of a quoted placeholder's group in the pattern.
+func argumentName(placeholder string) string {
+	if strings.ContainsAny(placeholder, "|,") {
+		return "CHOICE"
 	}
-	return `"(?P<` + name + `>[^"]*)"`
+	return placeholder
 }

@@ -42,6 +42,9 @@ func checkVersionOrSymbol(version string) error {
 
 // resolveSymbols puts a version in place of each symbolic one in the step's arguments and table.
 func (c *call) resolveSymbols() (err error) {
+	if err := c.resolveBundleNames(); err != nil {
+		return err
+	}
 	for i, a := range c.values {
 		switch {
 		case slices.Contains(versionArguments, a.name) && isSymbolic(a.value):

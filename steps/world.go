@@ -86,7 +86,7 @@ func NewWorld(ctx context.Context, c cluster.Cluster, setting Setting) (*World, 
 // Perform carries out one step. next is the step after it, or nil: catalog steps are published when their run
 // ends, and a loop or a rejection fails a step unless the next one asserts on it.
 func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step) error {
-	if err := step.checkAPI(w.API); err != nil {
+	if err := step.checkUse(w.API, input); err != nil {
 		return err
 	}
 	c, err := step.bind(input, w.expanderFor(step))

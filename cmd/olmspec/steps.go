@@ -65,7 +65,7 @@ func writeSteps(w io.Writer, list []*steps.Step) {
 
 func writeStepsPage(w io.Writer, list []*steps.Step) {
 	fmt.Fprintf(w, "<!-- Written by \"make docs\" from the declarations in steps/. -->\n# Steps\n\n"+
-		"`[...]` is an optional clause, and clauses come in the order shown. Any keyword (`Given`, `When`, `Then`, `And`, `But`) goes\n"+
+		"`[...]` is an optional clause, and [the wording may vary](wording.md). Any keyword (`Given`, `When`, `Then`, `And`, `But`) goes\n"+
 		"with any step. [Writing scenarios](scenarios.md) has the rules that all steps share. `olmspec steps WORD` searches this page.\n\n"+
 		"Each example passes under the first API listed, after this Background:\n\n```gherkin\n%s\n```\n", steps.ExampleBackground)
 	for i, step := range list {

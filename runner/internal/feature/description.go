@@ -143,7 +143,7 @@ var singleQuoted = regexp.MustCompile("(^| )['`]([^'`]*)['`]")
 func (r *reader) readsAsStep(text string, afterKeyword bool) bool {
 	text = singleQuoted.ReplaceAllString(text, `$1"$2"`)
 	if !afterKeyword || !strings.Contains(text, `"`) {
-		return r.vocabulary.Match(text) != nil
+		return r.vocabulary.MatchExactly(text) != nil
 	}
-	return r.vocabulary.Resembles(text)
+	return r.vocabulary.Resembles(text) || !strings.HasSuffix(text, ".") && r.vocabulary.Match(text) != nil
 }

@@ -83,7 +83,7 @@ func (r *reader) readSteps(written []*messages.Step, background bool) []Step {
 			block = lineOf(step.Location)
 		}
 		list[i] = Step{
-			Input:   steps.Input{Text: step.Text, Block: block},
+			Input:   steps.Input{Text: step.Text, Block: block, UnderThen: stepType == messages.PickleStepType_OUTCOME},
 			Keyword: strings.TrimSpace(step.Keyword), Line: lineOf(step.Location), Type: stepType, Background: background,
 		}
 		if step.DataTable != nil {

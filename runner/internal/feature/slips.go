@@ -49,7 +49,10 @@ func (r *reader) misspeltStep(line string) error {
 		word, rest = line[:space], strings.TrimSpace(line[space:])
 	}
 	keyword, _ := suggest.Nearest(strings.TrimSuffix(word, ":"), stepKeywords)
-	isStep := r.vocabulary.Match(rest) != nil || (keyword != "" && strings.Contains(rest, `"`) && r.vocabulary.Resembles(rest))
+	// Prose is full of loosely worded steps, so one counts only after what can hardly be other than a keyword.
+	isKeyword := keyword != "" && !slices.Contains([]string{"the", "an", "any"}, strings.ToLower(word))
+	isStep := r.vocabulary.MatchExactly(rest) != nil ||
+		keyword != "" && strings.Contains(rest, `"`) && (r.vocabulary.Resembles(rest) || isKeyword && r.vocabulary.Match(rest) != nil)
 	switch {
 	case isStep && word == keyword && strings.HasPrefix(line, word+" "):
 		return errors.New("this step is not under a Scenario: or Background: line, is indented with other than spaces and tabs, or is not in the file's language")
@@ -59,7 +62,7 @@ func (r *reader) misspeltStep(line string) error {
 		return fmt.Errorf("misspelt keyword %q (did you mean %q?)", word, keyword)
 	case isStep:
 		return fmt.Errorf("misspelt keyword %q (a step starts with Given, When, Then, And or But)", word)
-	case r.vocabulary.Match(line) != nil:
+	case r.vocabulary.MatchExactly(line) != nil:
 		return errors.New("this step has no keyword (Given, When, Then, And or But)")
 	}
 	for _, keyword := range stepKeywords {
