@@ -51,7 +51,7 @@ linters:
             {pkg: github.com/olmspec/olmspec/simulator, desc: *seam}]
         explain:
           list-mode: lax
-          files: ["${base-path}/explain/**", "${base-path}/internal/whatif/dryrun/**", "!$test"]
+          files: ["${base-path}/explain/**", "${base-path}/internal/whatif/dryrun/**", "${base-path}/internal/fleet/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report,
             &steps {pkg: github.com/olmspec/olmspec/steps, desc: *up}]
         whatif:
@@ -87,7 +87,7 @@ linters:
             &resolver {pkg: github.com/olmspec/olmspec/resolver, desc: *up}]
         internal:
           list-mode: lax
-          files: ["${base-path}/internal/**", "!**/internal/{command,report,whatif,scenario,problem,catalog}/**", "!$test"]
+          files: ["${base-path}/internal/**", "!**/internal/{command,fleet,report,whatif,scenario,problem,catalog}/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *resolver,
             &catalogs {pkg: github.com/olmspec/olmspec/catalogs, desc: *up},
             &catalog {pkg: github.com/olmspec/olmspec/internal/catalog, desc: *up}]

@@ -10,8 +10,8 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
-	"github.com/olmspec/olmspec/importer/internal/dump"
 	"github.com/olmspec/olmspec/importer/internal/scene"
+	"github.com/olmspec/olmspec/internal/dump"
 	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/reports"
 )

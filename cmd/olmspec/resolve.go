@@ -6,13 +6,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/olmspec/olmspec/internal/command"
-	"github.com/olmspec/olmspec/internal/whatif/dryrun"
+	"github.com/olmspec/olmspec/internal/fleet"
 )
 
 func resolveCommand() *cobra.Command {
-	var given dryrun.Arguments
+	var given command.Question
 	var catalogs catalogInput
-	var places, olms []string
+	var places []string
 	cmd := &cobra.Command{
 		Use:   "resolve",
 		Short: "Say what OLM would install or upgrade, and why, with no scenario and no cluster",
@@ -21,13 +21,15 @@ func resolveCommand() *cobra.Command {
 A bundle is written [NAME/]PACKAGE[:CHANNEL][@VERSION]. In --install, VERSION is where a Subscription
 starts on v0, and the extension's version range on v1.
 
-The exit code is 0 if all that was asked for resolves, 1 if something fails or is held back, and 2 for unusable input.`,
+The exit code is 0 if all that was asked for resolves, 1 if something fails or is held back, and 2 for unusable input
+or a namespace that could not be checked.`,
 		Example: `  olmspec resolve --catalog catalog/ --install app
   olmspec resolve --catalog catalog/ --installed app@4.0.1 --install app:lts --olm v0,v1
+  olmspec resolve --catalog catalog/ --file gitops/ --cluster 'dumps/*' --format markdown:ticket.md
   opm render IMAGE | olmspec resolve --catalog - --file subscriptions.yaml --format feature`,
 		Args: cobra.NoArgs,
 	}
-	withReports(cmd, command.Resolutions, func(cmd *cobra.Command, _ []string, _ *command.Outputs) (command.Report, error) {
+	withReports(cmd, command.Resolutions, func(cmd *cobra.Command, _ []string, outputs *command.Outputs) (command.Report, error) {
 		if len(places) == 0 {
 			return nil, errors.New("there is no catalog to resolve against; give one with --catalog PATH")
 		}
@@ -35,19 +37,21 @@ The exit code is 0 if all that was asked for resolves, 1 if something fails or i
 		if err != nil {
 			return nil, err
 		}
-		return command.Resolve(cmd.Context(), given, opened, olms)
+		given.Stdin = cmd.InOrStdin()
+		return command.Resolve(cmd.Context(), given, opened, outputs)
 	})
 	catalogs.addTo(cmd)
-	addPlatformFlag(cmd, &given.Platform, "what the cluster runs", "kubernetes:1.34")
+	addPlatformFlag(cmd, &given.Platform, "what the cluster runs", "what a dump shows, or else kubernetes:1.34")
 	flags := cmd.Flags()
 	flags.StringArrayVar(&places, "catalog", nil, "a CATALOG; repeatable")
 	flags.StringToIntVar(&given.Priorities, "priority", nil, "a catalog's priority, as NAME=N")
 	flags.StringArrayVar(&given.Install, "install", nil, "what to ask for, as [NAME/]PACKAGE[:CHANNEL][@VERSION]; repeatable")
-	flags.StringArrayVar(&given.Installed, "installed", nil, "what is there already, as [NAME/]PACKAGE[:CHANNEL]@VERSION; repeatable")
-	flags.StringArrayVarP(&given.Files, "file", "f", nil, "a file of Subscriptions, OperatorGroups, ClusterExtensions and CSVs; repeatable")
+	flags.StringArrayVar(&given.Installed, "installed", nil, "what is there already, as [CLUSTER=][NAME/]PACKAGE[:CHANNEL]@VERSION or a CSV's name; repeatable")
+	flags.StringArrayVarP(&given.Files, "file", "f", nil, "manifests, ACM policies or a dump, as a file, a folder, a kustomization or - for standard input; repeatable")
+	flags.StringArrayVar(&given.Clusters, "cluster", nil, fleet.ClusterHelp)
 	flags.StringArrayVar(&given.WhyNot, "why-not", nil, "also say why this is not the outcome, as [NAME/]PACKAGE[@VERSION]; repeatable")
-	flags.StringVarP(&given.Namespace, "namespace", "n", "", "the namespace to resolve in, which remedies' commands name (default the files')")
+	flags.StringVarP(&given.Namespace, "namespace", "n", "", "the only namespace to resolve, and that of all which names none (default the files')")
 	flags.BoolVar(&given.Manual, "manual", false, "give every Subscription manual approval, and count the approvals")
-	flags.StringSliceVar(&olms, "olm", nil, "v0, v1, or both as v0,v1 (default v0, or v1 for ClusterExtensions)")
+	flags.StringSliceVar(&given.OLMs, "olm", nil, "v0, v1, or both as v0,v1 (default v0, or v1 for ClusterExtensions)")
 	return cmd
 }

@@ -138,7 +138,7 @@ func TestResolveRefusesWhatItWouldPassOffAsHealthy(t *testing.T) {
 		subscription("saw", "", `status: {installedCSV: saw.v1.0.0, currentCSV: saw.v2.0.0, conditions: [{type: InstallPlanFailed, status: "True"}]}`):                        "has the condition InstallPlanFailed",
 		"{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: saw.v1.0.0}, spec: {version: 1.0.0}, status: {phase: Pending}}":            "is pending",
 		strings.Replace(operatorGroup("g", "prod", ""), "OperatorGroup", "operatorGroup", 1):                                                                                  `has no kind "operatorGroup"`,
-		subscription("saw", "", "") + strings.Replace(subscription("vise", "", ""), "name: vise, namespace", "name: saw, namespace", 1):                                       `two packages have the name "saw"`,
+		subscription("saw", "", "") + strings.Replace(subscription("vise", "", ""), "name: vise, namespace", "name: saw, namespace", 1):                                       `Subscription "saw" is also at in.yaml:2, and differs`,
 		strings.TrimSuffix(extension("", ""), "}") + `, status: {conditions: [{type: Progressing, status: "True", reason: Retrying, message: "error for resolved bundle"}]}}`: "could not install its bundle",
 	} {
 		inFolderWith(t, "shop.json", catalog, "in.yaml", file)

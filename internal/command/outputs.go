@@ -129,6 +129,11 @@ func isDocumentOnStdout(o reports.Output) bool {
 	return o.File == "" && o.Format != "text" && o.Format != "github"
 }
 
+// Has says whether a format was asked for.
+func (o *Outputs) Has(format string) bool {
+	return slices.ContainsFunc(o.list, func(output reports.Output) bool { return output.Format == format })
+}
+
 // TakeStdout says that nothing but a report may go to standard output.
 func (o *Outputs) TakeStdout() bool { return slices.ContainsFunc(o.list, isDocumentOnStdout) }
 

@@ -5,46 +5,70 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/fleet"
 	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/report/diagram"
 	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/internal/report/ticket"
 	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 	"github.com/olmspec/olmspec/reports"
 )
 
-// Resolve says what each of the named APIs would do. With none named, the input decides.
-func Resolve(ctx context.Context, given dryrun.Arguments, opened []source.Opened, olms []string) (Report, error) {
-	input, err := given.Read(opened)
+// Question is what "olmspec resolve" is asked.
+type Question struct {
+	fleet.Given
+	// OLMs name the APIs. With none named, the input decides.
+	OLMs []string
+}
+
+// Resolve says what each API would do in each namespace of each cluster.
+func Resolve(ctx context.Context, q Question, opened []source.Opened, outputs *Outputs) (Report, error) {
+	f, err := q.Read(ctx, opened)
 	if err != nil {
 		return nil, err
 	}
-	if len(olms) == 0 {
-		olms = []string{string(input.API)}
+	options := fleet.Options{Remember: outputs.Has("feature")}
+	if len(q.OLMs) > 0 {
+		if options.APIs, err = report.ParseAPIs(q.OLMs); err != nil {
+			return nil, err
+		}
 	}
-	apis, err := report.ParseAPIs(olms)
+	resolution, err := f.Resolve(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	played, err := input.Run(ctx, apis)
-	if err != nil {
+	if err = fleet.Unanswered(f, resolution.Answers); err != nil && f.Only() != nil {
 		return nil, err
 	}
-	outcomes := &report.Outcomes{Title: "olmspec resolve", Asked: Asked(ctx, apis, opened), Warnings: warningsOf(opened)}
-	outcomes.Asked.Platforms = []string{input.Platform.String()}
-	var headings []string
-	for i, o := range played.Outcomes {
-		outcomes.Each = append(outcomes.Each, outcomeOf(o))
-		headings = append(headings, outcomes.Each[i].Heading)
+	var played []*dryrun.Outcome
+	var apis []cluster.API
+	for _, n := range f.Namespaces {
+		for _, o := range resolution.Answers[n].Value.Each {
+			if played = append(played, o); !slices.Contains(apis, o.OLM) {
+				apis = append(apis, o.OLM)
+			}
+		}
 	}
-	outcomes.Summary = strings.Join(headings, "; ")
-	if !played.Resolved() {
-		err = ErrFailed
+	outcomes := ticket.Resolution(resolution, outcomeOf)
+	outcomes.Title, outcomes.Asked, outcomes.Warnings = outputs.Title, Asked(ctx, apis, opened), warningsOf(opened)
+	outcomes.Asked.Platforms = f.Platforms()
+	return withFeature(outcomes.Write, outcomes.Asked, func(w io.Writer) error { return dryrun.WriteFeature(ctx, w, played) }), ending(outcomes, resolution.Resolved(), err)
+}
+
+// ending is the command's error. A part that could not be checked outweighs one that fails, and is put in the report.
+func ending(outcomes *report.Outcomes, good bool, unanswered error) error {
+	if unanswered != nil {
+		outcomes.Error = unanswered.Error()
+	} else if !good {
+		return ErrFailed
 	}
-	return withFeature(outcomes.Write, outcomes.Asked, func(w io.Writer) error { return played.WriteFeature(ctx, w) }), err
+	return unanswered
 }
 
 func warningsOf(opened []source.Opened) []string {

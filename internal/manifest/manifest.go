@@ -28,7 +28,12 @@ type Document struct {
 
 // Parse returns the objects of a text with one or more documents, the items of a List among them. Its errors
 // are a *usertext.Error in file.
-func Parse(file string, text []byte) ([]Document, error) {
+func Parse(file string, text []byte) ([]Document, error) { return parse(file, text, true) }
+
+// ParseUnnamed is Parse for a text that may also have documents with no name, as tools' configurations are.
+func ParseUnnamed(file string, text []byte) ([]Document, error) { return parse(file, text, false) }
+
+func parse(file string, text []byte, named bool) ([]Document, error) {
 	var found []Document
 	var size, values int
 	err := documents.Each(bytes.NewReader(text), new(documents.Budget), func(d documents.Document) error {
@@ -40,7 +45,7 @@ func Parse(file string, text []byte) ([]Document, error) {
 		if err := d.RefuseRepeatedKeys(); err != nil {
 			return err
 		}
-		objects, err := objectsIn(d.JSON)
+		objects, err := objectsIn(d.JSON, named)
 		if err != nil {
 			return &usertext.Error{Line: d.Line, Err: err}
 		}
@@ -55,7 +60,7 @@ func Parse(file string, text []byte) ([]Document, error) {
 	return found, usertext.InFile(file, err)
 }
 
-func objectsIn(encoded []byte) ([]*unstructured.Unstructured, error) {
+func objectsIn(encoded []byte, named bool) ([]*unstructured.Unstructured, error) {
 	obj := &unstructured.Unstructured{}
 	if json.Unmarshal(encoded, &obj.Object) != nil {
 		return nil, errors.New("the document is not a mapping")
@@ -72,7 +77,7 @@ func objectsIn(encoded []byte) ([]*unstructured.Unstructured, error) {
 		}
 	}
 	for _, obj := range objects {
-		if obj.GetAPIVersion() == "" || obj.GetKind() == "" || obj.GetName() == "" {
+		if obj.GetAPIVersion() == "" || obj.GetKind() == "" || named && obj.GetName() == "" {
 			return nil, errors.New("an object needs an apiVersion, a kind and a metadata.name")
 		}
 	}

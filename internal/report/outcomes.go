@@ -20,6 +20,17 @@ type Outcomes struct {
 	Each     []Outcome
 	// Nested text indents an outcome's sections under its heading, in place of blank lines between them.
 	Nested bool
+
+	// Tables and Notes are about all outcomes together. Summarised text starts with the Summary.
+	Tables     []Table
+	Notes      []string
+	Summarised bool
+}
+
+// Table is one of a report's. One that is ForTicket is too long for a terminal, or repeats what the text says.
+type Table struct {
+	render.Table
+	ForTicket bool
 }
 
 // Outcome is where one OLM ends, in one namespace.
@@ -29,6 +40,8 @@ type Outcome struct {
 	Status   render.Status
 	Sections []render.Section
 	Graphs   func() []diagram.Graph
+	// Quiet leaves it out of the text, where a table has it.
+	Quiet bool
 	// Record is the outcome's JSON, whose fields are the command's own.
 	Record any
 }
@@ -42,13 +55,33 @@ func (r *Outcomes) text(p render.Printer, style reports.Style) {
 	for _, warning := range r.Warnings {
 		p.Block(0, render.Yellow, p.Brief("Warning: "+warning+".")...)
 	}
-	for i, o := range r.Each {
-		if i+len(r.Warnings) > 0 {
+	started := len(r.Warnings) > 0
+	if r.Summarised {
+		p.Line(0, r.status().Color().On(r.Summary))
+		started = true
+	}
+	for _, t := range r.Tables {
+		if !t.ForTicket && r.Summarised {
+			p.Section(0, t.Section())
+		}
+	}
+	for _, o := range r.Each {
+		if o.Quiet {
+			continue
+		}
+		if started {
 			p.Line(0)
 		}
 		p.Line(0, o.Status.Color().On(o.Heading))
 		r.sections(p, o)
+		started = true
 	}
+	for _, t := range r.Tables {
+		if !t.ForTicket && !r.Summarised {
+			p.Section(0, t.Section())
+		}
+	}
+	p.Section(0, render.Section{Heading: "Notes on the whole run:", Lines: p.Brief(r.Notes...)})
 	if r.Error != "" && !style.Bare {
 		p.Block(0, render.Red, "Ended with an error: "+r.Error)
 	}
@@ -83,22 +116,41 @@ func (r *Outcomes) json() any {
 		Error    string         `json:"error,omitempty"`
 		Warnings []string       `json:"warnings,omitempty"`
 		Outcomes []any          `json:"outcomes"`
-	}{r.Asked, r.Error, r.Warnings, records}
+		Notes    []string       `json:"notes,omitempty"`
+	}{r.Asked, r.Error, r.Warnings, records, r.Notes}
 }
 
-func (r *Outcomes) entries(string) *render.Report {
+// status is the worst of the outcomes'.
+func (r *Outcomes) status() render.Status {
+	status := render.Passed
+	for _, o := range r.Each {
+		if status != render.Failed && o.Status != render.Passed {
+			status = o.Status
+		}
+	}
+	return status
+}
+
+func (r *Outcomes) entries(format string) *render.Report {
 	report := &render.Report{
 		Title: r.Title, Noun: "outcome", Summary: cmp.Or(r.Summary, "no result") + render.Ending(len(r.Warnings), r.Error),
-		Asked: r.Asked, Error: r.Error, Warnings: render.Warnings(r.Warnings), Started: time.Now(), Status: render.Passed,
+		Asked: r.Asked, Error: r.Error, Warnings: render.Warnings(r.Warnings), Started: time.Now(), Status: r.status(),
+	}
+	for _, t := range r.Tables {
+		report.Tables = append(report.Tables, t.Table)
+	}
+	if notes := (render.Table{Heading: "Notes on the whole run", Columns: []string{"Note"}}); len(r.Notes) > 0 {
+		for _, note := range r.Notes {
+			notes.Rows = append(notes.Rows, []string{note})
+		}
+		report.Tables = append(report.Tables, notes)
 	}
 	for _, o := range r.Each {
-		if report.Status != render.Failed && o.Status != render.Passed {
-			report.Status = o.Status
+		entry := render.Entry{Name: o.Heading, Status: o.Status, Sections: o.Sections, Graphs: o.Graphs}
+		if !o.Quiet || format == "junit" {
+			entry.Text = render.Capture(func(p render.Printer) { r.sections(p, o) })
 		}
-		report.Entries = append(report.Entries, render.Entry{
-			Name: o.Heading, Status: o.Status, Sections: o.Sections, Graphs: o.Graphs,
-			Text: render.Capture(func(p render.Printer) { r.sections(p, o) }),
-		})
+		report.Entries = append(report.Entries, entry)
 	}
 	return report
 }

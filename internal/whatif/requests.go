@@ -33,7 +33,7 @@ func (p *play) ask(ctx context.Context, requests []*Request) error {
 func (p *play) subscription(r *Request) object.Object {
 	home := p.Home(r.Package, r.Catalog)
 	spec := &v1alpha1.SubscriptionSpec{
-		Package: r.Package, Channel: p.channelsOf(r)[0], StartingCSV: r.StartingCSV, InstallPlanApproval: v1alpha1.ApprovalAutomatic,
+		Package: r.Package, Channel: p.ChannelsOf(r)[0], StartingCSV: r.StartingCSV, InstallPlanApproval: v1alpha1.ApprovalAutomatic,
 		CatalogSource: home.Name, CatalogSourceNamespace: cmp.Or(r.CatalogNamespace, home.Namespace, p.session.Site().CatalogNamespace()),
 	}
 	if versions.Check(r.Version) == nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -55,6 +56,10 @@ type Request struct {
 type Installation struct {
 	Name, Version string
 	Properties    []catalogs.Property
+	// Bundle, if set, is what was installed, whatever the catalogs have now.
+	Bundle *catalogs.Bundle
+	// CSV is its manifest, if that was given.
+	CSV *v1alpha1.ClusterServiceVersion
 	// Orphan says that it has no Subscription, unless one is asked for.
 	Orphan bool
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // staged returns the catalogs as they might once have been: with nothing of an installed package but the installed
@@ -21,7 +22,7 @@ func (s Setup) staged(installed []*Request) ([]cluster.Source, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the installed %s %s: %w", r.Package, r.Installed.Version, err)
 		}
-		channels := s.channelsOf(r)
+		channels := s.ChannelsOf(r)
 		if len(channels) == 0 {
 			channels = []string{"stable"}
 		}
@@ -34,20 +35,50 @@ func (s Setup) staged(installed []*Request) ([]cluster.Source, error) {
 	return sources, nil
 }
 
+// Known returns the installed bundle of a request, or nil if nothing is installed or no catalog has that.
+func (s Setup) Known(r *Request) *catalogs.Bundle {
+	if r.Installed == nil {
+		return nil
+	} else if r.Installed.Bundle != nil {
+		return r.Installed.Bundle
+	}
+	for _, source := range s.homeFirst(r) {
+		if bundle := source.Content.Package(r.Package).BundleAt(r.Installed.Version); bundle != nil && (r.Installed.Name == "" || r.Installed.Name == bundle.Name) {
+			return withLimitAsInstalled(bundle, r.Installed.Properties)
+		}
+	}
+	return nil
+}
+
+// homeFirst lists the catalogs that have a request's package, starting with its own.
+func (s Setup) homeFirst(r *Request) []cluster.Source {
+	return Setup{Sources: append([]cluster.Source{s.Home(r.Package, r.Catalog)}, s.Sources...)}.Having(r.Package)
+}
+
+// withLimitAsInstalled gives a bundle the olm.maxOpenShiftVersion of its CSV's properties, if those are known.
+// OpenShift goes by the CSV, and a catalog may have changed since.
+func withLimitAsInstalled(bundle *catalogs.Bundle, installed []catalogs.Property) *catalogs.Bundle {
+	if len(installed) == 0 {
+		return bundle
+	}
+	bundle = new(*bundle)
+	bundle.Properties = slices.DeleteFunc(slices.Clone(bundle.Properties), func(p catalogs.Property) bool { return p.Type == platform.LimitProperty })
+	for _, p := range installed {
+		if p.Type == platform.LimitProperty {
+			bundle.Properties = append(bundle.Properties, p)
+		}
+	}
+	return bundle
+}
+
 // installedBundle makes one up if no catalog has it.
 func (s Setup) installedBundle(r *Request) (*catalogs.Bundle, error) {
+	if bundle := s.Known(r); bundle != nil {
+		return bundle, nil
+	}
 	row := catalogs.Row{Package: r.Package, Version: r.Installed.Version, Name: r.Installed.Name}
-	for _, source := range append([]cluster.Source{s.Home(r.Package, r.Catalog)}, s.Sources...) {
-		p := source.Content.Package(r.Package)
-		if p == nil {
-			continue
-		}
-		if bundle := p.BundleAt(row.Version); bundle != nil && (r.Installed.Name == "" || r.Installed.Name == bundle.Name) {
-			return bundle, nil
-		}
-		if row.Name == "" {
-			row.Name = nameInEdges(p, row.Version)
-		}
+	for _, source := range s.homeFirst(r) {
+		row.Name = cmp.Or(row.Name, nameInEdges(source.Content.Package(r.Package), row.Version))
 	}
 	madeUp, err := catalogs.FromRows([]catalogs.Row{row})
 	for _, p := range r.Installed.Properties {
@@ -75,8 +106,8 @@ func nameInEdges(p *catalogs.Package, version string) string {
 	return ""
 }
 
-// channelsOf gives a Subscription that names none the default channel, or else one that lists what is installed.
-func (s Setup) channelsOf(r *Request) []string {
+// ChannelsOf gives a Subscription that names none the default channel, or else one that lists what is installed.
+func (s Setup) ChannelsOf(r *Request) []string {
 	p := s.Home(r.Package, r.Catalog).Content.Package(r.Package)
 	switch {
 	case s.API == cluster.V1:

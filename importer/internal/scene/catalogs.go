@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/importer/internal/dump"
+	"github.com/olmspec/olmspec/internal/dump"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/problem"
 )

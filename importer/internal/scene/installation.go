@@ -8,7 +8,7 @@ import (
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/importer/internal/dump"
+	"github.com/olmspec/olmspec/internal/dump"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator"
 )

@@ -13,7 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/importer/internal/dump"
+	"github.com/olmspec/olmspec/internal/dump"
 	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/platform"

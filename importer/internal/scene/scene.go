@@ -11,7 +11,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
-	"github.com/olmspec/olmspec/importer/internal/dump"
+	"github.com/olmspec/olmspec/internal/dump"
 	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/suggest"

@@ -28,7 +28,9 @@ func Fenced(language string, lines ...string) string {
 func writeMarkdown(w io.Writer, r *Report) error {
 	fmt.Fprintf(w, "# %s\n\n**%s**\n", Inline(r.Title), Inline(r.Summary))
 	for _, s := range r.sections() {
-		if _, err := fmt.Fprintf(w, "\n## %s\n\n%s\n", Inline(s.Heading), Fenced("text", s.Lines...)); err != nil {
+		if s.table != nil {
+			s.table.writeMarkdown(w)
+		} else if _, err := fmt.Fprintf(w, "\n## %s\n\n%s\n", Inline(s.Heading), Fenced("text", s.Lines...)); err != nil {
 			return err
 		}
 	}
@@ -38,6 +40,9 @@ func writeMarkdown(w io.Writer, r *Report) error {
 // sections is the report as texts under headings: what was asked, the warnings, each entry that has a text, and the appendix.
 func (r *Report) sections() []Section {
 	sections := []Section{{Heading: "Asked", Lines: r.Asked.Lines()}, {Heading: "Warnings", Lines: linesOf(r.Warnings)}}
+	for _, t := range r.Tables {
+		sections = append(sections, t.Section())
+	}
 	for _, e := range r.Entries {
 		if heading := e.title(); e.Text != "" {
 			if r.Tests && e.Status == Failed {

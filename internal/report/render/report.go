@@ -26,6 +26,8 @@ type Report struct {
 	// Tests says that the entries are scenarios, which people count by their status.
 	Tests   bool
 	Entries []Entry
+	// Tables come before the entries.
+	Tables []Table
 	// Appendix follows the entries in markdown and in a job summary.
 	Appendix []Section
 }
@@ -78,6 +80,8 @@ type Section struct {
 	Fixed   bool
 	// Most, if set, is how many of the lines the format "text" shows.
 	Most int
+	// table is what the lines were made from, if anything.
+	table *Table
 }
 
 // Write writes "junit", "html", "markdown" or "github".

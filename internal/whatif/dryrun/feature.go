@@ -22,16 +22,21 @@ import (
 )
 
 // WriteFeature writes a scenario for each outcome.
-func (r *Report) WriteFeature(ctx context.Context, w io.Writer) error {
+func WriteFeature(ctx context.Context, w io.Writer, outcomes []*Outcome) error {
+	var packages []string
 	var scenarios []*scenariotext.Scenario
-	for _, o := range r.Outcomes {
+	for _, o := range outcomes {
 		scenario, err := o.scenario(ctx)
 		if err != nil {
 			return err
 		}
+		if len(outcomes) > 1 && o.setup.Namespace != "" {
+			scenario.Name += ", as in namespace " + o.setup.Namespace
+		}
 		scenarios = append(scenarios, scenario)
+		packages = append(packages, slices.DeleteFunc(o.setup.Packages(), func(name string) bool { return slices.Contains(packages, name) })...)
 	}
-	_, err := io.WriteString(w, scenariotext.Feature(r.Outcomes[0].Title(), scenarios...))
+	_, err := io.WriteString(w, scenariotext.Feature("What becomes of "+strings.Join(packages, ", "), scenarios...))
 	return err
 }
 

@@ -5,58 +5,42 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
-	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/english"
-	"github.com/olmspec/olmspec/internal/manifest"
+	"github.com/olmspec/olmspec/internal/inventory"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/internal/order"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
-// fileReader takes requests, installed bundles and OperatorGroups from manifests, and notes what it passes over.
+// fileReader takes requests, installed bundles and OperatorGroups from the documents of one namespace.
 type fileReader struct {
 	*Input
 	extensions int
 	references []reference
-	groups     []*operatorsv1.OperatorGroup
-	// passedOver has, by kind, the file and line of each document that plays no part.
-	passedOver map[string][]string
 	// csvs and statuses are by package.
 	csvs     map[string]string
 	statuses map[string]v1alpha1.SubscriptionStatus
 }
 
-// mostPlaces is how many documents of one kind a note points to.
-const mostPlaces = 3
-
-func (in *Input) readFiles(paths []string) error {
-	reader := fileReader{Input: in, passedOver: map[string][]string{}, csvs: map[string]string{}, statuses: map[string]v1alpha1.SubscriptionStatus{}}
-	for _, path := range paths {
-		text, err := usertext.ReadFile(path, manifest.MaxFileSize)
-		if err != nil {
-			return err
-		}
-		documents, err := manifest.Parse(path, text)
-		if err != nil {
-			return err
-		}
-		for _, document := range documents {
-			if err := reader.read(path, document); err != nil {
-				return &usertext.Error{File: path, Line: document.Line, Err: err}
-			}
+func (in *Input) readDocuments(documents []inventory.Document) error {
+	reader := fileReader{Input: in, csvs: map[string]string{}, statuses: map[string]v1alpha1.SubscriptionStatus{}}
+	for _, d := range documents {
+		in.Stated = append(in.Stated, d.Object)
+	}
+	// A CSV tells the version that a Subscription's status only names.
+	isCSV := func(d inventory.Document) bool { return object.KindOf(d.Object) == object.ClusterServiceVersion }
+	for _, d := range slices.SortedStableFunc(slices.Values(documents), func(a, b inventory.Document) int { return order.TrueLast(!isCSV(a), !isCSV(b)) }) {
+		if err := reader.read(d); err != nil {
+			return d.Fault(err)
 		}
 	}
 	if reader.extensions > 0 && !in.fromFiles {
@@ -66,69 +50,23 @@ func (in *Input) readFiles(paths []string) error {
 	}
 	reader.placeGroups()
 	reader.placeCatalogs()
-	for _, kind := range slices.Sorted(maps.Keys(reader.passedOver)) {
-		places := reader.passedOver[kind]
-		if len(places) > mostPlaces {
-			places = append(places[:mostPlaces], fmt.Sprintf("%d more", len(places)-mostPlaces))
-		}
-		in.notef("Passed over: the kind %s, at %s.", kind, english.And(places))
-	}
 	return nil
 }
 
-func (f *fileReader) read(path string, document manifest.Document) error {
-	kind, decode := object.KindOf(document.Object), object.TypedStrictly
-	switch kind {
-	case object.Subscription, object.ClusterExtension:
-	case object.OperatorGroup:
-		// v1alpha2 is served too, and v1 has all its fields.
-		if document.Object.GroupVersionKind().Version == "v1alpha2" {
-			document.Object.SetGroupVersionKind(kind.GroupVersionKind)
-		}
-	case object.ClusterServiceVersion, object.Namespace:
-		decode = object.Typed
-	default:
-		if _, known := object.Known(kind.GroupKind()); !known && (kind.GroupVersion() == object.Subscription.GroupVersion() || isMiscased(kind)) {
-			return fmt.Errorf("%s has no kind %q", kind.GroupVersion(), kind.Kind)
-		}
-		name := fmt.Sprintf("%s (%s)", kind.Kind, kind.GroupVersion())
-		f.passedOver[name] = append(f.passedOver[name], fmt.Sprintf("%s:%d", path, document.Line))
-		return nil
-	}
-	obj, err := decode(document.Object)
-	if err != nil {
-		return err
-	}
-	switch obj := obj.(type) {
+func (f *fileReader) read(d inventory.Document) error {
+	switch obj := d.Object.(type) {
 	case *v1alpha1.Subscription:
-		f.fromFiles = true
-		return cmp.Or(f.sameNamespace(obj), f.readSubscription(obj))
+		if f.fromFiles = true; !d.ByPolicy && (obj.Spec.CatalogSource == "" || obj.Spec.CatalogSourceNamespace == "") {
+			f.notef("%s lacks spec.source or spec.sourceNamespace, which are filled in here. A cluster refuses it without them.", object.RefTo(obj))
+		}
+		return f.readSubscription(obj)
 	case *ocv1.ClusterExtension:
 		f.extensions++
 		return f.readExtension(obj)
 	case *v1alpha1.ClusterServiceVersion:
 		return f.readCSV(obj)
-	case *operatorsv1.OperatorGroup:
-		obj.ObjectMeta = metav1.ObjectMeta{Name: cmp.Or(obj.Name, obj.GenerateName+"generated"), Namespace: obj.Namespace, Annotations: obj.Annotations}
-		f.groups = append(f.groups, obj)
-		return nil
 	case *corev1.Namespace:
-		f.Namespaces = append(f.Namespaces, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: obj.Name, Labels: obj.Labels}})
-		return nil
-	}
-	return fmt.Errorf("a %s has the apiVersion %s", kind.Kind, kind.GroupVersion())
-}
-
-func isMiscased(kind object.Kind) bool {
-	return slices.ContainsFunc(object.KnownKinds(), func(known object.Kind) bool {
-		return known.Group == kind.Group && strings.EqualFold(known.Kind, kind.Kind)
-	})
-}
-
-func (f *fileReader) sameNamespace(obj object.Object) error {
-	if f.Namespace = cmp.Or(f.Namespace, obj.GetNamespace()); obj.GetNamespace() != "" && obj.GetNamespace() != f.Namespace {
-		return fmt.Errorf("%s is in namespace %q, and others are in %q; OLM resolves each namespace apart, so give one at a time",
-			object.RefTo(obj), obj.GetNamespace(), f.Namespace)
+		f.Namespaces = append(f.Namespaces, obj)
 	}
 	return nil
 }
@@ -142,7 +80,7 @@ func (f *fileReader) ask(obj object.Object) (*whatif.Request, error) {
 	if r.Asked {
 		return nil, fmt.Errorf("package %q is asked for a second time", pkg)
 	}
-	r.Asked, r.Name = true, obj.GetName()
+	r.Asked, r.Name, f.writtenAs[pkg] = true, obj.GetName(), object.KindOf(obj)
 	return r, nil
 }
 
@@ -158,9 +96,6 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 	if err := f.refer(r, sub.Spec.CatalogSource, sub.Spec.CatalogSourceNamespace); err != nil {
 		return err
 	}
-	if sub.Spec.CatalogSource == "" || sub.Spec.CatalogSourceNamespace == "" {
-		f.notef("%s lacks spec.source or spec.sourceNamespace, which are filled in here. A cluster refuses it without them.", object.RefTo(sub))
-	}
 	if sub.Spec.Config != nil {
 		f.notef("Passed over: spec.config of %s. It is in no remedy's commands either, so keep it when you subscribe again.", object.RefTo(sub))
 	}
@@ -172,7 +107,7 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 	if name := sub.Status.InstalledCSV; name != "" && r.Installed == nil {
 		r.Installed = &whatif.Installation{Name: name}
 		if r.Installed.Version, f.guessed[r.Package] = f.versionOf(r.Package, name); r.Installed.Version == "" {
-			return fmt.Errorf("no catalog has the installed CSV %q, and its name holds no version; put its manifest before the Subscription", name)
+			return fmt.Errorf("no catalog has the installed CSV %q, and its name holds no version; add its manifest", name)
 		}
 	}
 	f.statuses[r.Package] = sub.Status
@@ -181,7 +116,7 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 
 // refer notes which of the supplied catalogs a manifest means.
 func (f *fileReader) refer(r *whatif.Request, name, namespace string) error {
-	supplied, err := f.nameOf(name)
+	supplied, err := f.nameOf(cmp.Or(name, f.Home(r.Package, "").Name))
 	if err != nil && !f.anyName {
 		return fmt.Errorf("%w; supply it with --catalog %s=PATH", err, name)
 	}
@@ -210,7 +145,7 @@ func (in *Input) versionOf(pkg, name string) (version string, guessed bool) {
 			return bundle.Version, false
 		}
 	}
-	return regexp.MustCompile(`\d+\.\d+\.\d+(-[\w.-]+)?$`).FindString(name), true
+	return versionInName.FindString(name), true
 }
 
 func (f *fileReader) readExtension(ext *ocv1.ClusterExtension) error {
@@ -244,7 +179,7 @@ func (f *fileReader) readExtension(ext *ocv1.ClusterExtension) error {
 }
 
 func (f *fileReader) readCSV(csv *v1alpha1.ClusterServiceVersion) error {
-	if csv.IsCopied() || csv.Status.Phase == v1alpha1.CSVPhaseReplacing {
+	if csv.Status.Phase == v1alpha1.CSVPhaseReplacing {
 		return nil
 	}
 	bundle := cluster.BundleOf(csv)
@@ -253,6 +188,11 @@ func (f *fileReader) readCSV(csv *v1alpha1.ClusterServiceVersion) error {
 			if known := p.Bundle(csv.Name); known != nil && len(f.Having(bundle.Package)) == 0 {
 				bundle.Package = p.Name
 			}
+		}
+	}
+	for _, sub := range object.Those[*v1alpha1.Subscription](f.Stated) {
+		if sub.Status.InstalledCSV == csv.Name && len(f.Having(bundle.Package)) == 0 {
+			bundle.Package = sub.Spec.Package
 		}
 	}
 	var annotation struct{ Properties []catalogs.Property }
@@ -269,6 +209,17 @@ func (f *fileReader) readCSV(csv *v1alpha1.ClusterServiceVersion) error {
 		return brokenState("%s has the CSVs %s and %s", bundle.Package, other, csv.Name)
 	}
 	f.csvs[bundle.Package], f.guessed[bundle.Package] = csv.Name, false
-	f.requestFor(bundle.Package).Installed = &whatif.Installation{Name: csv.Name, Version: bundle.Version, Properties: annotation.Properties, Orphan: true}
-	return cmp.Or(f.sameNamespace(csv), f.checkClaim(bundle.Package))
+	f.requestFor(bundle.Package).Installed = &whatif.Installation{Name: csv.Name, Version: bundle.Version, Properties: annotation.Properties, CSV: csv, Orphan: true}
+	f.Platform = f.newEnoughFor(csv)
+	return f.checkClaim(bundle.Package)
+}
+
+// newEnoughFor is the platform that was named, or else one on which a CSV that is installed can run.
+func (f *fileReader) newEnoughFor(csv *v1alpha1.ClusterServiceVersion) platform.Platform {
+	newer, found := f.Platform.AtLeast(csv.Spec.MinKubeVersion)
+	if f.platformNamed || !found || newer == f.Platform {
+		return f.Platform
+	}
+	f.notef("%s needs Kubernetes %s, so the cluster is taken to be at least %s. --platform names another.", csv.Name, csv.Spec.MinKubeVersion, newer.Title())
+	return newer
 }

@@ -1,38 +1,37 @@
-// Package dryrun is "olmspec resolve": it reads flags and manifests into a whatif.Setup, and explains the outcome.
+// Package dryrun is "olmspec resolve" for one namespace: it reads flags and manifests into a whatif.Setup, and explains
+// the outcome.
 package dryrun
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/blang/semver/v4"
-
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/catalog/source"
+	"github.com/olmspec/olmspec/internal/inventory"
+	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/platform"
-	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
-// Arguments are the command's flags, as they were written.
+// Arguments are the flags that bear on one namespace, as they were written.
 type Arguments struct {
-	Install, Installed, Files, WhyNot []string
-	Priorities                        map[string]int
-	Manual                            bool
-	Namespace                         string
-	Platform                          string
+	Install, Installed, WhyNot []string
+	Priorities                 map[string]int
+	Manual                     bool
+	Namespace                  string
 }
 
 // Input is what a dry run starts from.
 type Input struct {
 	// Setup has the API that the requests were written for.
 	whatif.Setup
+	// Stated are the objects that it was read from.
+	Stated []object.Object
 
 	opened    []source.Opened
 	questions []explain.Question
@@ -40,33 +39,39 @@ type Input struct {
 	anyName bool
 	// placedAs has, by its name on the command line, the name that the manifests give to each catalog.
 	placedAs map[string]string
+	// suppliedAs has the name on the command line of each of the Sources, and priorities are by that name.
+	suppliedAs []string
+	priorities map[string]int
+	// writtenAs has the kind of each package's manifest, if it has one.
+	writtenAs map[string]object.Kind
 	// guessed has the packages whose installed version is known only from a CSV's name.
 	guessed map[string]bool
 	// notes say what of the input was passed over or assumed.
 	notes []string
 	// fromFiles says that some Subscription was read.
-	fromFiles bool
+	fromFiles     bool
+	platformNamed bool
 }
 
-// Read loads the files, and checks that the arguments make sense together.
-func (a Arguments) Read(opened []source.Opened) (*Input, error) {
-	in := &Input{Setup: whatif.Setup{API: cluster.V0, Namespace: a.Namespace}, opened: opened, anyName: len(opened) == 1 && !opened[0].Named}
-	in.placedAs, in.guessed = map[string]string{}, map[string]bool{}
-	var err error
-	if in.Platform, err = platform.Parse(a.Platform); err != nil {
-		return nil, err
+// Read checks that the arguments and the documents of one namespace make sense together.
+func (a Arguments) Read(opened []source.Opened, on platform.Platform, documents []inventory.Document) (*Input, error) {
+	opened = slices.Clone(opened)
+	in := &Input{
+		Setup: whatif.Setup{API: cluster.V0, Namespace: a.Namespace, Platform: on}, platformNamed: on.Named(),
+		opened: opened, anyName: len(opened) == 1 && !opened[0].Named,
+		placedAs: map[string]string{}, priorities: map[string]int{}, writtenAs: map[string]object.Kind{}, guessed: map[string]bool{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Priorities)) {
 		ranked, err := source.Find(opened, name)
 		if err != nil {
 			return nil, fmt.Errorf("--priority: %w", err)
 		}
-		ranked.Priority = a.Priorities[name]
+		ranked.Priority, in.priorities[ranked.Name] = a.Priorities[name], a.Priorities[name]
 	}
 	for _, o := range opened {
 		in.Sources = append(in.Sources, cluster.Source{Name: o.Name, Content: o.Content, Priority: o.Priority})
 	}
-	if err := in.readFiles(a.Files); err != nil {
+	if err := in.readDocuments(documents); err != nil {
 		return nil, err
 	}
 	for _, flag := range []struct {
@@ -83,10 +88,6 @@ func (a Arguments) Read(opened []source.Opened) (*Input, error) {
 				return nil, fmt.Errorf("--%s %q: %w", flag.name, value, err)
 			}
 		}
-	}
-	if len(in.Requests) == 0 {
-		const advice = "nothing is asked for; give --install, --installed, or a --file with a Subscription or ClusterExtension"
-		return nil, errors.New(strings.Join(append([]string{advice}, in.notes...), "\n"))
 	}
 	for _, r := range in.Requests {
 		if slices.ContainsFunc(in.Requests, func(other *whatif.Request) bool { return other != r && other.Name == r.Name }) {
@@ -116,82 +117,33 @@ func (in *Input) nameOf(catalog string) (string, error) {
 	return cmp.Or(in.placedAs[found.Name], found.Name), nil
 }
 
-// mention is a bundle as a flag names it. Only the package is required.
-type mention struct{ catalog, pkg, channel, version string }
-
-func (in *Input) parseMention(text string) (mention, error) {
-	parts := regexp.MustCompile(`^(?:([^/:@\s]+)/)?([^/:@\s"]+)(?::([^@"]+))?(?:@([^"]+))?$`).FindStringSubmatch(strings.TrimSpace(text))
-	if parts == nil {
-		return mention{}, errors.New("write [CATALOG/]PACKAGE[:CHANNEL][@VERSION]")
+// On returns the same namespace with other content for some catalogs, by their names on the command line. What is
+// installed stays what it is, even where the new content lacks it.
+func (in *Input) On(contents map[string]*catalogs.Catalog) *Input {
+	changed := *in
+	changed.Sources, changed.Requests = slices.Clone(in.Sources), slices.Clone(in.Requests)
+	for i, name := range in.suppliedAs {
+		changed.Sources[i].Content = cmp.Or(contents[name], in.Sources[i].Content)
 	}
-	m := mention{parts[1], parts[2], parts[3], parts[4]}
-	if m.catalog == "" {
-		return m, nil
+	for i, r := range in.Requests {
+		if r.Installed != nil {
+			held := *r
+			held.Installed = new(*r.Installed)
+			held.Installed.Bundle, held.Catalog = in.Known(r), in.Home(r.Package, r.Catalog).Name
+			if in.API == cluster.V1 {
+				held.Catalog = r.Catalog // An extension that names none reads them all.
+			}
+			held.Channels, changed.Requests[i] = in.ChannelsOf(r), &held
+		}
 	}
-	var err error
-	m.catalog, err = in.nameOf(m.catalog)
-	return m, err
+	return &changed
 }
 
-// requestFor returns the package's request, which it adds if there is none.
-func (in *Input) requestFor(pkg string) *whatif.Request {
-	if at := slices.IndexFunc(in.Requests, func(r *whatif.Request) bool { return r.Package == pkg }); at >= 0 {
-		return in.Requests[at]
-	}
-	in.Requests = append(in.Requests, &whatif.Request{Name: pkg, Package: pkg})
-	return in.Requests[len(in.Requests)-1]
+// SuppliedAs gives the name on the command line of the catalog that a request reads.
+func (in *Input) SuppliedAs(r *whatif.Request) string {
+	home := in.Home(r.Package, r.Catalog)
+	return in.suppliedAs[slices.IndexFunc(in.Sources, func(s cluster.Source) bool { return s.Name == home.Name })]
 }
 
-// follow sets a request's catalog and channel from a flag, which overrides a file or an earlier flag.
-func (in *Input) follow(m mention) (*whatif.Request, error) {
-	r := in.requestFor(m.pkg)
-	if m.catalog != "" && m.catalog != r.Catalog {
-		r.Catalog, r.CatalogNamespace = m.catalog, ""
-	}
-	if m.channel != "" {
-		r.Channels = []string{m.channel}
-	}
-	if r.Asked || r.Installed != nil || len(in.Having(m.pkg)) > 0 {
-		return r, nil
-	}
-	var names []string
-	for _, source := range in.Sources {
-		names = append(names, source.Content.PackageNames()...)
-	}
-	return r, fmt.Errorf("no catalog has a package %q%s", m.pkg, suggest.Hint(m.pkg, names))
-}
-
-func (in *Input) addInstall(m mention) error {
-	r, err := in.follow(m)
-	r.Asked = true
-	if m.version != "" {
-		r.Version, r.StartingCSV = m.version, ""
-	}
-	return err
-}
-
-func (in *Input) addInstalled(m mention) error {
-	if _, err := semver.Parse(m.version); err != nil {
-		return fmt.Errorf("it needs a version such as %s@1.2.3", m.pkg)
-	}
-	r := in.requestFor(m.pkg)
-	switch {
-	case r.Installed == nil:
-		r.Installed = &whatif.Installation{Version: m.version}
-	case in.guessed[m.pkg]:
-		r.Installed.Version, in.guessed[m.pkg] = m.version, false
-	case r.Installed.Version != m.version:
-		return fmt.Errorf("%s is said to be installed at %s already", m.pkg, r.Installed.Version)
-	}
-	r.Installed.Orphan = false
-	_, err := in.follow(m)
-	return err
-}
-
-func (in *Input) addQuestion(m mention) error {
-	if _, err := semver.Parse(m.version); m.channel != "" || m.version != "" && err != nil {
-		return errors.New("write [CATALOG/]PACKAGE[@VERSION], with a version such as 1.2.3")
-	}
-	in.questions = append(in.questions, explain.Question{Package: m.pkg, Version: m.version, Catalog: m.catalog})
-	return nil
-}
+// Notes say what of the input was passed over or assumed.
+func (in *Input) Notes() []string { return slices.Clone(in.notes) }

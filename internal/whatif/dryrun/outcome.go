@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -18,11 +17,6 @@ import (
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
-// Report has an outcome for each API.
-type Report struct {
-	Outcomes []*Outcome `json:"outcomes"`
-}
-
 // Ending sums up an outcome.
 type Ending string
 
@@ -34,7 +28,8 @@ const (
 	Loops    Ending = "loops"
 )
 
-func (e Ending) severity() int { return slices.Index([]Ending{Resolves, HeldBack, Fails, Loops}, e) }
+// Severity is higher for a worse ending.
+func (e Ending) Severity() int { return slices.Index([]Ending{Resolves, HeldBack, Fails, Loops}, e) }
 
 // Outcome is what one OLM would do. Where chance has a say, it is the worst alternative, and Notes name others.
 type Outcome struct {
@@ -58,6 +53,12 @@ type Package struct {
 	whatif.Package
 	// NeededBy is set for a dependency, which nobody asked for.
 	NeededBy string `json:"neededBy,omitempty"`
+	// Installed is the version that it has at the start, if any.
+	Installed string `json:"installed,omitempty"`
+	// Approvals counts the plans that need one, and have a bundle of it.
+	Approvals int `json:"approvals,omitempty"`
+	// BlockedBy is the culprit, if it falls short of the head of what it follows.
+	BlockedBy *explain.Cause `json:"blockedBy,omitempty"`
 	// Content is nil if its catalog lacks it.
 	Content *catalogs.Package `json:"-"`
 }
@@ -69,56 +70,11 @@ type Answer struct {
 	Remedies []explain.Remedy `json:"remedies,omitempty"`
 }
 
-// Run plays the input under each API.
-func (in *Input) Run(ctx context.Context, apis []cluster.API) (*Report, error) {
-	report := &Report{}
-	for _, api := range apis {
-		o, err := in.runOn(ctx, api)
-		if err != nil {
-			return nil, err
-		}
-		report.Outcomes = append(report.Outcomes, o)
-	}
-	return report, nil
-}
+// End is the simulated cluster at the end.
+func (o *Outcome) End() whatif.State { return o.played.End }
 
-// Remedies may cost twice what the outcome did, or else leastRemedyWork, in writes to the simulated clusters.
-const leastRemedyWork = 20_000
-
-func (in *Input) runOn(ctx context.Context, api cluster.API) (*Outcome, error) {
-	setup, notes := in.Setup, slices.Clone(in.notes)
-	setup.API = api
-	counting, played := whatif.WithBudget(ctx, math.MaxInt)
-	o, err := worstOutcome(counting, setup)
-	switch {
-	case err != nil:
-	case len(in.Groups) > 0 && api == cluster.V1:
-		notes = append(notes, "Passed over: the OperatorGroup, which OLM v1 does not read.")
-	case len(in.Groups) == 0 && o.played.UnsupportedGroup():
-		notes = append(notes, "The OperatorGroup targets its own namespace, since not every operator here can watch all namespaces.")
-		setup.Groups = append(setup.Groups, whatif.Group(o.played.Namespace))
-		o, err = worstOutcome(counting, setup)
-	case len(in.Groups) == 0 && api == cluster.V0 && in.fromFiles:
-		notes = append(notes, "The files have no OperatorGroup, so the namespace is taken to have one that targets all namespaces.")
-	}
-	if err != nil {
-		return nil, err
-	}
-	ctx, search := whatif.WithBudget(ctx, max(2*played.Spent, leastRemedyWork))
-	if err = o.advise(ctx, in.questions); search.Refused {
-		o.Notes = append(o.Notes, "The search for remedies stopped at its limit. Fewer packages in one run leave it more room.")
-	}
-	o.Notes = append(notes, o.Notes...)
-	return o, err
-}
-
-// Resolved reports whether every OLM gives all that was asked for, whichever way chance goes.
-func (r *Report) Resolved() bool {
-	return !slices.ContainsFunc(r.Outcomes, func(o *Outcome) bool { return o.Ending != Resolves })
-}
-
-// Title says what was asked.
-func (o *Outcome) Title() string { return "What becomes of " + strings.Join(o.setup.Packages(), ", ") }
+// Forget lets go of the simulated clusters, which End and WriteFeature need, and which a fleet has too many of.
+func (o *Outcome) Forget() { o.played, o.others = nil, nil }
 
 func worstOutcome(ctx context.Context, setup whatif.Setup) (*Outcome, error) {
 	played, err := setup.Play(ctx)
@@ -129,7 +85,7 @@ func worstOutcome(ctx context.Context, setup whatif.Setup) (*Outcome, error) {
 	for i, one := range played {
 		all[i] = judge(setup, one)
 	}
-	slices.SortStableFunc(all, func(a, b *Outcome) int { return b.Ending.severity() - a.Ending.severity() })
+	slices.SortStableFunc(all, func(a, b *Outcome) int { return b.Ending.Severity() - a.Ending.Severity() })
 	worst := all[0]
 	worst.others = all[1:]
 	if err != nil && worst.Ending == Resolves {
@@ -162,7 +118,7 @@ func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 		}
 	}
 	for _, p := range played.Packages {
-		o.Packages = append(o.Packages, Package{Package: p, Content: setup.Home(p.Name, p.Catalog).Content.Package(p.Name)})
+		o.Packages = append(o.Packages, PackageOf(setup, p, o.Plans))
 		if !slices.IsSortedFunc(p.Path, versions.Compare) && played.Loop == nil {
 			o.Notes = append(o.Notes, p.Name+" goes to a lower version on its way: OLM follows edges, and never compares versions.")
 		}
@@ -175,9 +131,38 @@ func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 	state := explain.State(played.End)
 	if played.Loop != nil {
 		e := explain.Loop(state.Sources, played.Loop)
+		if at := slices.IndexFunc(o.Packages, func(p Package) bool { return p.Name == played.Loop.Bundles[0].Package }); at >= 0 {
+			o.Packages[at].BlockedBy = new(e.Culprit())
+		}
 		o.Ending, o.Explanations = Loops, []Answer{{Explanation: e, Text: append([]string{played.Loop.Error() + "."}, e.Lines()...)}}
 		return o
 	}
+	o.explainPackages(state)
+	return o
+}
+
+// PackageOf adds to the way that a package went what the setup and the plans that were approved say of it.
+func PackageOf(setup whatif.Setup, went whatif.Package, plans []whatif.Plan) Package {
+	p := Package{Package: went, Content: setup.Home(went.Name, went.Catalog).Content.Package(went.Name)}
+	for _, r := range setup.Requests {
+		if r.Package == p.Name && r.Installed != nil {
+			p.Installed = r.Installed.Version
+		}
+	}
+	isOwn := func(name string) bool {
+		return slices.Contains(p.Bundles, name) || p.Content != nil && p.Content.Bundle(name) != nil
+	}
+	for _, plan := range plans {
+		if plan.NeedsApproval && slices.ContainsFunc(plan.Bundles, isOwn) {
+			p.Approvals++
+		}
+	}
+	return p
+}
+
+// explainPackages also finds the ending of an outcome that has no loop.
+func (o *Outcome) explainPackages(state explain.State) {
+	setup, played := o.setup, o.played
 	o.add(state.Diagnose(played.Namespace)...)
 	requested := state.ExplainAll(played.Namespace)
 	for i, p := range o.Packages {
@@ -191,6 +176,9 @@ func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 		if at := slices.IndexFunc(e.Causes, func(c explain.Cause) bool { return c.Kind == explain.Required }); at >= 0 {
 			o.Packages[i].NeededBy = e.Causes[at].By.Package
 		}
+		if e.Stuck {
+			o.Packages[i].BlockedBy = new(e.Culprit())
+		}
 		switch {
 		case !e.Stuck && p.Version != "":
 			o.add(e)
@@ -203,7 +191,6 @@ func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 			o.Ending = HeldBack
 		}
 	}
-	return o
 }
 
 func (o *Outcome) add(explanations ...explain.Explanation) {

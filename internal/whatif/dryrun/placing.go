@@ -6,8 +6,11 @@ import (
 	"slices"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
@@ -45,8 +48,27 @@ func (f *fileReader) placeCatalogs() {
 			placed = append(placed, supplied)
 		}
 		f.placedAs[supplied.Name] = placed[first].Name
+		for range placed[first:] {
+			f.suppliedAs = append(f.suppliedAs, supplied.Name)
+		}
 	}
 	f.Sources = placed
+	f.readCatalogSources()
+}
+
+// readCatalogSources takes the priorities that no flag gave, and notes the catalogs whose content is missing.
+func (f *fileReader) readCatalogSources() {
+	for _, stated := range object.Those[*v1alpha1.CatalogSource](f.Stated) {
+		if stated.Namespace != f.Namespace && stated.Namespace != f.CatalogNamespace {
+			continue
+		}
+		at := slices.IndexFunc(f.Sources, func(s cluster.Source) bool { return s.Name == stated.Name })
+		if at < 0 {
+			f.notef("Passed over: CatalogSource %q, which was not supplied. OLM may take a dependency from it.", stated.Name)
+		} else if _, ranked := f.priorities[f.suppliedAs[at]]; !ranked {
+			f.Sources[at].Priority = stated.Spec.Priority
+		}
+	}
 }
 
 // chooseGlobalNamespace goes by the Subscriptions. A cluster has only one, so those that name another will fail.
@@ -62,21 +84,31 @@ func (f *fileReader) chooseGlobalNamespace() {
 	}
 }
 
-// placeGroups keeps the OperatorGroups of the Subscriptions' namespace.
+// sharedNamespace is where OpenShift has an OperatorGroup of its own, which targets all namespaces.
+const sharedNamespace = "openshift-operators"
+
+// placeGroups takes the namespace's OperatorGroups, or else the one that it is known to have.
 func (f *fileReader) placeGroups() {
-	for _, group := range f.groups {
-		if f.Namespace = cmp.Or(f.Namespace, group.Namespace); group.Namespace != "" && group.Namespace != f.Namespace {
-			f.notef("Passed over: OperatorGroup %q, which is in namespace %q, not %q.", group.Name, group.Namespace, f.Namespace)
-			continue
-		}
+	for _, group := range object.Those[*operatorsv1.OperatorGroup](f.Stated) {
 		if account := group.Spec.ServiceAccountName; account != "" {
 			f.notef("Passed over: spec.serviceAccountName of OperatorGroup %q. Plans run here with every permission, which %q may lack.", group.Name, account)
+			group = object.ShallowCopy(group)
+			group.Spec.ServiceAccountName = ""
 		}
-		group.Spec.ServiceAccountName, group.Status = "", operatorsv1.OperatorGroupStatus{}
 		if group.Spec.Selector != nil && len(group.Spec.TargetNamespaces) == 0 {
 			f.notef("The selector of OperatorGroup %q is matched only against the namespaces in these files.", group.Name)
 		}
 		f.Groups = append(f.Groups, group)
+	}
+	for _, csv := range object.Those[*v1alpha1.ClusterServiceVersion](f.Stated) {
+		if name := csv.Annotations[operatorsv1.OperatorGroupAnnotationKey]; name != "" && len(f.Groups) == 0 {
+			f.Groups = append(f.Groups, whatif.Group(usertext.List(csv.Annotations[operatorsv1.OperatorGroupTargetsAnnotationKey], ",")...))
+			f.Groups[0].Name = name
+		}
+	}
+	if f.Namespace == sharedNamespace && len(f.Groups) == 0 {
+		f.Groups = append(f.Groups, whatif.Group())
+		f.Groups[0].Name = "global-operators"
 	}
 }
 

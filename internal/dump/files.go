@@ -40,7 +40,7 @@ func (r *reader) readPath(path string) error {
 	switch {
 	case entries != nil:
 		err = entries(func(header *tar.Header, content io.Reader) error { return r.readArchived(path, header, content) })
-	case err == nil && info.Size() > mostFileBytes:
+	case err == nil && info.Size() > MaxFileSize:
 		err = errFileTooLarge
 	case err == nil:
 		err = r.readText(text, path, certain)
@@ -85,9 +85,9 @@ func (r *reader) readEntry(e entry) error {
 	switch {
 	case promise == irrelevant || r.ctx.Err() != nil:
 		return r.ctx.Err()
-	case e.size > mostFileBytes && promise == certain:
+	case e.size > MaxFileSize && promise == certain:
 		return &usertext.Error{File: e.shown, Err: errFileTooLarge}
-	case e.size > mostFileBytes:
+	case e.size > MaxFileSize:
 		r.warnings = append(r.warnings, fmt.Sprintf("%s was not read: %v", e.shown, errFileTooLarge))
 		return nil
 	}
@@ -100,11 +100,11 @@ func (r *reader) readEntry(e entry) error {
 }
 
 func (r *reader) readText(content io.Reader, shown string, promise promise) error {
-	text, err := io.ReadAll(io.LimitReader(usertext.Decode(content), mostFileBytes+1))
+	text, err := io.ReadAll(io.LimitReader(usertext.Decode(content), MaxFileSize+1))
 	switch r.read += int64(len(text)); {
 	case err != nil:
 		return &usertext.Error{File: shown, Err: err}
-	case len(text) > mostFileBytes:
+	case len(text) > MaxFileSize:
 		return &usertext.Error{File: shown, Err: errFileTooLarge}
 	case r.read > mostReadBytes:
 		return fmt.Errorf("the dump has more than the limit of %d GiB of YAML and JSON", mostReadBytes>>30)

@@ -32,12 +32,14 @@ func (r *reader) take(d document, file string) error {
 	case d.kind == "" && d.apiVersion != "" && len(d.items) > 0:
 		// kubectl writes the kind after the items.
 		err = errors.New(`the list has no "kind", so the file seems to be cut off`)
+	case r.visit != nil:
+		err = r.visit(Document{APIVersion: d.apiVersion, Kind: d.kind, File: file, Line: d.line, JSON: d.asJSON})
 	case kind.Group == groupV0 || kind.Group == groupV1:
 		err = r.takeObject(d, kind)
 	case kind.Kind == "Pod":
 		r.takePod(d)
-	case d.apiVersion == groupOpenShiftConfig+"/v1" && (d.kind == "ClusterVersion" || d.kind == "ClusterOperator"):
-		r.takeVersion(d)
+	default:
+		r.openShift = Document{APIVersion: d.apiVersion, Kind: d.kind, JSON: d.asJSON}.OpenShiftVersion(r.openShift)
 	}
 	if err != nil {
 		return &usertext.Error{File: file, Line: d.line, Err: err}

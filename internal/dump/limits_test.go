@@ -53,7 +53,7 @@ func TestADumpPastALimitIsRefused(t *testing.T) {
 	} {
 		r := newTestReader(t)
 		use(r)
-		if err := r.readFolder("../../../fixtures/dumps"); !strings.Contains(fmt.Sprint(err), want) {
+		if err := r.readFolder("../../fixtures/dumps"); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

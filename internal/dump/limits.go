@@ -12,7 +12,8 @@ import (
 
 // The limits, which docs/limits.md states.
 const (
-	mostFileBytes = 256 << 20
+	// MaxFileSize is for one file, uncompressed.
+	MaxFileSize   = 256 << 20
 	mostReadBytes = 4 << 30
 	// mostPassedBytes bounds what is decompressed to get at the entries of an archive.
 	mostPassedBytes = 64 << 30
@@ -28,7 +29,7 @@ const (
 )
 
 var (
-	errFileTooLarge  = fmt.Errorf("the file is larger than the limit of %d MiB", mostFileBytes>>20)
+	errFileTooLarge  = fmt.Errorf("the file is larger than the limit of %d MiB", MaxFileSize>>20)
 	errTooManyValues = errors.New("a YAML document has more than the limit of 3,000,000 values; collect it as JSON, or a namespace at a time")
 	errTooManyItems  = errors.New("a List has more than the limit of 1,000,000 items")
 	errTooDeep       = errors.New("there are Lists within Lists past the limit of 10 levels")

@@ -12,10 +12,18 @@ const groupOpenShiftConfig = "config.openshift.io"
 
 var reportsVersion = regexp.MustCompile(`/cluster(versions|operators)[/.]`)
 
-// takeVersion notes the release that OpenShift's ClusterVersion, or its ClusterOperator for OLM, reports. The
-// operator's counts first, since in the middle of an upgrade it says which OLM runs. One that does not decode just
-// gives no hint.
-func (r *reader) takeVersion(d document) {
+// TellsVersion is true of the kinds that OpenShiftVersion reads.
+func (d Document) TellsVersion() bool {
+	return d.APIVersion == groupOpenShiftConfig+"/v1" && (d.Kind == "ClusterVersion" || d.Kind == "ClusterOperator")
+}
+
+// OpenShiftVersion returns the release that OpenShift's ClusterVersion, or its ClusterOperator for OLM, reports, or
+// else the one that is known so far. The operator's counts first, since in the middle of an upgrade it says which OLM
+// runs. One that does not decode just gives no hint.
+func (d Document) OpenShiftVersion(known string) string {
+	if !d.TellsVersion() {
+		return known
+	}
 	var reported struct {
 		Metadata struct{ Name string }
 		Status   struct {
@@ -23,15 +31,15 @@ func (r *reader) takeVersion(d document) {
 			Versions []struct{ Name, Version string }
 		}
 	}
-	if encoded, err := d.asJSON(); err != nil || json.Unmarshal(encoded, &reported) != nil {
-		return
+	if encoded, err := d.JSON(); err != nil || json.Unmarshal(encoded, &reported) != nil {
+		return known
 	}
-	r.openShift = cmp.Or(r.openShift, reported.Status.Desired.Version)
 	for _, operand := range reported.Status.Versions {
 		if reported.Metadata.Name == "operator-lifecycle-manager" && operand.Name == "operator" {
-			r.openShift = operand.Version
+			return operand.Version
 		}
 	}
+	return cmp.Or(known, reported.Status.Desired.Version)
 }
 
 var serverVersion = regexp.MustCompile(`server version \(v?(\d+\.\d+\.\d+)`)

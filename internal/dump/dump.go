@@ -54,6 +54,8 @@ type reader struct {
 	images    map[object.Ref]string
 	warnings  []string
 	openShift string
+	// visit, if set, gets each document in place of the fields above.
+	visit func(Document) error
 
 	// What has been used of the limits.
 	entries, passed, read, kept int64

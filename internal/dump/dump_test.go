@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/olmspec/olmspec/importer/internal/dump"
+	"github.com/olmspec/olmspec/internal/dump"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
