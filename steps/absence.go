@@ -26,6 +26,9 @@ func (c *call) assert() error {
 	if err := c.step.run(c); err != nil || !c.Settled() {
 		return err
 	}
+	if err := c.checkShortfall(); err != nil {
+		return err
+	}
 	// A table says that nothing is there if it has only its header.
 	filled := slices.DeleteFunc(slices.Clone(c.rows), func(cells []string) bool { return strings.Join(cells, "") == "" })
 	if c.step.denies && len(filled) <= 1 {
@@ -42,6 +45,9 @@ func (w *World) triedToInstall() bool {
 // checkOtherNamespaces warns of Subscriptions that a claim about the current namespace does not see: those in a
 // namespace that the scenario never works in, or any if the current one has had none.
 func (c *call) checkOtherNamespaces() {
+	if c.placed {
+		return
+	}
 	w, unusedHere := c.World, !slices.Contains(c.seen.subscribedIn, c.namespace)
 	for _, other := range c.seen.subscribedIn {
 		if other != c.namespace {
@@ -54,6 +60,14 @@ func (c *call) checkOtherNamespaces() {
 // writtenName is what a scenario calls a namespace.
 func (w *World) writtenName(namespace string) string {
 	return strings.TrimPrefix(namespace, w.cluster.Site().Namespace(""))
+}
+
+// checkAbsentBundle looks at the P, and the V if there is one, of a claim of absence.
+func (c *call) checkAbsentBundle() error {
+	if err := c.checkPackageName(c.arg("P")); err != nil || c.arg("V") == "" {
+		return err
+	}
+	return c.checkVersion(c.arg("P"), c.arg("V"), c.wayOf(c.arg("P")))
 }
 
 func (c *call) checkPackageName(name string) error {

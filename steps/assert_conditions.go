@@ -1,22 +1,22 @@
 package steps
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
-	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
 func conditionAssertions() []Step {
 	return []Step{{
-		Phrase: string(phrase.Condition),
-		Help:   "SUBJECT is subscription, extension, or a Kind.",
+		Phrase: `SUBJECT "NAME" has condition "TYPE" ["STATUS"] [with reason "R"]` + inNamespace,
+		Help:   "SUBJECT is subscription, extension, or a Kind. The default STATUS is True.",
 		Example: `When I subscribe to "app" on channel "nightly"
 Then subscription "app" has condition "ResolutionFailed" "True" with reason "ConstraintsNotSatisfiable"`,
 		APIs: everyAPI, role: assertion, check: lintConditionType, run: onObject(expectClaimedCondition),
 	}, {
-		Phrase: `SUBJECT "NAME" has no condition "TYPE"`,
+		Phrase: `SUBJECT "NAME" has no condition "TYPE"` + inNamespace,
 		Help:   "The object exists, and has no such condition, whether True or False.",
 		Example: `When I subscribe to "app"
 Then subscription "app" has no condition "ResolutionFailed"`,
@@ -25,7 +25,7 @@ Then subscription "app" has no condition "ResolutionFailed"`,
 }
 
 func expectClaimedCondition(c *call, obj object.Object, kind object.Kind) error {
-	return c.expectCondition(obj, kind, c.arg("TYPE"), c.arg("STATUS"), c.clause("R"))
+	return c.expectCondition(obj, kind, c.arg("TYPE"), cmp.Or(c.arg("STATUS"), "True"), c.clause("R"))
 }
 
 func (c *call) expectCondition(obj object.Object, kind object.Kind, conditionType, status string, reason clause) error {

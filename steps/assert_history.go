@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,7 +18,7 @@ func historyAssertions() []Step {
 		Help:   "Every version installed so far, in order.",
 		Example: `When I subscribe to "app" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
-		APIs: everyAPI, role: assertion,
+		APIs: everyAPI, role: assertion, tellsVersion: true,
 		run: func(c *call) error {
 			want, way := splitList(c.arg("CHOICE")), c.wayOf(c.arg("P"))
 			if slices.Equal(way, want) {
@@ -36,13 +35,13 @@ Then "app" went through "1.0.0, 1.1.0"`,
 		Help:   "That version has not been installed at any time.",
 		Example: `When I subscribe to "app"
 Then "app" never went through "1.0.0"`,
-		APIs: everyAPI, role: assertion, denies: true,
+		APIs: everyAPI, role: assertion, denies: true, tellsVersion: true,
 		run: func(c *call) error {
 			way := c.wayOf(c.arg("P"))
 			if slices.Contains(way, c.arg("V")) {
 				return mismatchf("%q went through %s: its way was %s", c.arg("P"), c.arg("V"), strings.Join(way, ", "))
 			}
-			return cmp.Or(c.checkPackageName(c.arg("P")), c.checkVersion(c.arg("P"), c.arg("V"), way))
+			return c.checkAbsentBundle()
 		},
 	}, {
 		Phrase: string(phrase.LoopsThrough),

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -31,6 +32,13 @@ And its message contains:
   of package app
   """`,
 		APIs: everyAPI, role: assertion, takes: aDocString, readsMessage: true, run: func(c *call) error { return c.expectInLastMessage(c.doc) },
+	}, {
+		Phrase: `its message does not contain "TEXT"`,
+		Help:   "If the step before found several messages, none does.",
+		Example: `When I subscribe to "app" on channel "nightly"
+Then resolution fails
+And its message does not contain "package db"`,
+		APIs: everyAPI, role: assertion, readsMessage: true, run: expectNotInLastMessage,
 	}, {
 		Phrase: `it is rejected [with "TEXT"]`,
 		Help:   "The API server refused the write of the step before. Without this step, a refusal fails the scenario.",
@@ -75,6 +83,22 @@ func (w *World) expectInLastMessage(text string) error {
 		return errors.New("the step before this one asserted no condition, phase or failure, so there is no message")
 	}
 	return w.expectMessage(w.messages, text)
+}
+
+func expectNotInLastMessage(c *call) error {
+	if err := cmp.Or(c.variables.checkSet(c.text), c.expectInLastMessage("")); err != nil {
+		return err
+	}
+	text := collapseSpace(c.arg("TEXT"))
+	for _, message := range c.messages {
+		if strings.Contains(collapseSpace(message), text) {
+			return mismatchf("the message contains the text").sides("(no "+text+")", message)
+		}
+		if strings.Contains(strings.ToLower(collapseSpace(message)), strings.ToLower(text)) {
+			c.warnf("the message has this text in another letter case: %s", abridged(message))
+		}
+	}
+	return nil
 }
 
 // expectMessage holds if one of the messages contains text. Those that do are kept for "its message contains".

@@ -23,13 +23,13 @@ Then Subscription "app" matches:
   """`,
 		APIs: everyAPI, role: assertion, takes: aDocString, check: checkMapping, run: onObject(expectSubset),
 	}, {
-		Phrase: `KIND "NAME" exists`,
+		Phrase: `KIND "NAME" exists` + inNamespace,
 		Help:   "In the namespace being worked in, if the kind has namespaces.",
 		Example: `When I subscribe to "db"
 Then CustomResourceDefinition "clusters.db.example.com" exists`,
 		APIs: everyAPI, role: assertion, run: onObject(func(*call, object.Object, object.Kind) error { return nil }),
 	}, {
-		Phrase: `KIND "NAME" does not exist`,
+		Phrase: `KIND "NAME" does not exist` + inNamespace,
 		Help:   "It goes by name alone, and a generated Subscription is not named after its package. An unknown Kind is an error.",
 		Example: `When I subscribe to "app"
 Then ClusterServiceVersion "app.v1.0.0" does not exist`,

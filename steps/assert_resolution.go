@@ -14,13 +14,13 @@ import (
 
 func resolutionAssertions() []Step {
 	return []Step{{
-		Phrase: phrase.ResolutionSucceeds,
+		Phrase: phrase.ResolutionSucceeds + inNamespace,
 		Help:   "OLM has resolved each Subscription or extension as it stands, and none reports a failure. There is at least one.",
 		Example: `When I subscribe to "app"
 Then resolution succeeds`,
 		APIs: everyAPI, role: assertion, run: on((*call).someRequests, expectResolved),
 	}, {
-		Phrase: string(phrase.ResolutionFails),
+		Phrase: `resolution fails` + inNamespace + ` [with "TEXT"]`,
 		Help:   "For some Subscription or extension. TEXT is part of its message.",
 		Example: `When I subscribe to "app" on channel "nightly"
 Then resolution fails with "no operators found in channel nightly"`,
@@ -79,7 +79,7 @@ func expectResolved(c *call, requests []object.Object) error {
 //
 // Upstream: pkg/controller/operators/catalog/operator.go, syncResolvingNamespace.
 func (c *call) expectResolutionRan(subs []*v1alpha1.Subscription) error {
-	groups, err := c.cluster.List(c.ctx, object.OperatorGroup, c.namespace)
+	groups, err := c.cluster.List(c.ctx, object.OperatorGroup, subs[0].Namespace)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (c *call) expectResolutionRan(subs []*v1alpha1.Subscription) error {
 		}
 		// A bundle that is being unpacked, or failed to be, was chosen by a resolution. So was a dependency.
 		unpacks := slices.ContainsFunc(cluster.ConditionsOf(sub), func(c cluster.Condition) bool { return strings.HasPrefix(c.Type, "BundleUnpack") })
-		if sub.Status.CurrentCSV == "" && !unpacks && sub.Annotations["olm.generated-by"] == "" {
+		if sub.Status.CurrentCSV == "" && !unpacks && sub.Annotations[generatedBy] == "" {
 			return mismatchf("OLM has not resolved Subscription %q: it has no currentCSV", sub.Name)
 		}
 	}

@@ -1,11 +1,13 @@
 package steps
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
 )
 
@@ -18,6 +20,18 @@ Then the subscriptions are:
   | name | channel | state         |
   | app  | stable  | AtLatestKnown |`,
 		APIs: onlyV0, role: assertion, denies: true, takes: aTable, check: checkTable(subscriptionColumns()), run: expectSubscriptions,
+	}, {
+		Phrase: `subscription "S" is on channel "CH"` + inNamespace,
+		Help:   "S is a Subscription's name, or else its package.",
+		Example: `When I subscribe to "app"
+Then subscription "app" is on channel "stable"`,
+		APIs: onlyV0, role: assertion, run: expectChannel,
+	}, {
+		Phrase: `subscription "S" has state "STATE"` + inNamespace,
+		Help:   "AtLatestKnown, UpgradeAvailable, UpgradePending or UpgradeFailed.",
+		Example: `When I subscribe to "app"
+Then subscription "app" has state "AtLatestKnown"`,
+		APIs: onlyV0, role: assertion, run: expectSubscriptionState,
 	}, {
 		Phrase: phrase.PendingPlan,
 		Help:   "All the bundles of the only plan that awaits approval, on the columns given: package, version, name.",
@@ -37,7 +51,7 @@ Then the install plan of "app" contains:
 		APIs: onlyV0, role: assertion, takes: aTable, check: checkTable(planColumns()),
 		run: on((*call).planOfSubscription, expectPlanContent),
 	}, {
-		Phrase: phrase.NoPendingPlan,
+		Phrase: phrase.NoPendingPlan + inNamespace,
 		Help:   "No plan in the namespace awaits approval.",
 		Example: `When I subscribe to "app"
 Then no install plan is pending`,
@@ -49,14 +63,14 @@ Then no install plan is pending`,
 			return nil
 		}),
 	}, {
-		Phrase: string(phrase.PlanPhase),
+		Phrase: string(phrase.PlanPhase) + inNamespace,
 		Help:   "RequiresApproval, Installing, Complete or Failed.",
 		Example: `When I subscribe to "app"
 Then the install plan of "app" has phase "Complete"`,
 		APIs: onlyV0, role: assertion, checkPhase: checkPlanPhase, run: on((*call).planOfSubscription, expectPlanPhase),
 	}, {
-		Phrase: string(phrase.CSVPhase),
-		Help:   "Pending, InstallReady, Installing, Succeeded, Failed, Replacing or Deleting.",
+		Phrase: `the CSV of "P" [at "V"] has phase "PHASE" [with reason "R"]` + inNamespace,
+		Help:   "Pending, InstallReady, Installing, Succeeded, Failed, Replacing or Deleting. With no V, the package must have just one CSV.",
 		Example: `When I subscribe to "app"
 Then the CSV of "app" at "1.1.0" has phase "Succeeded" with reason "InstallSucceeded"`,
 		APIs: onlyV0, role: assertion, checkPhase: checkCSVPhase, run: expectCSVPhase,
@@ -82,12 +96,28 @@ func expectSubscriptions(c *call) error {
 	return expectTable(c, "the subscriptions are not as stated", subscriptionColumns(), subs)
 }
 
+func expectSubscriptionState(c *call) error {
+	sub, err := c.request(c.arg("S"))
+	if err != nil {
+		return err
+	}
+	if state := string(sub.(*v1alpha1.Subscription).Status.State); state != c.arg("STATE") {
+		return mismatchf("Subscription %q has another state", sub.GetName()).sides(c.arg("STATE"), cmp.Or(state, "(none)")).
+			about(cluster.Bundle{Package: cluster.RequestedPackage(sub)})
+	}
+	return nil
+}
+
 func expectPlanContent(c *call, plan *v1alpha1.InstallPlan) error {
+	return expectTable(c, "the install plan's bundles are not as stated", planColumns(), c.plannedBundles(plan))
+}
+
+func (w *World) plannedBundles(plan *v1alpha1.InstallPlan) []cluster.Bundle {
 	var bundles []cluster.Bundle
 	for _, name := range plan.Spec.ClusterServiceVersionNames {
-		bundles = append(bundles, c.plannedBundle(plan, name))
+		bundles = append(bundles, w.plannedBundle(plan, name))
 	}
-	return expectTable(c, "the install plan's bundles are not as stated", planColumns(), bundles)
+	return bundles
 }
 
 // planColumns lack the catalog.
@@ -118,11 +148,14 @@ func expectCSVPhase(c *call) error {
 	}
 	var others []string
 	for _, csv := range csvs {
-		if cluster.BundleOf(csv).Version == c.arg("V") {
+		if cluster.BundleOf(csv).Version == c.arg("V") || c.arg("V") == "" && len(csvs) == 1 {
 			found := cluster.Condition{Status: string(csv.Status.Phase), Reason: string(csv.Status.Reason), Message: csv.Status.Message}
 			return c.expectState("CSV "+csv.Name, "phase", c.arg("PHASE"), c.clause("R"), found)
 		}
 		others = append(others, fmt.Sprintf("%s: %s", csv.Spec.Version, csv.Status.Phase))
+	}
+	if c.arg("V") == "" {
+		return mismatchf("%q has %s, and not one", c.arg("P"), english.Count(len(csvs), "CSV")).sides(c.arg("PHASE"), others...).about(cluster.Bundle{Package: c.arg("P")})
 	}
 	return mismatchf("%q has no CSV at %s", c.arg("P"), c.arg("V")).sides(fmt.Sprintf("%s: %s", c.arg("V"), c.arg("PHASE")), others...).
 		about(cluster.Bundle{Package: c.arg("P"), Version: c.arg("V")})

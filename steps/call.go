@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,6 +43,8 @@ type call struct {
 	start  string
 	// variables are the user's own.
 	variables Values
+	// placed says that the step names its namespace.
+	placed bool
 	// symbolicTable says that the table had a symbolic version.
 	symbolicTable bool
 	// explained is the package whose standing the step has asked the cause of.
@@ -172,6 +175,8 @@ func (s *Step) checkArgument(name, value string) error {
 		}
 	case "STATUS":
 		return checkWord("condition status", value, "True", "False", "Unknown")
+	case "STATE":
+		return checkSubscriptionState(cmp.Or(value, " "))
 	case "PHASE":
 		return s.checkPhase(value)
 	case "RELEASE":

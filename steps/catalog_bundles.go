@@ -12,21 +12,21 @@ import (
 func bundleEditSteps() []Step {
 	withDeprecations := []cluster.API{cluster.V0, cluster.V1}
 	return []Step{{
-		Phrase: `catalog "C" deprecates package "P" with message "M"`,
+		Phrase: `catalog "C" deprecates package "P" [with message "M"]`,
 		Help:   "Adds an olm.deprecations entry for a package.",
 		Example: `Given catalog "main" deprecates package "app" with message "use wiki"
 When I subscribe to "app"
 Then subscription "app" has condition "PackageDeprecated" "True"`,
 		APIs: withDeprecations, role: catalogEdit, run: editContent(deprecate(catalogs.SchemaPackage)),
 	}, {
-		Phrase: `catalog "C" deprecates channel "CH" of "P" with message "M"`,
+		Phrase: `catalog "C" deprecates channel "CH" of "P" [with message "M"]`,
 		Help:   "Adds an olm.deprecations entry for a channel.",
 		Example: `Given catalog "main" deprecates channel "stable" of "app" with message "use fast"
 When I subscribe to "app"
 Then subscription "app" has condition "ChannelDeprecated" "True"`,
 		APIs: withDeprecations, role: catalogEdit, run: editContent(deprecate(catalogs.SchemaChannel)),
 	}, {
-		Phrase: `catalog "C" deprecates "P" at "V" with message "M"`,
+		Phrase: `catalog "C" deprecates "P" at "V" [with message "M"]`,
 		Help:   "Adds an olm.deprecations entry for a bundle.",
 		Example: `Given catalog "main" deprecates "app" at "1.1.0" with message "it leaks"
 When I subscribe to "app"
@@ -46,7 +46,7 @@ Then the CSV of "db" at "1.0.0" has phase "Pending" with reason "RequirementsNot
 			return old.WithCSVPatch(c.arg("P"), c.arg("V"), []byte(c.doc))
 		}),
 	}, {
-		Phrase: `"P" at "V" in catalog "C" has its CRD "NAME" patched with:`,
+		Phrase: `"P" at "V" [in catalog "C"] has its CRD "NAME" patched with:`,
 		Help:   "Edits one of a bundle's CRDs with a YAML merge patch.",
 		Example: `Given "db" at "1.0.0" in catalog "main" has its CRD "clusters.db.example.com" patched with:
   """
@@ -94,7 +94,10 @@ Then the CSV of "db" at "1.0.0" has phase "Failed" with reason "InstallCheckFail
 
 func deprecate(schema catalogs.Schema) func(*call, *catalogs.Catalog) (*catalogs.Catalog, error) {
 	return func(c *call, old *catalogs.Catalog) (*catalogs.Catalog, error) {
-		deprecation := catalogs.Deprecation{Schema: schema, Name: c.arg("CH"), Message: c.arg("M")}
+		deprecation := catalogs.Deprecation{Schema: schema, Name: c.arg("CH"), Message: "deprecated"}
+		if message, given := c.optional("M"); given {
+			deprecation.Message = message
+		}
 		if schema == catalogs.SchemaBundle {
 			bundle, err := old.Find(c.arg("P"), c.arg("V"))
 			if err != nil {

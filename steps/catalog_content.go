@@ -155,7 +155,11 @@ func editContent(edit func(*call, *catalogs.Catalog) (*catalogs.Catalog, error))
 
 func editSource(edit func(*call, *cluster.Source) error) func(*call) error {
 	return func(c *call) error {
-		source, err := c.shelf.edit(c.arg("C"))
+		source, err := c.catalogNamedOrOf(c.arg("C"), c.arg("P"))
+		if err == nil {
+			c.set("C", source.Name)
+			source, err = c.shelf.edit(source.Name)
+		}
 		if err != nil {
 			return err
 		}

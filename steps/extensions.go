@@ -21,7 +21,7 @@ import (
 
 func extensionSteps() []Step {
 	return []Step{{
-		Phrase: string(phrase.InstallExtension),
+		Phrase: string(phrase.InstallExtension) + inNamespace,
 		Help:   "Creates a ClusterExtension (in 2023, an Operator), named after the package unless a name is given. The 2023 APIs take one channel, and no catalog or policy.",
 		Example: `When I install extension "app" at version "1.x" on channel "stable"
 Then "app" is installed at "1.1.0"`,

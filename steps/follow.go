@@ -10,14 +10,14 @@ import (
 
 func followSteps() []Step {
 	return []Step{{
-		Phrase: string(phrase.Follow),
+		Phrase: string(phrase.Follow) + inNamespace,
 		Help: "A Subscription on v0. Otherwise an extension, pinned to V until that is installed, and then unpinned. " +
 			"With `starting at every version`, the scenario runs once for each entry of the channel.",
 		Example: `When I follow "app" on channel "stable" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
 		APIs: everyAPI, starts: true, run: func(c *call) error { return c.follow(c.clause("CH"), c.clause("V")) },
 	}, {
-		Phrase: string(phrase.SwitchChannel),
+		Phrase: string(phrase.SwitchChannel) + inNamespace,
 		Help:   "Edits the package's Subscription or extension.",
 		Example: `Given I follow "app" on channel "stable"
 When I switch "app" to channel "fast"
@@ -28,7 +28,7 @@ Then "app" is installed at "2.0.0"`,
 
 func (c *call) follow(channel, start clause) error {
 	if c.API == cluster.V0 {
-		return c.subscribe(channel, start)
+		return c.subscribe(channel, start, false)
 	}
 	if err := c.installExtension(start, channel.value); err != nil || !start.given {
 		return err

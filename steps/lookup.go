@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/olmspec/olmspec/cluster"
@@ -17,8 +18,14 @@ func (c *call) lookUp() (object.Object, object.Kind, error) {
 		return nil, kind, c.unknownKind(kindName)
 	case err != nil || !served:
 		return nil, kind, err
+	case c.placed && !kind.Namespaced:
+		return nil, kind, fmt.Errorf("a %s is in no namespace", kind.Kind)
 	}
-	for _, namespace := range c.placesOf(kind, name) {
+	places := c.placesOf(kind, name)
+	if c.placed {
+		places = places[:1]
+	}
+	for _, namespace := range places {
 		if obj, exists, err := cluster.Find(c.ctx, c.cluster, kind.Ref(namespace, name)); exists || err != nil {
 			return obj, kind, err
 		}

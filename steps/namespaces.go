@@ -3,20 +3,26 @@ package steps
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
+	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 const (
 	mainNamespace     = "main"
 	operatorGroupName = "olmspec"
+	// inNamespace is the clause by which one step looks or acts in another namespace.
+	inNamespace = ` [in namespace "N"]`
 )
 
 func namespaceSteps() []Step {
@@ -35,37 +41,48 @@ Then nothing is installed`,
 			return c.Settle(c.ctx)
 		},
 	}, {
-		Phrase: phrase.TargetOwnNamespace,
+		Phrase: `a namespace "N"`,
+		Help:   "Makes one with an OperatorGroup of its own, and goes on working where it was.",
+		Example: `Given a namespace "team"
+When I subscribe to "app"
+Then "app" is not installed in namespace "team"`,
+		APIs: everyAPI,
+		run: func(c *call) error {
+			defer func(home string) { c.namespace = home }(c.namespace)
+			_, err := c.enterNamespace(c.ctx, c.arg("N"))
+			return err
+		},
+	}, {
+		Phrase: `an operator group "NAME"` + inNamespace + ` [targeting "NAMES"]`,
+		Help:   "It takes the place of the one that the namespace started with; a further one stands beside it. With no list it targets all namespaces.",
+		Example: `Given an operator group "first" targeting "main"
+And an operator group "second"
+When I subscribe to "app"
+Then nothing is installed`,
+		APIs: onlyV0, run: addOperatorGroup,
+	}, {
+		Phrase: `the operator group` + inNamespace + ` targets its own namespace`,
 		Help:   "Operators must then support the OwnNamespace install mode.",
 		Example: `Given the operator group targets its own namespace
 When I subscribe to "app"
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0, run: func(c *call) error { return c.targetNamespaces([]string{c.namespace}) },
 	}, {
-		Phrase: `the operator group targets all namespaces`,
+		Phrase: `the operator group` + inNamespace + ` targets all namespaces`,
 		Help:   "As at the start. Operators must support the AllNamespaces install mode.",
 		Example: `Given the operator group targets all namespaces
 When I subscribe to "app"
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0, run: func(c *call) error { return c.targetNamespaces(nil) },
 	}, {
-		Phrase: `the operator group targets namespaces "NAMES"`,
+		Phrase: `the operator group` + inNamespace + ` targets namespaces "NAMES"`,
 		Help:   `A list of namespaces, by the names that "I work in namespace" gives them.`,
 		Example: `Given I work in namespace "other"
 And the operator group targets namespaces "main, other"
 When I subscribe to "app"
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0,
-		run: func(c *call) error {
-			w, targets := c.World, each(splitList(c.arg("NAMES")), c.cluster.Site().Namespace)
-			for _, target := range targets {
-				c.warnUnless(func() bool {
-					return len(w.seen.namespaces[kindAndName{object.Namespace.Kind, target}]) > 0 || slices.Contains(w.namespaces, target)
-				},
-					"the scenario has no namespace %q", c.writtenName(target))
-			}
-			return c.targetNamespaces(targets)
-		},
+		run:  func(c *call) error { return c.targetNamespaces(c.namedTargets()) },
 	}, {
 		Phrase: phrase.AllowFailingForward,
 		Help:   "Sets the upgrade strategy TechPreviewUnsafeFailForward.",
@@ -79,7 +96,7 @@ Then "app" is installed at "2.0.0"`,
 			return setField(c, group, "spec.upgradeStrategy", operatorsv1.UpgradeStrategyUnsafeFailForward)
 		}),
 	}, {
-		Phrase: phrase.DeleteOperatorGroup,
+		Phrase: phrase.DeleteOperatorGroup + inNamespace,
 		Help:   "Leaves the namespace without one.",
 		Example: `Given I delete the operator group
 When I subscribe to "app"
@@ -99,6 +116,80 @@ func (w *World) enterNamespace(ctx context.Context, name string) (created bool, 
 		_, err = w.cluster.Apply(ctx, &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Name: operatorGroupName, Namespace: w.namespace}})
 	}
 	return true, err
+}
+
+// inNamedNamespace carries out a step in the namespace that its clause names, if it has one. An action makes that
+// namespace if need be. After an error the world stays there, to be explained.
+func (c *call) inNamedNamespace(do func() error) error {
+	name, given := c.optional("N")
+	if !given || !strings.Contains(c.step.Phrase, inNamespace) {
+		return do()
+	}
+	if c.API.Is2023() {
+		return fmt.Errorf("a namespace has no meaning for @olm:%s: each bundle chooses its own", c.API)
+	}
+	home := c.namespace
+	namespace, err := c.knownNamespace(name)
+	if err == nil {
+		c.namespace = namespace
+	} else if !c.step.Asserts() {
+		_, err = c.enterNamespace(c.ctx, name)
+		err = c.thenSettle(err)
+	}
+	if err != nil {
+		return err
+	}
+	c.placed = true
+	if err = do(); err == nil {
+		c.namespace = home
+	}
+	return err
+}
+
+// knownNamespace gives the real name of one that the scenario has made. A variable may have given that already.
+func (w *World) knownNamespace(name string) (string, error) {
+	for _, namespace := range []string{w.cluster.Site().Namespace(name), name} {
+		if slices.Contains(w.namespaces, namespace) {
+			return namespace, nil
+		}
+	}
+	return "", fmt.Errorf("the scenario has no namespace %q%s", name, suggest.Hint(name, each(w.namespaces, w.writtenName)))
+}
+
+// within keeps the extensions that install into the namespace, if the step names one.
+func (c *call) within(objects []object.Object) []object.Object {
+	if !c.placed {
+		return objects
+	}
+	return slices.DeleteFunc(slices.Clone(objects), func(obj object.Object) bool {
+		extension, ok := obj.(*ocv1.ClusterExtension)
+		return ok && extension.Spec.Namespace != c.namespace
+	})
+}
+
+func (c *call) namedTargets() []string {
+	w, targets := c.World, each(splitList(c.arg("NAMES")), c.cluster.Site().Namespace)
+	for _, target := range targets {
+		c.warnUnless(func() bool {
+			return len(w.seen.namespaces[kindAndName{object.Namespace.Kind, target}]) > 0 || slices.Contains(w.namespaces, target)
+		}, "the scenario has no namespace %q", c.writtenName(target))
+	}
+	return targets
+}
+
+func addOperatorGroup(c *call) error {
+	first := object.OperatorGroup.Ref(c.namespace, operatorGroupName)
+	_, exists, err := cluster.Find(c.ctx, c.cluster, first)
+	if exists {
+		err = deleteObject(c, first)
+	}
+	if err != nil {
+		return err
+	}
+	return c.apply(&operatorsv1.OperatorGroup{
+		ObjectMeta: metav1.ObjectMeta{Name: c.arg("NAME"), Namespace: c.namespace},
+		Spec:       operatorsv1.OperatorGroupSpec{TargetNamespaces: c.namedTargets()},
+	})
 }
 
 func (c *call) targetNamespaces(targets []string) error {

@@ -14,19 +14,36 @@ import (
 
 func planSteps() []Step {
 	return []Step{{
-		Phrase: `I approve the pending install plan`,
+		Phrase: `I approve the pending install plan` + inNamespace,
 		Help:   "It is an error if there is none, or if there are several.",
 		Example: `Given I subscribe to "app" with manual approval
 When I approve the pending install plan
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0, run: on((*call).pendingPlan, approve),
 	}, {
-		Phrase: string(phrase.ApprovePlan),
-		Help:   "Approves the plan that the Subscription refers to.",
+		Phrase: string(phrase.ApprovePlan) + ` [at "V"]` + inNamespace,
+		Help:   "Approves the plan that the Subscription refers to. With V, it is an error if that plan is for another version.",
 		Example: `Given I subscribe to "app" with manual approval
 When I approve the install plan of "app"
 Then "app" is installed at "1.1.0"`,
-		APIs: onlyV0, run: on((*call).planOfSubscription, approve),
+		APIs: onlyV0,
+		run: on((*call).planOfSubscription, func(c *call, plan *v1alpha1.InstallPlan) error {
+			sub, err := c.request(c.arg("S"))
+			if err != nil {
+				return err
+			}
+			if version, given := c.optional("V"); given && !c.plans(plan, cluster.RequestedPackage(sub), version) {
+				return fmt.Errorf("the install plan is %s, and not for %s", describePlan(plan), version)
+			}
+			return approve(c, plan)
+		}),
+	}, {
+		Phrase: `I approve all install plans` + inNamespace,
+		Help:   "Each that a Subscription waits for, and those that follow, until none waits. It is an error if there is none.",
+		Example: `Given I subscribe to "app" starting at "1.0.0" with manual approval
+When I approve all install plans
+Then "app" went through "1.0.0, 1.1.0"`,
+		APIs: onlyV0, run: approveAll,
 	}, {
 		Phrase: `I delete the install plan of "S"`,
 		Help:   "A Subscription that waits for its plan is then resolved anew.",

@@ -14,7 +14,8 @@ import (
 // requests lists the namespace's Subscriptions, or all extensions.
 func (c *call) requests() ([]object.Object, error) {
 	kind := c.API.RequestKind()
-	return c.cluster.List(c.ctx, kind, kind.Ref(c.namespace, "").Namespace)
+	requests, err := c.cluster.List(c.ctx, kind, kind.Ref(c.namespace, "").Namespace)
+	return c.within(requests), err
 }
 
 // requestsFor lists those that ask for a package.

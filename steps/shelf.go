@@ -186,6 +186,20 @@ func (s *catalogShelf) bundleNamed(name string) *catalogs.Bundle {
 	return nil
 }
 
+// bundleOf finds an installed bundle: in the catalog that it came from, or else in any that has had it. It may be nil.
+func (s *catalogShelf) bundleOf(installed cluster.Bundle) *catalogs.Bundle {
+	contents := slices.Clone(s.contents)
+	if source := s.lookUp(installed.Catalog); source != nil {
+		contents = append(contents, source.Content)
+	}
+	for _, content := range slices.Backward(contents) {
+		if pkg := content.Package(installed.Package); pkg != nil && pkg.Bundle(installed.Name) != nil {
+			return pkg.Bundle(installed.Name)
+		}
+	}
+	return nil
+}
+
 // bundles yields every bundle that a catalog has had, from the latest content back.
 func (s *catalogShelf) bundles() iter.Seq[*catalogs.Bundle] {
 	return func(yield func(*catalogs.Bundle) bool) {

@@ -18,6 +18,8 @@ type sightings struct {
 	requested, subscribedIn []string
 	// editedDuring gives, for a Subscription that was told to follow something else, the plan that it then referred to.
 	editedDuring map[object.Ref]string
+	// uninstalled gives, for each slot that has been emptied, how many installs the history had by then.
+	uninstalled map[slot]int
 	// catalogsNewer says that a catalog has changed since the last plan was made.
 	catalogsNewer bool
 }
@@ -53,6 +55,34 @@ func (s *sightings) noteChange(change cluster.Change) {
 		s.note(after)
 		s.editedDuring[object.RefTo(after)] = after.Status.InstallPlanRef.Name
 	}
+}
+
+// slot holds one bundle at a time: a package in a namespace on v0, and otherwise an extension.
+type slot struct{ place, pkg string }
+
+func slotOf(api cluster.API, bundle cluster.Bundle) slot {
+	if api == cluster.V0 {
+		return slot{bundle.Place, bundle.Package}
+	}
+	return slot{place: bundle.Place}
+}
+
+// noteUninstall tells a deletion by the user from OLM's own, of a CSV that has been replaced.
+func (s *sightings) noteUninstall(api cluster.API, change cluster.Change, installs int) {
+	if change.After != nil || object.KindOf(change.Before) != api.InstallKind() {
+		return
+	}
+	gone := cluster.Bundle{Place: change.Before.GetName()}
+	if csv, ok := change.Before.(*v1alpha1.ClusterServiceVersion); ok {
+		if csv.IsCopied() || csv.Status.Phase == v1alpha1.CSVPhaseDeleting {
+			return
+		}
+		gone = cluster.BundleOf(csv)
+	}
+	if s.uninstalled == nil {
+		s.uninstalled = map[slot]int{}
+	}
+	s.uninstalled[slotOf(api, gone)] = installs
 }
 
 // names lists those of a kind's objects.

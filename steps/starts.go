@@ -27,7 +27,12 @@ func (w *World) Starts(ctx context.Context, step *Step, input Input) ([]string, 
 		return nil, err
 	}
 	c.World, c.ctx = w, ctx
-	pkg, channel, err := c.channelMeant(c.arg("P"), c.arg("C"), c.arg("CH"))
+	var pkg *catalogs.Package
+	var channel *catalogs.Channel
+	err = c.inNamedNamespace(func() (err error) {
+		pkg, channel, err = c.channelMeant(c.arg("P"), c.arg("C"), c.arg("CH"))
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", everyVersion, err)
 	}
@@ -50,7 +55,7 @@ func (c *call) act() error {
 	}
 	whole, pkg := source.Content, source.Content.Package(c.arg("P"))
 	bundle := pkg.BundleAt(c.start)
-	if isOnChain(pkg.Channel(c.arg("CH")), bundle.Name) {
+	if slices.Contains(chainOf(pkg.Channel(c.arg("CH"))), bundle.Name) {
 		return c.step.run(c)
 	}
 	publish := func(content *catalogs.Catalog) error {
@@ -61,28 +66,20 @@ func (c *call) act() error {
 	if err := publish(whole.WithSole(bundle, c.arg("CH"))); err != nil {
 		return err
 	}
-	if err = c.step.run(c); err == nil {
-		err = c.Settle(c.ctx)
-	}
+	err = c.thenSettle(c.step.run(c))
 	return cmp.Or(err, publish(whole))
 }
 
-// isOnChain follows replaces down from the head, as far as the first bundle that another skips.
-func isOnChain(channel *catalogs.Channel, bundle string) bool {
-	var skipped []string
+// chainOf names the entries that OLM v0 can pick: down the replaces from the head, until one that another skips.
+func chainOf(channel *catalogs.Channel) []string {
+	var skipped, chain []string
 	for _, entry := range channel.Entries {
 		skipped = append(skipped, entry.Skips...)
 	}
-	heads := channel.Heads()
-	if len(heads) != 1 {
-		return false
-	}
-	name := heads[0]
-	for range channel.Entries {
-		if slices.Contains(skipped, name) || name == bundle {
-			break
+	for _, name := range channel.Heads() {
+		for name != "" && !slices.Contains(skipped, name) && !slices.Contains(chain, name) {
+			chain, name = append(chain, name), entryOf(channel, name).Replaces
 		}
-		name = entryOf(channel, name).Replaces
 	}
-	return name == bundle && !slices.Contains(skipped, name)
+	return chain
 }

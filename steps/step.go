@@ -33,6 +33,8 @@ type Step struct {
 	readsMessage bool
 	// denies says that the step claims that something is absent from the current namespace.
 	denies bool
+	// tellsVersion says that the step claims where a package stands, so that it can follow one that fell short.
+	tellsVersion bool
 	// starts says that the step asks for a package, and that its V is where that starts.
 	starts bool
 	// seeds says that the step sets a status, which only the simulator allows.

@@ -2,7 +2,6 @@ package steps
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,15 +12,20 @@ import (
 	"github.com/olmspec/olmspec/internal/versions"
 )
 
+const (
+	withManualApproval = "with manual approval"
+	approvalField      = "spec.installPlanApproval"
+)
+
 func subscriptionSteps() []Step {
 	return []Step{{
-		Phrase: string(phrase.Subscribe),
+		Phrase: `I subscribe to "P" [on channel "CH"] [from catalog "C"] [starting at "V"]` + inNamespace + ` [with manual approval]`,
 		Help:   "Creates a Subscription named after the package. With no channel it takes the default one, and with no catalog the only one that has the package.",
 		Example: `When I subscribe to "app" on channel "stable" starting at "1.0.0"
 Then "app" went through "1.0.0, 1.1.0"`,
-		APIs: onlyV0, starts: true, run: func(c *call) error { return c.subscribe(c.clause("CH"), c.clause("V")) },
+		APIs: onlyV0, starts: true, run: func(c *call) error { return c.subscribe(c.clause("CH"), c.clause("V"), c.endsWith(withManualApproval)) },
 	}, {
-		Phrase: string(phrase.SubscriptionChannel),
+		Phrase: string(phrase.SubscriptionChannel) + inNamespace,
 		Help:   "S is a Subscription's name, or else its package.",
 		Example: `Given I subscribe to "app"
 When I switch subscription "app" to channel "fast"
@@ -53,26 +57,19 @@ And I switch subscription "app" to channel "fast"
 Then the install plan of "app" has phase "RequiresApproval"`,
 		APIs: onlyV0,
 		run: onRequest("S", func(c *call, sub object.Ref) error {
-			return setField(c, sub, "spec.installPlanApproval", c.arg("CHOICE"))
+			return setField(c, sub, approvalField, c.arg("CHOICE"))
 		}),
 	}, {
-		Phrase: string(phrase.DeleteSubscription),
+		Phrase: string(phrase.DeleteSubscription) + inNamespace,
 		Help:   "The CSV stays.",
 		Example: `Given I subscribe to "app"
 When I delete subscription "app"
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0, run: onRequest("S", deleteObject),
-	}, {
-		Phrase: `I uninstall "P"`,
-		Help:   "Deletes the package's Subscription and its CSV.",
-		Example: `Given I subscribe to "app"
-When I uninstall "app"
-Then nothing is installed`,
-		APIs: onlyV0, run: uninstall,
 	}}
 }
 
-func (c *call) subscribe(channel, start clause) error {
+func (c *call) subscribe(channel, start clause, manual bool) error {
 	pkg := c.arg("P")
 	source := c.namedCatalog(c.arg("C"))
 	if _, named := c.optional("C"); !named {
@@ -88,7 +85,7 @@ func (c *call) subscribe(channel, start clause) error {
 		CatalogSourceNamespace: source.Namespace,
 		InstallPlanApproval:    v1alpha1.ApprovalAutomatic,
 	}
-	if c.endsWith("with manual approval") {
+	if manual {
 		spec.InstallPlanApproval = v1alpha1.ApprovalManual
 	}
 	if start.given {
@@ -116,20 +113,21 @@ func (w *World) namedCatalog(name string) *cluster.Source {
 
 func uninstall(c *call) error {
 	pkg := c.arg("P")
-	subs, err := c.requests()
-	if err != nil {
+	doomed, err := c.requestsFor(pkg)
+	if err == nil && c.API == cluster.V0 {
+		var csvs []*v1alpha1.ClusterServiceVersion
+		csvs, err = c.csvsOf(pkg)
+		for _, csv := range csvs {
+			doomed = append(doomed, csv)
+		}
+	}
+	switch {
+	case err != nil:
 		return err
-	}
-	csvs, err := c.csvsOf(pkg)
-	if err != nil {
-		return err
-	}
-	doomed := slices.DeleteFunc(slices.Clone(subs), func(sub object.Object) bool { return cluster.RequestedPackage(sub) != pkg })
-	for _, csv := range csvs {
-		doomed = append(doomed, csv)
-	}
-	if len(doomed) == 0 {
+	case len(doomed) == 0 && c.API == cluster.V0:
 		return fmt.Errorf("package %q has no Subscription or CSV in the namespace", pkg)
+	case len(doomed) == 0:
+		return fmt.Errorf("package %q has no %s", pkg, c.API.RequestKind().Kind)
 	}
 	for _, obj := range doomed {
 		if err := deleteObject(c, object.RefTo(obj)); err != nil {

@@ -37,18 +37,20 @@ func Standard() *Vocabulary { return standard() }
 var standard = sync.OnceValue(func() *Vocabulary {
 	v := &Vocabulary{api: cluster.V0}
 	v.grammar = sync.OnceValue(v.newGrammar)
-	v.add("Catalogs", catalogContentSteps(), catalogSettingSteps(), bundleEditSteps())
+	v.add("Catalogs", catalogContentSteps(), releaseSteps(), catalogSettingSteps(), bundleEditSteps())
 	v.add("The platform", platformSteps())
 	v.add("Namespaces", namespaceSteps())
 	v.add("Subscriptions", subscriptionSteps(), planSteps())
 	v.add("Extensions", extensionSteps())
-	v.add("Either API", followSteps())
+	v.add("Either API", followSteps(), moveSteps())
 	v.add("Any object", objectSteps(), foundSteps())
-	v.add("Assertions on what is installed", installedAssertions(), historyAssertions())
+	v.add("Assertions on what is installed", installedAssertions(), historyAssertions(), upgradeAssertions())
+	v.add("Assertions on whether it works", healthAssertions(), partAssertions())
 	v.add("Assertions on why", causeAssertions())
-	v.add("Assertions on Subscriptions, plans and CSVs", subscriptionAssertions())
+	v.add("Assertions on Subscriptions, plans and CSVs", subscriptionAssertions(), planAssertions())
 	v.add("Assertions on conditions and messages", resolutionAssertions(), conditionAssertions(), messageAssertions())
 	v.add("Assertions on any object", objectAssertions())
+	v.add("Assertions on catalogs", catalogAssertions())
 	return v
 })
 

@@ -59,6 +59,8 @@ type World struct {
 
 	changes []cluster.Change
 	last    lastChange
+	// lastWhen has the line of the last When that changed the cluster, and how many installs came before it.
+	lastWhen struct{ line, installs int }
 	// messages are those of whatever was asserted just before, and nil if that had none.
 	messages []string
 	dialect  dialectState
@@ -100,10 +102,14 @@ func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step
 	if input.DocString != nil {
 		c.doubtUnset(*input.DocString)
 	}
+	return c.inNamedNamespace(func() error { return c.perform(next) })
+}
+
+func (c *call) perform(next *Step) error {
 	if err := c.resolveSymbols(); err != nil {
 		return err
 	}
-	switch step.role {
+	switch c.step.role {
 	case action:
 		return c.change((*call).act, next)
 	case catalogEdit:
@@ -114,7 +120,7 @@ func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step
 	case assertion:
 		return c.assert()
 	default:
-		return step.run(c)
+		return c.step.run(c)
 	}
 }
 
@@ -169,8 +175,11 @@ func (c *call) change(write func(*call) error, next *Step) error {
 	if c.block != 0 && c.block == earlier.block {
 		c.last.installedBeforeBlock = earlier.installedBeforeBlock
 	}
+	if c.block != 0 && c.block != c.lastWhen.line {
+		c.lastWhen.line, c.lastWhen.installs = c.block, len(c.session.History.Installs)
+	}
 	excuse := func(err error) error {
-		if err != nil && next != nil && next.excuses != nil && next.excuses(err) {
+		if err != nil && next != nil && (next.excuses != nil && next.excuses(err) || next.Asserts() && isShortfall(err)) {
 			c.last.excused = err
 			return nil
 		}
@@ -184,10 +193,12 @@ func (c *call) change(write func(*call) error, next *Step) error {
 
 // Settle waits for OLM, and records what it did.
 func (w *World) Settle(ctx context.Context) error {
+	installs := len(w.session.History.Installs)
 	changes, err := w.session.Settle(ctx)
 	for _, change := range changes {
 		w.noteDefinition(change.After)
 		w.seen.noteChange(change)
+		w.seen.noteUninstall(w.API, change, installs)
 	}
 	w.changes = append(w.changes, changes...)
 	return err

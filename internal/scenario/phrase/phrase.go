@@ -1,5 +1,5 @@
-// Package phrase declares the wording of each step that code writes into a scenario. Package steps makes its patterns
-// from the same constants, so a writer cannot drift from the vocabulary. The notation is that of docs/steps.md.
+// Package phrase declares the wording of each step that code writes into a scenario. A test holds each to a step
+// of package steps, which may have further optional clauses. The notation is that of docs/steps.md.
 //
 // A phrase's type gives the number of its arguments. With takes them in the order in which they stand, and leaves out
 // an optional clause whose argument is empty.
@@ -19,9 +19,9 @@ const (
 	Unreachable         Of1 = `catalog "C" is unreachable`
 	ReachableAgain      Of1 = `catalog "C" is reachable again`
 	Availability        Of2 = `catalog "C" has availability "Available|Unavailable"`
-	CSVPatched          Of3 = `"P" at "V" in catalog "C" has its CSV patched with:`
-	Property            Of4 = `"P" at "V" in catalog "C" has property "TYPE":`
-	NeverReady          Of3 = `"P" at "V" in catalog "C" never becomes ready`
+	CSVPatched          Of3 = `"P" at "V" [in catalog "C"] has its CSV patched with:`
+	Property            Of4 = `"P" at "V" [in catalog "C"] has property "TYPE":`
+	NeverReady          Of3 = `"P" at "V" [in catalog "C"] never becomes ready`
 )
 
 // The platform.
