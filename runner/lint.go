@@ -126,7 +126,7 @@ func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, []rep
 	for i := range c.Steps {
 		written := &c.Steps[i]
 		step := p.vocabulary.Match(written.Text)
-		if step == nil || step.Check(c.api, written.Input) != nil {
+		if step == nil {
 			continue
 		}
 		next := p.stepAfter(c, i)
@@ -134,7 +134,8 @@ func (p *plan) lint(ctx context.Context, c *testCase) ([]*reports.Failure, []rep
 			next = nil
 		}
 		log.line = written.Line
-		if err := world.Lint(ctx, step, written.Input, next); err != nil {
+		// What Check finds is among the failures already.
+		if err := world.Lint(ctx, step, written.Input, next); err != nil && step.Check(c.api, written.Input) == nil {
 			failures = append(failures, stepFailure(c.stepAtFault(i, err), err))
 		}
 	}

@@ -45,6 +45,17 @@ func TestLintNamesEachUnsetVariable(t *testing.T) {
 	}
 }
 
+func TestLintDoesNotMissThePackagesOfACatalogWithAnUnsetPath(t *testing.T) {
+	path := runtest.Write(t, `Feature: f
+Scenario: s
+Given a catalog "main" from "${CATALOG}"
+When I publish "app" at "2.0.0"
+Then nothing is installed`)
+	if _, faults, err := runner.Lint(t.Context(), runner.Options{Paths: []string{path}}); err != nil || len(faults) != 1 {
+		t.Errorf("faults = %q, error = %v; want only that of the variable", faults, err)
+	}
+}
+
 func TestShardsWithOtherValuesAreOfAnotherRun(t *testing.T) {
 	digest := func(channel string) string {
 		values := steps.Values{"OCP": "4.21", "VERSION": "1.2.3", "CHANNEL": channel}

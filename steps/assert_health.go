@@ -31,7 +31,7 @@ Then nothing has failed`,
 Then subscription "app" has no errors`,
 		APIs: everyAPI, role: assertion, run: onObject(expectNoErrors),
 	}, {
-		Phrase: `the installation of "P" fails` + inNamespace + ` [with "TEXT"]`,
+		Phrase: `the installation of "P" fails [with "TEXT"]` + inNamespace,
 		Help:   "Its install or upgrade has one of those failures. TEXT is part of the message.",
 		Example: `Given "app" at "1.1.0" never becomes ready
 When I install "app"

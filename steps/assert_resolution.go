@@ -20,7 +20,7 @@ func resolutionAssertions() []Step {
 Then resolution succeeds`,
 		APIs: everyAPI, role: assertion, run: on((*call).someRequests, expectResolved),
 	}, {
-		Phrase: `resolution fails` + inNamespace + ` [with "TEXT"]`,
+		Phrase: string(phrase.ResolutionFails) + inNamespace,
 		Help:   "For some Subscription or extension. TEXT is part of its message.",
 		Example: `When I subscribe to "app" on channel "nightly"
 Then resolution fails with "no operators found in channel nightly"`,

@@ -19,6 +19,10 @@ func (s *Step) Check(api cluster.API, input Input) error {
 // Lint finds what else is wrong with a step, short of running it: its table, its files and the catalog that it
 // names. Catalog steps take effect in the world, but are never published.
 func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) error {
+	if err := step.Check(w.API, input); err != nil {
+		w.shelf.unknown = w.shelf.unknown || step.role == catalogEdit
+		return err
+	}
 	c, err := step.bind(input, w.expanderFor(step))
 	if err == nil {
 		c.World, c.ctx, c.linting = w, ctx, true

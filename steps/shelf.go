@@ -108,6 +108,8 @@ func (w *World) catalogOf(pkg string) (*cluster.Source, error) {
 		return having[0], nil
 	case len(having) > 1:
 		return nil, fmt.Errorf(`package %q is in several catalogs (%s); say which, with: from catalog "C"`, pkg, strings.Join(each(having, sourceName), ", "))
+	case w.shelf.unknown:
+		return nil, errUnknownContent
 	case len(visible) == 1:
 		return visible[0], nil
 	case slices.Contains(w.shelf.packageNames(), pkg):

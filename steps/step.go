@@ -119,8 +119,8 @@ func tokenPattern(token string) string {
 	case "SUBJECT":
 		return `(?P<KIND>subscription|extension|[A-Z]\w*)`
 	case `"TEXT"`, `"M"`:
-		// These end their phrase, so they can hold quotes, as OLM's messages do.
-		return `"(?P<` + strings.Trim(token, `"`) + `>.*)"`
+		// Only a namespace can follow these, so they can hold quotes, as OLM's messages do.
+		return `"(?P<` + strings.Trim(token, `"`) + `>.*?)"`
 	}
 	name := strings.Trim(token, `"`)
 	if slices.Contains(versionArguments, name) {
