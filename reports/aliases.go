@@ -1,6 +1,9 @@
 package reports
 
-import "github.com/olmspec/olmspec/internal/report/render"
+import (
+	"github.com/olmspec/olmspec/internal/report/coverage"
+	"github.com/olmspec/olmspec/internal/report/render"
+)
 
 // The types that results share with the reports of the other commands.
 type (
@@ -13,3 +16,6 @@ type (
 	// Warning is a doubt about a user's file. Its Line is 0 for the file as a whole.
 	Warning = render.Warning
 )
+
+// Coverage says which channels and edges of each catalog a run took, and which it never did.
+type Coverage = coverage.Coverage

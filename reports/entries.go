@@ -34,6 +34,10 @@ func (r *Results) report() *render.Report {
 	for _, skipped := range r.skipsByReason() {
 		appendix("Skipped: "+skipped[0].SkipReason, func(p printer) { p.names(0, skipped) })
 	}
+	if r.Coverage != nil {
+		report.Coverage = r.Coverage.Page()
+		appendix("Coverage", func(p printer) { r.Coverage.Write(p.Printer) })
+	}
 	for _, s := range r.all() {
 		report.Entries = append(report.Entries, r.entry(s, underEachAPI[s]))
 	}

@@ -21,6 +21,8 @@ type Results struct {
 	Shard *Shard `json:"shard,omitempty"`
 	// Warnings are those that belong to no scenario, such as that a file is empty. Of shards, the first has them.
 	Warnings []Warning `json:"warnings,omitempty"`
+	// Coverage is recorded on request.
+	Coverage *Coverage `json:"coverage,omitempty"`
 
 	Started   time.Time     `json:"started"`
 	Duration  time.Duration `json:"durationNanos"`

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/olmspec/olmspec/internal/report/coverage"
 	"github.com/olmspec/olmspec/internal/report/render"
 )
 
@@ -91,6 +92,8 @@ func checkShards(paths []string, parts []*Results) error {
 			return fmt.Errorf("%s is from another run than %s: they are shards %s and %s", paths[i], paths[0], shard, first)
 		case shard.Run != first.Run:
 			return fmt.Errorf("%s is from another run than %s: their scenarios, flags or OLMSPEC_RUN_ID differ", paths[i], paths[0])
+		case (part.Coverage == nil) != (parts[0].Coverage == nil):
+			return fmt.Errorf("%s is from another run than %s: only one of them ran with --coverage", paths[i], paths[0])
 		case pathOf[shard.Index] != "":
 			return fmt.Errorf("shard %s is repeated: in %s and in %s", shard, pathOf[shard.Index], paths[i])
 		}
@@ -135,7 +138,9 @@ func checkInputs(paths []string, parts []*Results) error {
 func join(parts []*Results) *Results {
 	whole := *parts[0]
 	whole.Shard, whole.Scenarios, whole.Error, whole.Asked, whole.Warnings = nil, nil, "", nil, nil
+	var coverages []*Coverage
 	for _, part := range parts {
+		coverages = append(coverages, part.Coverage)
 		whole.Scenarios = append(whole.Scenarios, part.Scenarios...)
 		whole.Warnings = append(whole.Warnings, part.Warnings...)
 		whole.Asked = render.Join(whole.Asked, part.Asked)
@@ -146,6 +151,9 @@ func join(parts []*Results) *Results {
 		if part.Started.Before(whole.Started) {
 			whole.Started = part.Started
 		}
+	}
+	if whole.Coverage != nil {
+		whole.Coverage = coverage.Join(coverages...)
 	}
 	slices.SortStableFunc(whole.Scenarios, func(a, b Scenario) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.API, b.API))

@@ -32,6 +32,9 @@ func writeText(w io.Writer, results *Results, style Style) {
 		p.Line(0, render.Bold.On("Where the APIs differ:"))
 		p.apiDifferences(differences)
 	}
+	if results.Coverage != nil {
+		results.Coverage.Write(p.Printer)
+	}
 	for _, failed := range withStatus(results.all(), Failed) {
 		p.Line(0)
 		p.failure(results, failed)

@@ -15,6 +15,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/platform"
+	"github.com/olmspec/olmspec/internal/report/coverage"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner/internal/feature"
@@ -35,6 +36,8 @@ type plan struct {
 	fileWarnings []reports.Warning
 	// surveys are what the real back end has told so far.
 	surveys map[cluster.API]cluster.Survey
+	// coverage is nil unless it is asked for.
+	coverage *coverage.Tally
 	// tables, if set, takes the failures of table assertions, so that they can be rewritten.
 	tables *foundTables
 }
@@ -50,7 +53,7 @@ func (p *plan) stepAfter(c *testCase, i int) *steps.Step {
 func (p *plan) settingOf(c *testCase) steps.Setting {
 	return steps.Setting{
 		API: c.api, Platform: c.platform, Gates: c.gates,
-		Dir: filepath.Dir(c.File), Library: p.library, Overlay: p.Overlay, Script: scriptOf(c.Scenario), Opened: p.noteOpened,
+		Dir: filepath.Dir(c.File), Library: p.library, Overlay: p.Overlay, Script: scriptOf(c.Scenario), Opening: p.Opening, Opened: p.noteOpened,
 	}
 }
 

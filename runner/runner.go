@@ -10,6 +10,7 @@ import (
 	"github.com/cucumber/godog"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/report/coverage"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/steps"
@@ -51,10 +52,14 @@ type Options struct {
 	FailFast bool
 	// Timelines records every step's transitions and the upgrade graphs, for scenarios that pass too.
 	Timelines bool
+	// Coverage records which channels and edges were taken, of the catalogs that steps read from a path or an image.
+	Coverage bool
 	// Artifacts is the folder for what a real cluster has to show after a failure. If it is empty, nothing is kept.
 	Artifacts string
 	// Steps registers further godog steps beside olmspec's own.
 	Steps func(*godog.ScenarioContext)
+	// Opening is told of each file, folder or image before a step reads it. It may be called concurrently.
+	Opening func(place string)
 	// Progress is called as scenarios finish, never concurrently.
 	Progress func(done, total, failed int)
 }
@@ -94,7 +99,13 @@ func Run(ctx context.Context, options Options) (*reports.Results, error) {
 	if results.Shard, err = p.keepShard(); err != nil {
 		return nil, err
 	}
+	if options.Coverage {
+		p.coverage = &coverage.Tally{}
+	}
 	results.Scenarios, err = newSchedule(p).run(ctx)
+	if options.Coverage {
+		results.Coverage = p.coverage.Coverage()
+	}
 	results.Warnings, results.Scenarios = p.fileWarnings, append(results.Scenarios, p.fileFailures()...)
 	results.Asked, results.Duration = p.asked(ctx, p.sim, p.real), time.Since(results.Started)
 	if err != nil {

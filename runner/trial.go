@@ -14,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner/internal/compare"
 	"github.com/olmspec/olmspec/runner/internal/feature"
+	"github.com/olmspec/olmspec/runner/internal/hops"
 	"github.com/olmspec/olmspec/steps"
 )
 
@@ -40,6 +41,7 @@ type trial struct {
 	// installed is what was installed at the end, if that is to be shown.
 	installed []string
 	graphs    []reports.Graph
+	hops      hops.Reader
 }
 
 // stepOutcome is what one step that ran left behind.
@@ -116,6 +118,7 @@ func (t *trial) endStep(ctx context.Context, err error) bool {
 		err = t.endForeignStep(ctx, err)
 	}
 	outcome := stepOutcome{duration: time.Since(t.began), changes: t.world.Drain()}
+	t.cover(outcome.changes)
 	if t.tally.compares(t) && t.world.Settled() {
 		var failed error
 		outcome.state, failed = t.observe(ctx, step)

@@ -135,7 +135,10 @@ func newCatalog(read contentReader) func(*call) error {
 }
 
 func replaceContent(read contentReader) func(*call) error {
-	return gainContent(true, func(c *call, _ *catalogs.Catalog) (*catalogs.Catalog, error) { return read(c) })
+	return gainContent(true, func(c *call, _ *catalogs.Catalog) (*catalogs.Catalog, error) {
+		delete(c.shelf.readings, c.arg("C"))
+		return read(c)
+	})
 }
 
 func editContent(edit func(*call, *catalogs.Catalog) (*catalogs.Catalog, error)) func(*call) error {
@@ -176,6 +179,7 @@ func (c *call) place() (string, error) {
 	if c.linting && !source.IsPath(place) {
 		return "", errUnknownContent
 	}
+	c.aboutToRead(place)
 	return place, nil
 }
 
@@ -186,14 +190,6 @@ func fromPlace(c *call) (*catalogs.Catalog, error) {
 	}
 	opened, err := source.Open(c.ctx, c.Library, source.Source{Place: place, Mode: catalogs.Mode(c.arg("MODE"))})
 	return c.opened(opened, false, err)
-}
-
-// opened passes on what was read from a place, and tells the run's report of it.
-func (c *call) opened(read source.Opened, overlay bool, err error) (*catalogs.Catalog, error) {
-	if read.Name = c.arg("C"); err == nil && c.Opened != nil {
-		c.Opened(read, overlay)
-	}
-	return read.Content, err
 }
 
 func fromContent(c *call) (*catalogs.Catalog, error) { return catalogs.FromContent([]byte(c.doc)) }

@@ -104,6 +104,7 @@ func (c *call) manifests() (file string, manifests []manifest.Document, err erro
 	text := c.doc
 	if path, named := c.optional("PATH"); named {
 		file = c.path(path)
+		c.aboutToRead(file)
 		content, err := c.Overlay.ReadFile(file, manifest.MaxFileSize)
 		if err != nil {
 			return file, nil, err

@@ -22,6 +22,7 @@ type catalogShelf struct {
 	published []cluster.Source
 	// contents is everything that was ever published, since plans and history outlive a catalog's content.
 	contents []*catalogs.Catalog
+	readings map[string][]Reading
 	// unknown says that linting has passed over a catalog's content.
 	unknown bool
 }

@@ -29,6 +29,8 @@ type Setting struct {
 	Library *catalogs.Library
 	// Overlay stands in for files of manifests.
 	Overlay usertext.Overlay
+	// Opening, if set, is told of each file, folder or image before a step reads it. It may be called concurrently.
+	Opening func(place string)
 	// Opened, if set, is told of each catalog that a step reads from a place. It may be called concurrently.
 	Opened func(opened source.Opened, overlay bool)
 	// Script is all the steps of the scenario, if they are known. A name that several use is not taken for a slip.

@@ -41,6 +41,8 @@ func withReports(cmd *cobra.Command, kind command.Kind, do work) *command.Output
 }
 
 // withResults is withReports for the results of scenarios.
-func withResults(cmd *cobra.Command, do work) {
-	cmd.Flags().BoolVar(&withReports(cmd, command.Scenarios, do).Trace, "trace", false, "print every transition of every scenario")
+func withResults(cmd *cobra.Command, do work) *command.Outputs {
+	outputs := withReports(cmd, command.Scenarios, do)
+	cmd.Flags().BoolVar(&outputs.Trace, "trace", false, "print every transition of every scenario")
+	return outputs
 }

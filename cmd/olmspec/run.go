@@ -19,7 +19,7 @@ import (
 func runCommand() *cobra.Command {
 	var options runner.Options
 	var backends backendFlags
-	var update bool
+	var update, watch bool
 	cmd := &cobra.Command{
 		Use:   "run [PATH[:LINE]...]",
 		Short: "Run feature files",
@@ -28,7 +28,7 @@ func runCommand() *cobra.Command {
 Exit 0: at least one scenario passed and none failed. Exit 1: a scenario failed.
 Exit 2: the command line, a feature file or the back end is unusable, or no scenario ran.`,
 	}
-	withResults(cmd, func(cmd *cobra.Command, paths []string, outputs *command.Outputs) (command.Report, error) {
+	outputs := withResults(cmd, func(cmd *cobra.Command, paths []string, outputs *command.Outputs) (command.Report, error) {
 		options.Paths, options.Timelines, options.RunID = paths, outputs.NeedTimelines(), os.Getenv("OLMSPEC_RUN_ID")
 		var updateLog io.Writer
 		if update && outputs.TakeStdout() {
@@ -48,9 +48,18 @@ Exit 2: the command line, a feature file or the back end is unusable, or no scen
 		report, ending := command.Results(results)
 		return report, cmp.Or(err, ending)
 	})
+	runOnce := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if !watch {
+			return runOnce(cmd, paths)
+		}
+		return command.Watch(cmd.Context(), paths, &options, outputs, func() error { return runOnce(cmd, paths) })
+	}
 	flags := cmd.Flags()
 	addLanguageFlags(cmd, &options)
 	flags.BoolVar(&update, "update", false, "first rewrite the tables of failing assertions with what was found")
+	flags.BoolVar(&watch, "watch", false, "run again whenever a feature changes, or a catalog or file that it reads")
+	flags.BoolVar(&options.Coverage, "coverage", false, "report the channels and edges of catalogs on disk that were taken, and those that never were")
 	flags.StringSliceVar(&options.Variants, "variant", nil, "run under a named departure from upstream (simulator only)")
 	flags.BoolVar(&options.Prove, "prove", false, "also run each @catches: variant, where an assertion has to fail")
 	flags.StringVar(&options.Tags, "tags", "", `select by a tag expression, such as "@smoke and not @olm:v1"`)

@@ -9,9 +9,9 @@ import (
 const shortGraph = 11
 
 // Abridged folds each long stretch of entries in which nothing happened, or which the path merely walked along, into
-// one. It keeps the results of a large run small.
+// one. It keeps the results of a large run small. A graph of coverage stays whole.
 func (g Graph) Abridged() Graph {
-	if len(g.Entries) <= shortGraph || slices.ContainsFunc(g.Entries, func(e GraphEntry) bool { return e.Folded > 0 }) {
+	if len(g.Entries) <= shortGraph || g.Coverage || slices.ContainsFunc(g.Entries, func(e GraphEntry) bool { return e.Folded > 0 }) {
 		return g
 	}
 	notable, visited := g.landmarks()

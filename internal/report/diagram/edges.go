@@ -27,7 +27,8 @@ const (
 type drawnEdge struct {
 	Class, Shape, Tip string
 	Kind              edge.Kind
-	Down              bool
+	// Down edges lead to a lower version. Missed ones were never taken, in a graph of coverage.
+	Down, Missed bool
 }
 
 func (d *Drawing) addDeclared(g *Graph) {
@@ -52,7 +53,8 @@ func (d *Drawing) addDeclared(g *Graph) {
 		}
 		d.add(drawnEdge{
 			Class: string(e.kind), Shape: d.shape(e.from, e.to, lanes[pair]), Down: g.goesDown(e.from, e.to),
-			Tip: g.Entries[e.to].declares(e.kind, g.Entries[e.from].Name),
+			Tip:    g.Entries[e.to].declares(e.kind, g.Entries[e.from].Name),
+			Missed: g.Coverage && !slices.ContainsFunc(g.Taken, func(h Hop) bool { return h.From == g.Entries[e.from].Name && h.To == g.Entries[e.to].Name }),
 		}, meaning(e.kind))
 		drawn[into] = true
 		lanes[pair]++
@@ -78,7 +80,7 @@ func (e GraphEntry) declares(kind edge.Kind, source string) string {
 // mark is a line over the first edge between two positions.
 func (d *Drawing) mark(g *Graph, from, to int, class string) drawnEdge {
 	source, target := g.Entries[from], g.Entries[to]
-	kind := edge.Into(target.declared())(source.Name, source.Version)
+	kind := target.EdgeFrom(source)
 	if kind == "" && source.Folded+target.Folded == 0 { // A fold does not keep all its edges.
 		kind = undeclared
 	}
@@ -125,6 +127,9 @@ func (d *Drawing) add(e drawnEdge, meaning string) {
 	}
 	if e.Down {
 		samples = append(samples, drawnEdge{Down: true, Tip: "to a lower version"})
+	}
+	if e.Missed {
+		samples = append(samples, drawnEdge{Missed: true, Tip: "never taken"})
 	}
 	for _, sample := range samples {
 		if !slices.Contains(d.Legend, sample) {

@@ -25,6 +25,16 @@ type Graph struct {
 	Blocked string
 	// Next is the first hop of the shortest way from Installed to Blocked, and empty if the channel has none.
 	Next string
+	// Coverage says that the graph is of many installations, which made the hops that are Taken and no others.
+	Coverage bool
+	Taken    []Hop
+}
+
+// Hop is an edge between two bundles, which are given by name. Its Kind is the first field that declares it.
+type Hop struct {
+	From string    `json:"from"`
+	To   string    `json:"to"`
+	Kind edge.Kind `json:"kind"`
 }
 
 // GraphEntry is a bundle in a graph, with the edges that lead to it.
@@ -64,15 +74,20 @@ func NewGraph(pkg *catalogs.Package, channel string, path []string, installed, b
 	for _, name := range slices.Concat(path, []string{installed, blocked}) {
 		add(GraphEntry{Name: name, Outside: true})
 	}
-	versions := make(map[string]semver.Version, len(graph.Entries))
-	for _, entry := range graph.Entries {
-		versions[entry.Name], _ = semver.Parse(entry.Version) // One that does not parse comes first.
-	}
-	slices.SortFunc(graph.Entries, func(a, b GraphEntry) int {
-		return cmp.Or(versions[a.Name].Compare(versions[b.Name]), cmp.Compare(a.Name, b.Name))
-	})
+	graph.Sort()
 	graph.Next = graph.firstHop()
 	return graph
+}
+
+// Sort puts the entries in order of version.
+func (g *Graph) Sort() {
+	versions := make(map[string]semver.Version, len(g.Entries))
+	for _, entry := range g.Entries {
+		versions[entry.Name], _ = semver.Parse(entry.Version) // One that does not parse comes first.
+	}
+	slices.SortFunc(g.Entries, func(a, b GraphEntry) int {
+		return cmp.Or(versions[a.Name].Compare(versions[b.Name]), cmp.Compare(a.Name, b.Name))
+	})
 }
 
 // versionOf falls back on the conventional name, <package>.v<version>, for a bundle that was pruned.
@@ -118,6 +133,23 @@ func (g *Graph) edges() []upgrade {
 		}
 	}
 	return edges
+}
+
+// Hops lists each pair of entries that an edge joins, in the order of edges.
+func (g *Graph) Hops() []Hop {
+	var hops []Hop
+	listedFor := make([]int, len(g.Entries)) // By source, 1 more than the last target.
+	for _, e := range g.edges() {
+		if listedFor[e.from] != e.to+1 {
+			listedFor[e.from], hops = e.to+1, append(hops, Hop{g.Entries[e.from].Name, g.Entries[e.to].Name, e.kind})
+		}
+	}
+	return hops
+}
+
+// EdgeFrom names the first field that leads to the entry from a bundle, if one does.
+func (e GraphEntry) EdgeFrom(source GraphEntry) edge.Kind {
+	return edge.Into(e.declared())(source.Name, source.Version)
 }
 
 // goesDown says that a move between two positions lowers the version.

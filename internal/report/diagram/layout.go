@@ -57,6 +57,9 @@ func Draw(g Graph) Drawing {
 	for hop := 1; hop < len(g.Path); hop++ {
 		d.addTaken(&g, g.index(g.Path[hop-1]), g.index(g.Path[hop]))
 	}
+	for _, hop := range g.Taken {
+		d.addTaken(&g, g.index(hop.From), g.index(hop.To))
+	}
 	d.addBlocked(&g)
 	notes := 2
 	for _, node := range d.Nodes {
@@ -81,7 +84,7 @@ func (g *Graph) node(entry GraphEntry) drawnNode {
 			notes = append(notes, note)
 		}
 	}
-	visited := slices.Contains(g.Path, entry.Name)
+	visited := slices.Contains(g.Path, entry.Name) || slices.ContainsFunc(g.Taken, func(h Hop) bool { return h.From == entry.Name || h.To == entry.Name })
 	mark(visited, "visited", "")
 	mark(entry.Folded > 0, "folded", "")
 	mark(entry.Name == g.Installed, "installed", "installed")

@@ -78,6 +78,8 @@ type pageRow struct {
 	ID string
 	// Printed rows are open on paper.
 	Open, Later, Printed bool
+	// Channel rows are those of the coverage.
+	Channel bool
 	// Markup is empty where the details are at Slot in Pack.
 	Markup     template.HTML
 	Pack, Slot int
@@ -99,7 +101,7 @@ func writeHTML(w io.Writer, r *Report) error {
 }
 
 func (p *page) addRows() error {
-	all, inlined := slices.Concat(p.with(broken), p.with(Failed), p.with(Warned), p.with(Skipped), p.with(Passed)), 0
+	all, inlined := slices.Concat(p.with(broken), p.with(Failed), p.with(Warned), p.with(Skipped), p.with(Passed), p.Coverage.Channels), 0
 	var pack []string
 	ids := rowIDs{}
 	for i, e := range all {
@@ -111,11 +113,11 @@ func (p *page) addRows() error {
 			p.Differing++
 		}
 		p.Index.add(e)
-		row := pageRow{Entry: e, ID: ids.next(e), Later: i >= firstRows, Printed: e.Status == Failed || e.Status == broken || !p.Tests}
+		row := pageRow{Entry: e, ID: ids.next(e), Later: i >= firstRows, Channel: i >= len(p.Entries), Printed: e.Status == Failed || e.Status == broken || !p.Tests}
 		if inlined < inlineBudget || row.Printed && inlined < printedBudget {
 			inlined += markup.Len()
 			row.Markup = template.HTML(markup.String())
-			row.Open = row.Printed && i < openRows || len(all) == 1
+			row.Open = row.Printed && i < openRows || e.Status == Partly && i < len(p.Entries)+openRows || len(all) == 1
 		} else {
 			row.Pack, row.Slot = len(p.Packs), len(pack)
 			pack = append(pack, markup.String())

@@ -30,6 +30,13 @@ type Report struct {
 	Tables []Table
 	// Appendix follows the entries in markdown and in a job summary.
 	Appendix []Section
+	Coverage Coverage
+}
+
+// Coverage is what the page shows of it: some lines at the top, and a row for each channel after the entries.
+type Coverage struct {
+	Totals   []string
+	Channels []Entry
 }
 
 // Status says whether an entry is good news, bad news or neither.
@@ -42,6 +49,10 @@ const (
 	Skipped Status = "skipped"
 	// Warned is the status of a finding that fails nothing.
 	Warned Status = "warned"
+	// A channel's status says whether a run took all of its edges, only some, or never installed from it.
+	Covered   Status = "covered"
+	Partly    Status = "partly"
+	Uncovered Status = "uncovered"
 	// broken is the status of the entry that stands for a Report's Error.
 	broken Status = "error"
 )

@@ -93,7 +93,7 @@ function fill(row) {
 
 function centerGraphs(within) {
   for (const scroller of within.querySelectorAll(".scroller")) {
-    const node = scroller.querySelector(".installed, .unreached");
+    const node = scroller.querySelector(".installed, .unreached") ?? scroller.querySelector(".visited");
     if (!node) continue;
     const offset = node.getBoundingClientRect().left - scroller.getBoundingClientRect().left;
     scroller.scrollLeft += offset - scroller.clientWidth / 2;
