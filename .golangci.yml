@@ -82,12 +82,12 @@ linters:
             &cluster {pkg: github.com/olmspec/olmspec/cluster, desc: *up}]
         catalogs:
           list-mode: lax
-          files: ["${base-path}/catalogs/**", "${base-path}/internal/catalog/**", "!$test"]
+          files: ["${base-path}/catalogs/**", "${base-path}/internal/catalog/**", "${base-path}/internal/repository/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster,
             &resolver {pkg: github.com/olmspec/olmspec/resolver, desc: *up}]
         internal:
           list-mode: lax
-          files: ["${base-path}/internal/**", "!**/internal/{command,fleet,report,whatif,scenario,problem,catalog}/**", "!$test"]
+          files: ["${base-path}/internal/**", "!**/internal/{command,fleet,report,whatif,scenario,problem,repository,catalog}/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *resolver,
             &catalogs {pkg: github.com/olmspec/olmspec/catalogs, desc: *up},
             &catalog {pkg: github.com/olmspec/olmspec/internal/catalog, desc: *up}]

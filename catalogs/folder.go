@@ -25,13 +25,37 @@ const (
 	annotationsFile = "annotations.yaml"
 )
 
-// folder is a bundle folder: a bundle, and the place that it asks for in its package.
-type folder struct {
-	bundle         *Bundle
-	version        semver.Version
-	entry          Entry
-	channels       []string
-	defaultChannel string
+// Folder is a bundle folder: a bundle, and the place that it asks for in its package.
+type Folder struct {
+	Bundle *Bundle
+	// Entry has the CSV's edges.
+	Entry          Entry
+	Channels       []string
+	DefaultChannel string
+
+	version semver.Version
+	// substitutes names the bundle of which this is a rebuild.
+	substitutes string
+}
+
+// FolderReader reads bundle folders one by one, and keeps the manifests that they have in common once. The zero value
+// is ready. It is not safe for concurrent use.
+type FolderReader struct{ reading }
+
+// Read reads the bundle folder dir. Errors and warnings give their files below name.
+func (r *FolderReader) Read(files fs.FS, name, dir string) (*Folder, []Warning, error) {
+	r.reading = reading{manifests: r.manifests}
+	t := tree{files, name}
+	f, err := t.readFolder(dir, &r.reading)
+	return f, r.warnings(t.nameOf(dir)), err
+}
+
+// ReadManifests is Read for one version in the package manifest format: a folder of manifests alone, in no channel.
+func (r *FolderReader) ReadManifests(files fs.FS, name, dir, pkg string) (*Folder, []Warning, error) {
+	r.reading = reading{manifests: r.manifests}
+	t := tree{files, name}
+	f, err := t.readManifests(dir, pkg, nil, &r.reading)
+	return f, r.warnings(t.nameOf(dir)), err
 }
 
 // bundleMetadata is the content of all files in metadata/. opm tells them apart by content, not by name.
@@ -58,15 +82,27 @@ func (t tree) isBundleFolder(dir string) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.Contains(entry.Name(), ".clusterserviceversion.") })
 }
 
-// Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addManifests.
-func (t tree) readFolder(dir string, r *reading) (*folder, error) {
+func (t tree) readFolder(dir string, r *reading) (*Folder, error) {
 	metadata, stated, err := t.readMetadata(dir, r)
 	if err != nil {
 		return nil, err
 	}
+	f, err := t.readManifests(path.Join(dir, manifestsDir), metadata.Annotations.Package, stated, r)
+	if err != nil {
+		return nil, err
+	}
+	f.Channels, f.DefaultChannel = strings.Split(metadata.Annotations.Channels, ","), metadata.Annotations.DefaultChannel
+	if slices.ContainsFunc(f.Channels, func(name string) bool { return name != strings.TrimSpace(name) }) {
+		r.passOver(origin{file: t.nameOf(path.Join(dir, metadataDir, annotationsFile))}, "opm keeps the spaces in a list of channels, which gives %q", f.Channels)
+	}
+	return f, nil
+}
+
+// Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addManifests.
+func (t tree) readManifests(dir, pkg string, stated []Property, r *reading) (*Folder, error) {
 	var manifests []manifest
 	summary := bundleSummary{notes: &r.notebook}
-	err = t.eachFile(path.Join(dir, manifestsDir), r, func(d documents.Document, at origin) error {
+	err := t.eachFile(dir, r, func(d documents.Document, at origin) error {
 		err := summary.add(d, at)
 		if err == nil {
 			manifests = append(manifests, r.manifests.keep(d.JSON, at))
@@ -78,20 +114,18 @@ func (t tree) readFolder(dir string, r *reading) (*folder, error) {
 	}
 	csv := summary.csv
 	if csv == nil {
-		return nil, usertext.InFile(t.nameOf(path.Join(dir, manifestsDir)), errors.New("no csv in bundle: no manifest has kind ClusterServiceVersion"))
+		return nil, usertext.InFile(t.nameOf(dir), errors.New("no csv in bundle: no manifest has kind ClusterServiceVersion"))
 	}
-	f := &folder{
-		entry:          Entry{Name: csv.Metadata.Name, Replaces: csv.Spec.Replaces, Skips: csv.Spec.Skips, SkipRange: csv.annotation(skipRangeKey)},
-		channels:       strings.Split(metadata.Annotations.Channels, ","),
-		defaultChannel: metadata.Annotations.DefaultChannel,
+	f := &Folder{
+		Entry:       Entry{Name: csv.Metadata.Name, Replaces: csv.Spec.Replaces, Skips: csv.Spec.Skips, SkipRange: csv.annotation(skipRangeKey)},
+		substitutes: csv.annotation(substitutesKey),
 	}
 	if f.version, err = semver.Parse(csv.Spec.Version); err != nil {
 		return nil, summary.origin.fault(fmt.Errorf("spec.version: %w", versions.Check(csv.Spec.Version)))
 	}
-	pkg := metadata.Annotations.Package
 	properties, err := summary.properties(pkg, stated)
 	if err == nil {
-		err = checkRangeLengths(f.entry.SkipRange, properties...)
+		err = checkRangeLengths(f.Entry.SkipRange, properties...)
 	}
 	if err != nil {
 		return nil, summary.origin.fault(err)
@@ -99,10 +133,7 @@ func (t tree) readFolder(dir string, r *reading) (*folder, error) {
 	for _, property := range properties {
 		r.checkPropertyType(summary.origin, property.Type)
 	}
-	if slices.ContainsFunc(f.channels, func(name string) bool { return name != strings.TrimSpace(name) }) {
-		r.passOver(origin{file: t.nameOf(path.Join(dir, metadataDir, annotationsFile))}, "opm keeps the spaces in a list of channels, which gives %q", f.channels)
-	}
-	f.bundle = &Bundle{
+	f.Bundle = &Bundle{
 		Name: csv.Metadata.Name, Package: pkg, Version: csv.Spec.Version, Image: placeholderImage(pkg, csv.Spec.Version),
 		Properties: properties, origin: summary.origin,
 		content: &content{read: func() (*Manifests, error) { return parseManifests(manifests) }, madeOf: ingredients{Files: manifests}},
@@ -202,7 +233,7 @@ func (r *reading) readBundleFile(text io.Reader, file string, visit func(documen
 
 // compare orders by version, and then by build metadata as if it were a pre-release, as opm does.
 // Upstream: operator-registry/pkg/registry/populator.go, bundleVersion.compare.
-func (f *folder) compare(other *folder) int {
+func (f *Folder) compare(other *Folder) int {
 	build := func(v semver.Version) semver.Version {
 		var order semver.Version
 		if len(v.Build) > 0 {

@@ -46,9 +46,6 @@ func (n *notebook) checkCSV(d documents.Document, csv *csvSummary, at origin) er
 			}
 		}
 	}
-	if substituted := csv.annotation(substitutesKey); substituted != "" {
-		n.passOver(at, "passed over: %s is not modelled, so this bundle does not take the place of %q", substitutesKey, substituted)
-	}
 	return nil
 }
 

@@ -61,3 +61,13 @@ func (rules *ignoreRules) match(file string) bool {
 func (rules *ignoreRules) matchAsOPM(file string) bool {
 	return gitignore.NewMatcher(rules.literal).Match(strings.Split(file, "/"), false)
 }
+
+// Ignores reports whether an .indexignore in any folder above a file keeps it out of a catalog.
+func Ignores(files fs.FS, file string) bool {
+	var rules ignoreRules
+	parts := strings.Split(file, "/")
+	for i := range parts {
+		_ = rules.read(tree{files: files}, path.Join(".", path.Join(parts[:i]...))) // Reading the catalog reports a fault.
+	}
+	return rules.match(file)
+}

@@ -107,7 +107,7 @@ var ErrOwnEdges = errors.New("this is a file-based catalog, which states its own
 type source struct {
 	name    string
 	catalog *Catalog
-	folders []*folder
+	folders []*Folder
 	// warnings are about the folders.
 	warnings []Warning
 	catalogs memo.Memo[Mode, *Catalog]
@@ -118,7 +118,7 @@ type source struct {
 // weigh marks bundle folders that are small enough to read again.
 func (s *source) weigh() {
 	for _, f := range s.folders {
-		for _, m := range f.bundle.content.madeOf.Files {
+		for _, m := range f.Bundle.content.madeOf.Files {
 			s.weight += m.size()
 		}
 	}

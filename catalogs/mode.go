@@ -2,6 +2,7 @@ package catalogs
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,76 +30,77 @@ func ParseMode(name string) (Mode, error) {
 	return suggest.Pick("mode", cmp.Or(name, string(ModeReplaces)), []Mode{ModeReplaces, ModeSemver, ModeSemverSkipPatch})
 }
 
-// withFolders adds bundles from the lowest version up, since opm's result can depend on the order. With no mode, each
-// package keeps its own.
-func (c *Catalog) withFolders(s *source, mode Mode) (*Catalog, error) {
-	byPackage := map[string][]*folder{}
-	for _, f := range slices.SortedStableFunc(slices.Values(s.folders), (*folder).compare) {
-		byPackage[f.bundle.Package] = append(byPackage[f.bundle.Package], f)
+// addFolders goes on after a fault, so that the package has all that can be placed. It also returns the bundles that
+// declare a channel whose head does not lead to them.
+func (p *Package) addFolders(ascending []*Folder, mode Mode) (pruned []prunedBundle, faults []error) {
+	ascending, faults = withoutNamesakes(ascending)
+	if mode == ModeReplaces {
+		ascending = p.substitute(ascending)
 	}
-	var edited []*Package
-	for _, name := range slices.Sorted(maps.Keys(byPackage)) {
-		p := c.draft(name)
-		p.mode = cmp.Or(mode, p.mode, ModeReplaces)
-		if err := p.addFolders(byPackage[name], p.mode); err != nil {
-			return nil, err
-		}
-		edited = append(edited, p)
-	}
-	result := c.with(edited...)
-	result.warnings = slices.Concat(c.warnings, s.warnings)
-	return result, nil
-}
-
-func (p *Package) addFolders(ascending []*folder, mode Mode) error {
-	edges := p.knownEdges()
-	byChannel, byName := map[string][]*folder{}, map[string]*folder{}
+	edges, byChannel := p.knownEdges(), map[string][]*Folder{}
 	for _, f := range ascending {
-		if other := byName[f.entry.Name]; other != nil {
-			return f.bundle.origin.fault(fmt.Errorf("bundle %q is also in %s", f.entry.Name, other.bundle.origin.file))
-		}
-		byName[f.entry.Name], edges[f.entry.Name] = f, f.entry
-		p.Bundles = putByName(p.Bundles, f.bundle, bundleName)
-		for _, channel := range slices.Compact(slices.Sorted(slices.Values(f.channels))) {
+		edges[f.Entry.Name] = f.Entry
+		p.Bundles = putByName(p.Bundles, f.Bundle, bundleName)
+		for _, channel := range slices.Compact(slices.Sorted(slices.Values(f.Channels))) {
 			byChannel[channel] = append(byChannel[channel], f)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byChannel)) {
 		members := byChannel[name]
-		channel := &Channel{Name: name, origin: members[len(members)-1].bundle.origin}
+		head := members[len(members)-1].Bundle
+		channel := &Channel{Name: name, origin: head.origin}
 		var err error
 		switch {
 		case mode != ModeReplaces:
 			channel.Entries, err = entriesByVersion(p.withMembers(name, members), mode == ModeSemverSkipPatch)
 		case p.Channel(name) == nil:
-			channel.Entries, err = entriesByReplaces(members, edges)
+			var unreached []*Bundle
+			channel.Entries, unreached, err = entriesByReplaces(members, edges)
+			for _, bundle := range unreached {
+				pruned = append(pruned, prunedBundle{bundle, name, head})
+			}
 		default:
 			for _, f := range members {
-				channel.Entries = append(channel.Entries, f.entry)
+				channel.Entries = append(channel.Entries, f.Entry)
 			}
 		}
 		if err != nil {
-			return channel.origin.fault(fmt.Errorf("package %q, channel %q: %w", p.Name, name, err))
+			faults = append(faults, channel.origin.fault(fmt.Errorf("package %q, channel %q: %w", p.Name, name, err)))
 		}
 		p.mergeChannel(channel)
 	}
-	if p.DefaultChannel != "" {
-		return nil
+	if p.DefaultChannel == "" {
+		if err := p.chooseDefaultChannel(ascending, mode); err != nil {
+			faults = append(faults, err)
+		}
 	}
-	return p.chooseDefaultChannel(ascending, mode)
+	return pruned, faults
+}
+
+// withoutNamesakes keeps the first of several bundles with one name.
+func withoutNamesakes(all []*Folder) (kept []*Folder, faults []error) {
+	byName := map[string]*Folder{}
+	for _, f := range all {
+		if other := byName[f.Entry.Name]; other != nil {
+			faults = append(faults, f.Bundle.origin.fault(fmt.Errorf("bundle %q is also in %s", f.Entry.Name, other.Bundle.origin.file)))
+			continue
+		}
+		byName[f.Entry.Name], kept = f, append(kept, f)
+	}
+	return kept, faults
 }
 
 // withMembers returns new folders together with the bundles that a channel has already, from the lowest version up.
-func (p *Package) withMembers(channel string, added []*folder) []*folder {
+func (p *Package) withMembers(channel string, added []*Folder) []*Folder {
 	all := slices.Clone(added)
 	for _, entry := range cmp.Or(p.Channel(channel), new(Channel)).Entries {
-		isNew := slices.ContainsFunc(added, func(f *folder) bool { return f.entry.Name == entry.Name })
+		isNew := slices.ContainsFunc(added, func(f *Folder) bool { return f.Entry.Name == entry.Name })
 		if bundle := p.Bundle(entry.Name); bundle != nil && !isNew {
 			version, _ := semver.Parse(bundle.Version) // A bad one is for Validate to report.
-			all = append(all, &folder{entry: entry, version: version})
+			all = append(all, &Folder{Entry: entry, version: version})
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(all), (*folder).compare)
+	return slices.SortedStableFunc(slices.Values(all), (*Folder).compare)
 }
 
 // knownEdges gives each bundle's entry, from the default channel if it is there.
@@ -117,14 +119,15 @@ func (p *Package) knownEdges() map[string]Entry {
 // entriesByReplaces follows replaces down from the highest version, through bundles of other channels too. Unlike
 // opm it lets the chain end at an absent bundle, so that a few versions of a long history can be loaded alone.
 // Upstream: operator-registry/pkg/sqlite/load.go, addPackageChannels.
-func entriesByReplaces(ascending []*folder, edges map[string]Entry) ([]Entry, error) {
-	head := ascending[len(ascending)-1].entry
-	var entries []Entry
+func entriesByReplaces(ascending []*Folder, edges map[string]Entry) (entries []Entry, unreached []*Bundle, err error) {
 	reached := map[string]bool{}
-	for entry, known := head, true; known; entry, known = edges[entry.Replaces] {
-		entries, reached[entry.Name] = append(entries, entry), true
-		if reached[entry.Replaces] {
-			return nil, fmt.Errorf("cycle detected, %s replaces %s", entry.Name, entry.Replaces)
+	for entry, known := ascending[len(ascending)-1].Entry, true; known; entry, known = edges[entry.Replaces] {
+		if reached[entry.Name] = true; reached[entry.Replaces] {
+			err = fmt.Errorf("cycle detected, %s replaces %s", entry.Name, entry.Replaces)
+			entry.Replaces = ""
+		}
+		if entries = append(entries, entry); entry.Replaces == "" {
+			break
 		}
 	}
 	for _, entry := range entries {
@@ -135,48 +138,55 @@ func entriesByReplaces(ascending []*folder, edges map[string]Entry) ([]Entry, er
 		}
 	}
 	for _, f := range ascending {
-		if !reached[f.entry.Name] {
-			return nil, fmt.Errorf(`add prunes bundle %s: no replaces or skips lead to it from the head, %s; add an edge, or load in mode "semver"`, f.entry.Name, head.Name)
+		if !reached[f.Entry.Name] {
+			unreached = append(unreached, f.Bundle)
 		}
 	}
 	slices.Reverse(entries)
-	return entries, nil
+	return entries, unreached, err
 }
 
+// entriesByVersion leaves out a version that comes again.
 // Upstream: operator-registry/pkg/registry/bundlegraphloader.go, AddBundleToGraph.
-func entriesByVersion(ascending []*folder, skipPatches bool) ([]Entry, error) {
-	entries := make([]Entry, len(ascending))
+func entriesByVersion(ascending []*Folder, skipPatches bool) (entries []Entry, err error) {
 	for i, f := range ascending {
-		entries[i] = Entry{Name: f.entry.Name, SkipRange: f.entry.SkipRange}
-		if i == 0 {
-			continue
+		entry := Entry{Name: f.Entry.Name, SkipRange: f.Entry.SkipRange}
+		if i > 0 {
+			switch previous, lower := &entries[len(entries)-1], ascending[i-1].version; {
+			case lower.EQ(f.version):
+				err = cmp.Or(err, fmt.Errorf("bundle version %s already added to index, by %s", f.version, previous.Name))
+				continue
+			case skipPatches && lower.Major == f.version.Major && lower.Minor == f.version.Minor:
+				entry.Replaces, entry.Skips = previous.Replaces, append(previous.Skips, previous.Name)
+				previous.Replaces, previous.Skips = "", nil
+			default:
+				entry.Replaces = previous.Name
+			}
 		}
-		entry, previous, lower := &entries[i], &entries[i-1], ascending[i-1].version
-		switch {
-		case lower.EQ(f.version):
-			return nil, fmt.Errorf("bundle version %s already added to index, by %s", f.version, previous.Name)
-		case skipPatches && lower.Major == f.version.Major && lower.Minor == f.version.Minor:
-			entry.Replaces, entry.Skips = previous.Replaces, append(previous.Skips, previous.Name)
-			previous.Replaces, previous.Skips = "", nil
-		default:
-			entry.Replaces = previous.Name
-		}
+		entries = append(entries, entry)
 	}
-	return entries, nil
+	return entries, err
 }
 
+// ErrNoDefaultChannel is the fault of bundle folders that name no default channel, or one that does not exist.
+var ErrNoDefaultChannel = errors.New("unable to determine default channel")
+
+// chooseDefaultChannel sets one even with an error, if the package has any.
 // Upstream: operator-registry/pkg/registry/populator.go, SemverPackageManifest.
-func (p *Package) chooseDefaultChannel(ascending []*folder, mode Mode) error {
-	p.undeclared, p.origin = false, ascending[len(ascending)-1].bundle.origin
+func (p *Package) chooseDefaultChannel(ascending []*Folder, mode Mode) error {
+	p.undeclared, p.origin = false, ascending[len(ascending)-1].Bundle.origin
 	for _, f := range ascending {
-		p.DefaultChannel = cmp.Or(f.defaultChannel, p.DefaultChannel)
+		p.DefaultChannel = cmp.Or(f.DefaultChannel, p.DefaultChannel)
 	}
-	if p.DefaultChannel == "" && (len(p.Channels) == 1 || mode != ModeReplaces) {
-		p.DefaultChannel = slices.Min(ascending[0].channels)
+	if p.DefaultChannel == "" && len(ascending[0].Channels) > 0 && (len(p.Channels) == 1 || mode != ModeReplaces) {
+		p.DefaultChannel = slices.Min(ascending[0].Channels)
 	}
 	if p.Channel(p.DefaultChannel) != nil {
 		return nil
 	}
-	return p.origin.fault(fmt.Errorf("package %q: unable to determine default channel: set operators.operatorframework.io.bundle.channel.default.v1 in %s to one of %q",
-		p.Name, annotationsFile, p.ChannelNames()))
+	if highest := ascending[len(ascending)-1]; len(highest.Channels) > 0 {
+		p.DefaultChannel = highest.Channels[0]
+	}
+	return p.origin.fault(fmt.Errorf("package %q: %w: set operators.operatorframework.io.bundle.channel.default.v1 in %s to one of %q",
+		p.Name, ErrNoDefaultChannel, annotationsFile, p.ChannelNames()))
 }

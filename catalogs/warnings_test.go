@@ -86,7 +86,6 @@ func TestWhatLiesBesideOrInBundleFoldersInVainIsNamed(t *testing.T) {
 		`which gives ["stable" " fast"]`:                      bundleFolder("1.0.0", "stable, fast", ""),
 		`did you mean "olm.package"?`:                         {"1.0.0/metadata/.dependencies.yaml": strings.Replace(needsClay, "olm.package", "olm.packge", 1)},
 		"gives another package":                               {csv: strings.Replace(good[csv], "{name:", `{annotations: {olm.properties: '[{"type": "olm.package", "value": {}}]'}, name:`, 1)},
-		"olm.substitutesFor is not modelled":                  {csv: strings.Replace(good[csv], "{name:", "{annotations: {olm.substitutesFor: a}, name:", 1)},
 	} {
 		c := load(t, join(good, extra, files{"ci.yaml": "a: b", "config/manifests/bases/csv.yaml": good[csv]}).write(t), "")
 		requireWarning(t, c, false, want)

@@ -121,3 +121,6 @@ func reword(err error) error {
 	}
 	return fmt.Errorf("%s must be %s, not %s%s", field, wanted, found, hint)
 }
+
+// YAML returns the text of a document that was written in YAML, and the line on which that starts. For JSON it is nil.
+func (d Document) YAML() (text []byte, line int) { return d.yaml, d.yamlLine }
