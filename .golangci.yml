@@ -30,21 +30,26 @@ linters:
           files: ["${base-path}/audit/**", "${base-path}/importer/**", "!$test"]
           deny: [*cmd,
             &command {pkg: github.com/olmspec/olmspec/internal/command, desc: *up}]
-        runner:
+        survey:
           list-mode: lax
-          files: ["${base-path}/runner/**", "!$test"]
+          files: ["${base-path}/internal/survey/**", "!$test"]
           deny: [*cmd, *command,
             &audit {pkg: github.com/olmspec/olmspec/audit, desc: *up},
             &importer {pkg: github.com/olmspec/olmspec/importer, desc: *up}]
+        runner:
+          list-mode: lax
+          files: ["${base-path}/runner/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer,
+            &survey {pkg: github.com/olmspec/olmspec/internal/survey, desc: *up}]
         reports:
           list-mode: lax
           files: ["${base-path}/reports/**", "${base-path}/internal/report/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer,
+          deny: [*cmd, *command, *audit, *importer, *survey,
             &runner {pkg: github.com/olmspec/olmspec/runner, desc: *up}]
         steps:
           list-mode: lax
           files: ["${base-path}/steps/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *runner,
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner,
             &reports {pkg: github.com/olmspec/olmspec/reports, desc: *up},
             &report {pkg: github.com/olmspec/olmspec/internal/report, desc: *up},
             {pkg: github.com/olmspec/olmspec/cluster/, desc: &seam "a step never asks which back end it has"},
@@ -52,43 +57,43 @@ linters:
         explain:
           list-mode: lax
           files: ["${base-path}/explain/**", "${base-path}/internal/whatif/dryrun/**", "${base-path}/internal/fleet/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report,
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report,
             &steps {pkg: github.com/olmspec/olmspec/steps, desc: *up}]
         whatif:
           list-mode: lax
           files: ["${base-path}/internal/whatif/**", "!**/dryrun/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps,
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps,
             &explain {pkg: github.com/olmspec/olmspec/explain, desc: *up}]
         simulator:
           list-mode: lax
           files: ["${base-path}/simulator/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain,
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain,
             &whatif {pkg: github.com/olmspec/olmspec/internal/whatif, desc: *up}]
         readings:
           list-mode: lax
           files: ["${base-path}/internal/scenario/**", "${base-path}/internal/problem/**", "!**/runtest/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif,
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif,
             &simulator {pkg: github.com/olmspec/olmspec/simulator, desc: *up}]
         cluster:
           list-mode: lax
           files: ["${base-path}/cluster/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator,
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator,
             &scenario {pkg: github.com/olmspec/olmspec/internal/scenario, desc: *up},
             &problem {pkg: github.com/olmspec/olmspec/internal/problem, desc: *up}]
         resolver:
           list-mode: lax
           files: ["${base-path}/resolver/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem,
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem,
             &cluster {pkg: github.com/olmspec/olmspec/cluster, desc: *up}]
         catalogs:
           list-mode: lax
           files: ["${base-path}/catalogs/**", "${base-path}/internal/catalog/**", "${base-path}/internal/repository/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster,
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster,
             &resolver {pkg: github.com/olmspec/olmspec/resolver, desc: *up}]
         internal:
           list-mode: lax
-          files: ["${base-path}/internal/**", "!**/internal/{command,fleet,report,whatif,scenario,problem,repository,catalog}/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *resolver,
+          files: ["${base-path}/internal/**", "!**/internal/{command,survey,fleet,report,whatif,scenario,problem,repository,catalog}/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *resolver,
             &catalogs {pkg: github.com/olmspec/olmspec/catalogs, desc: *up},
             &catalog {pkg: github.com/olmspec/olmspec/internal/catalog, desc: *up}]
 

@@ -1,19 +1,15 @@
 // Package audit asks of every channel and entry of a catalog whether it installs, and whether it then reaches the
-// channel's head. It judges resolution alone: every bundle that is chosen is taken to work.
+// channel's head. Unless it is deep, it judges resolution alone: every bundle that is chosen is taken to work.
 package audit
 
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/internal/platform"
+	"github.com/olmspec/olmspec/internal/survey"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -29,7 +25,9 @@ type Options struct {
 	Switches []string
 	// Strict has a warning fail the audit.
 	Strict bool
-	// Platform, such as "openshift:4.21", adds a note for each channel head that does not suit it.
+	// Deep also takes every install and upgrade through the simulator, on the bundles' manifests.
+	Deep bool
+	// Platform, such as "openshift:4.21", is that of a deep audit, and adds a note for each channel head that does not suit it.
 	Platform string
 	// Progress is told how many starts have been followed, never concurrently.
 	Progress func(done, total int)
@@ -51,78 +49,47 @@ type Report struct {
 	Asked *reports.Asked
 
 	*scope
-	findings []*finding
+	result   *survey.Result
+	accepted map[*survey.Finding]bool
 	notes    []string
 	warnings []string
 	strict   bool
-	// audited names the packages that had a start.
-	audited  []packageIn
-	starts   int
 	started  time.Time
 	duration time.Duration
 }
 
 // Run audits the catalogs. An error means that the options are unusable, or that a limit was reached.
 func Run(ctx context.Context, options Options) (*Report, error) {
-	r := &Report{started: time.Now(), strict: options.Strict}
-	on, err := platform.Parse(options.Platform)
-	if err != nil {
-		return nil, err
-	}
+	r := &Report{started: time.Now(), strict: options.Strict, accepted: map[*survey.Finding]bool{}}
+	var err error
 	if r.scope, err = newScope(options); err != nil {
 		return nil, err
 	}
-	r.findings = r.invalidFindings()
-	r.noteHeads(on)
-	surveys, err := r.surveys()
+	results, err := survey.Run(ctx, survey.Options{
+		Worlds: []*survey.World{r.world}, Packages: r.packages, APIs: r.apis, Switches: r.switches, Deep: r.deep, Progress: options.Progress,
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range surveys {
-		r.starts += len(s.starts)
-		r.audited = append(r.audited, s.packageIn)
-	}
-	r.audited = slices.Compact(r.audited)
-	if err := r.runSurveys(ctx, surveys, options.Progress); err != nil {
-		return nil, err
-	}
-	for _, s := range surveys {
-		for _, f := range s.findings {
-			f.scope, r.findings = s.scope, append(r.findings, f)
-		}
-	}
+	r.result = results[0]
+	r.noteHeads(r.world.Platform)
 	r.warnOfCatalogs()
 	r.warnOfSharedPackages()
 	for _, declared := range r.switches {
 		r.warnOfSwitch(declared)
 	}
-	r.warnOfStarts(surveys)
-	slices.SortFunc(r.findings, func(a, b *finding) int { return a.compare(b.identity) })
+	r.warnOfStarts()
 	r.duration = time.Since(r.started)
 	return r, nil
 }
 
-func (r *Report) runSurveys(ctx context.Context, surveys []*survey, progress func(done, total int)) error {
-	var mutex sync.Mutex
-	done := 0
-	tick := func() {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if done++; progress != nil {
-			progress(done, r.starts)
-		}
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, s := range surveys {
-		group.Go(func() error {
-			if err := s.run(ctx, tick); err != nil {
-				return fmt.Errorf("auditing channel %q of %q: %w", s.channel, s.pkg, err)
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+// WriteFeatures writes a feature file into the folder for each finding that no baseline has accepted, or for each cause
+// of failed installs or upgrades. Each is run in the simulator first, and is written only if it passes. A file that
+// exists is left as it is. Notes tell of both.
+func (r *Report) WriteFeatures(ctx context.Context, dir string, progress func(done, total int)) error {
+	notes, err := survey.WriteFeatures(ctx, dir, r.unaccepted(), progress)
+	r.notes = append(r.notes, notes...)
+	return err
 }
 
 // Failed reports whether there is a finding that no baseline has accepted, or in a strict audit a warning.
@@ -135,6 +102,6 @@ func (r *Report) notef(format string, args ...any) {
 	r.notes = append(r.notes, fmt.Sprintf(format, args...))
 }
 
-func (r *Report) unaccepted() []*finding {
-	return slices.DeleteFunc(slices.Clone(r.findings), func(f *finding) bool { return f.accepted })
+func (r *Report) unaccepted() []*survey.Finding {
+	return slices.DeleteFunc(slices.Clone(r.result.Findings), func(f *survey.Finding) bool { return r.accepted[f] })
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/survey"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -35,7 +36,7 @@ type baseline struct {
 }
 
 type acceptance struct {
-	identity
+	survey.Identity
 	// Previous marks a finding that only an audit with a previous catalog can make.
 	Previous bool `json:"previous,omitempty"`
 	// Note is the user's reason.
@@ -48,24 +49,24 @@ func (r *Report) Accept(path string) error {
 	if err != nil {
 		return err
 	}
-	used := map[identity]bool{}
+	used := map[survey.Identity]bool{}
 	for _, entry := range b.Accepted {
-		used[entry.identity] = false
+		used[entry.Identity] = false
 	}
-	for _, f := range r.findings {
-		for _, name := range f.names() {
+	for _, f := range r.result.Findings {
+		for _, name := range namesOf(f) {
 			if _, listed := used[name]; listed {
-				f.accepted, used[name] = true, true
+				r.accepted[f], used[name] = true, true
 			}
 		}
 	}
 	for _, entry := range b.Accepted {
 		switch {
-		case used[entry.identity] && entry.blanket():
+		case used[entry.Identity] && entry.blanket():
 			r.warnf("%s accepts any fault of kind %s in %s, a new one too; --write-baseline narrows that to today's",
 				path, entry.Kind, cmp.Or(entry.Bundle, entry.Package, "the files"))
-		case !used[entry.identity] && r.covers(entry):
-			r.notef("%s: no longer found, so it can be removed: %s", path, entry.among(b.apis))
+		case !used[entry.Identity] && r.covers(entry):
+			r.notef("%s: no longer found, so it can be removed: %s", path, entry.Among(b.apis))
 		}
 	}
 	return nil
@@ -73,7 +74,7 @@ func (r *Report) Accept(path string) error {
 
 // blanket is true of an entry of version 1 that does not say what is invalid, or which APIs have several providers.
 func (a acceptance) blanket() bool {
-	return (a.Kind == invalid || a.Kind == ambiguousProvider) && a.Fault == ""
+	return (a.Kind == survey.Invalid || a.Kind == survey.AmbiguousProvider) && a.Fault == ""
 }
 
 // WriteBaseline accepts every finding, and lists them in a file. Of the entries that the file has, it keeps the
@@ -97,14 +98,14 @@ func (r *Report) rewriteBaseline(path string) error {
 	} else if err != nil {
 		return err
 	}
-	listed, wanted := map[identity]acceptance{}, map[identity]bool{}
+	listed, wanted := map[survey.Identity]acceptance{}, map[survey.Identity]bool{}
 	for _, entry := range b.Accepted {
-		listed[entry.identity] = entry
+		listed[entry.Identity] = entry
 	}
-	for _, f := range r.findings {
-		f.accepted = true
-		entry, needed := acceptance{identity: r.published(f), Previous: f.start.previous}, true
-		for _, name := range f.names() {
+	for _, f := range r.result.Findings {
+		r.accepted[f] = true
+		entry, needed := acceptance{Identity: f.Published(), Previous: f.Previous}, true
+		for _, name := range namesOf(f) {
 			if old, isListed := listed[name]; isListed && old.blanket() {
 				entry.Note = old.Note
 			} else if isListed {
@@ -112,14 +113,14 @@ func (r *Report) rewriteBaseline(path string) error {
 			}
 		}
 		if entry.OLM = f.OLM; needed {
-			b.Accepted, wanted[entry.identity] = append(b.Accepted, entry), true
+			b.Accepted, wanted[entry.Identity] = append(b.Accepted, entry), true
 		}
 	}
 	// A package that these catalogs lack may be in another, whose audit shares the file.
 	b.Accepted = slices.DeleteFunc(b.Accepted, func(entry acceptance) bool {
-		return !wanted[entry.identity] && r.covers(entry) && (entry.Package == "" || slices.Contains(r.known, entry.Package))
+		return !wanted[entry.Identity] && r.covers(entry) && (entry.Package == "" || slices.Contains(r.known, entry.Package))
 	})
-	slices.SortStableFunc(b.Accepted, func(a, b acceptance) int { return a.compare(b.identity) })
+	slices.SortStableFunc(b.Accepted, func(a, b acceptance) int { return a.Compare(b.Identity) })
 	b.apis = slices.Compact(slices.Sorted(slices.Values(slices.Concat(b.apis, r.apis))))
 	text, err := b.format()
 	if err != nil {
@@ -128,13 +129,13 @@ func (r *Report) rewriteBaseline(path string) error {
 	return atomicfile.Write(path, text)
 }
 
-// names lists the baseline entries that would accept a finding. An entry may leave out the catalog or the fault, and
+// namesOf lists the baseline entries that would accept a finding. An entry may leave out the catalog or the fault, and
 // then matches any.
-func (f *finding) names() []identity {
-	var names []identity
+func namesOf(f *survey.Finding) []survey.Identity {
+	var names []survey.Identity
 	for _, catalog := range []string{f.Catalog, ""} {
 		for _, fault := range slices.Compact([]string{f.Fault, ""}) {
-			name := f.identity
+			name := f.Identity
 			name.Catalog, name.Fault = catalog, fault
 			names = append(names, name)
 		}
@@ -153,7 +154,7 @@ func (b *baseline) format() ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	fmt.Fprintf(&text, "{\n  \"kind\": %q,\n  \"version\": %d,\n  \"olm\": %q,\n  \"accepted\": [", baselineFile.Kind, version, english.Join(b.apis, ","))
 	for i, entry := range b.Accepted {
-		entry.identity = entry.among(b.apis)
+		entry.Identity = entry.Among(b.apis)
 		if i > 0 {
 			text.WriteString(",")
 		}
@@ -194,12 +195,12 @@ func parseBaseline(text []byte) (*baseline, error) {
 		return nil, fmt.Errorf(`"olm" is %q, and must be "v0", "v1" or "v0,v1"`, b.OLM)
 	}
 	for i, entry := range b.Accepted {
-		if _, err := suggest.Pick("kind", string(entry.Kind), kinds()); err != nil {
+		if _, err := suggest.Pick("kind", string(entry.Kind), survey.Kinds()); err != nil {
 			return nil, fmt.Errorf("entry %d: %w", i+1, err)
 		}
-		if entry.OLM == "" && entry.Kind != invalid && len(b.apis) == 1 {
+		if entry.OLM == "" && entry.Kind != survey.Invalid && len(b.apis) == 1 {
 			b.Accepted[i].OLM = b.apis[0]
-		} else if entry.Kind != invalid && !slices.Contains(b.apis, entry.OLM) {
+		} else if entry.Kind != survey.Invalid && !slices.Contains(b.apis, entry.OLM) {
 			return nil, fmt.Errorf(`entry %d: its "olm" must be %s`, i+1, english.Join(b.apis, " or "))
 		}
 	}

@@ -36,8 +36,8 @@ const sample = "testdata/baseline-v1.json"
 
 func TestVersion1IsReadWholeAndWrittenBackTheSame(t *testing.T) {
 	report := run(t, sampled(t, "potter 1.0.0 requires=clay"))
-	if len(report.findings) != 4 {
-		t.Fatalf("%d findings, want 4", len(report.findings))
+	if len(report.result.Findings) != 4 {
+		t.Fatalf("%d findings, want 4", len(report.result.Findings))
 	}
 	if err := report.Accept(fileWith(t, "\uFEFF"+strings.ReplaceAll(contentOf(t, sample), "\n", "\r\n"))); err != nil || report.Failed() || report.Notes() != nil {
 		t.Errorf("error %v, failed %v, notes %v", err, report.Failed(), report.Notes())

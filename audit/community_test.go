@@ -11,6 +11,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
+	"github.com/olmspec/olmspec/internal/survey"
 	"github.com/olmspec/olmspec/internal/testenv"
 )
 
@@ -23,10 +24,10 @@ func load(tb testing.TB, path string) *catalogs.Catalog {
 	return catalog
 }
 
-func expectCounts(t *testing.T, report *Report, key func(*finding) string, want map[string]int) {
+func expectCounts(t *testing.T, report *Report, key func(*survey.Finding) string, want map[string]int) {
 	t.Helper()
 	counts := map[string]int{}
-	for _, f := range report.findings {
+	for _, f := range report.result.Findings {
 		counts[key(f)]++
 	}
 	if diff := cmp.Diff(want, counts); diff != "" {
@@ -40,7 +41,7 @@ func TestCommunityCatalog(t *testing.T) {
 	for _, name := range []string{"community-slim.json.gz", "community-full.json.gz"} {
 		t.Run(name, func(t *testing.T) {
 			report := run(t, Options{Catalogs: only(load(t, testenv.Shared(t, "catalogs/"+name)), nil)})
-			expectCounts(t, report, func(f *finding) string {
+			expectCounts(t, report, func(f *survey.Finding) string {
 				if f.Bundle == "" {
 					return fmt.Sprintf("%s %s/%s", f.Kind, f.Package, f.Channel)
 				}
@@ -62,7 +63,7 @@ func TestCommunitySwap(t *testing.T) {
 		return load(t, filepath.Join(testenv.SharedTree(t, "catalogs/community-"+version+".tar.gz"), version))
 	}
 	report := run(t, Options{Catalogs: only(tree("v4.22"), tree("v4.21"))})
-	expectCounts(t, report, func(f *finding) string { return string(f.Kind) + " " + f.Package }, map[string]int{
+	expectCounts(t, report, func(f *survey.Finding) string { return string(f.Kind) + " " + f.Package }, map[string]int{
 		"stranded clusterpulse": 4, "stranded kubernaut-operator": 3, "stranded apicurio-registry-3": 2, "stranded konflux-operator": 1,
 		"dropped opendatahub-operator": 64, "dropped kube-green": 10, "dropped visionone-containersecurity": 9, "dropped slurm-operator": 6,
 		"downgrade aws-neuron-operator": 8,
@@ -84,7 +85,7 @@ func BenchmarkCommunity(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				if report := run(b, Options{Catalogs: only(catalog, nil)}); len(report.findings) != 133*copies {
+				if report := run(b, Options{Catalogs: only(catalog, nil)}); len(report.result.Findings) != 133*copies {
 					b.Fatal(report.summary())
 				}
 			}

@@ -56,7 +56,11 @@ func expectFindings(t *testing.T, report *Report, want ...string) {
 	var found []string
 	for _, f := range report.unaccepted() {
 		where := strings.TrimPrefix(f.From+">"+f.Channel, ">")
-		line := fmt.Sprintln(f.Kind, f.Package, where, strings.TrimPrefix(f.Bundle, f.Package+".v")+":", strings.Join(versionsOf(f.path()), " "))
+		var path []string
+		for _, bundle := range f.Path() {
+			path = append(path, bundle.Version)
+		}
+		line := fmt.Sprintln(f.Kind, f.Package, where, strings.TrimPrefix(f.Bundle, f.Package+".v")+":", strings.Join(path, " "))
 		found = append(found, strings.Join(strings.Fields(line), " "))
 	}
 	if diff := cmp.Diff(want, found); diff != "" {
@@ -95,14 +99,14 @@ func writeFeatures(t *testing.T, report *Report, dir string) []string {
 func expectScenarios(t *testing.T, report *Report) {
 	t.Helper()
 	dir := t.TempDir()
-	if files := writeFeatures(t, report, dir); len(files) != len(report.findings) {
-		t.Fatalf("%d scenarios for %d findings:\n%s", len(files), len(report.findings), strings.Join(report.Notes(), "\n"))
+	if files := writeFeatures(t, report, dir); len(files) != len(report.result.Findings) {
+		t.Fatalf("%d scenarios for %d findings:\n%s", len(files), len(report.result.Findings), strings.Join(report.Notes(), "\n"))
 	}
-	if len(report.findings) == 0 {
+	if len(report.result.Findings) == 0 {
 		return
 	}
 	results, err := runner.Run(t.Context(), runner.Options{Paths: []string{dir}})
-	if err != nil || results.Count(reports.Passed) != len(report.findings) {
+	if err != nil || results.Count(reports.Passed) != len(report.result.Findings) {
 		t.Errorf("not every scenario passes: %v", err)
 	}
 }

@@ -6,81 +6,80 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/olmspec/olmspec/audit/internal/walk"
-	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/suggest"
-	"github.com/olmspec/olmspec/resolver/olmv0"
+	"github.com/olmspec/olmspec/internal/survey"
 )
 
 // scope is the options, checked.
 type scope struct {
 	catalogs []Catalog
+	world    *survey.World
 	apis     []cluster.API
-	// before resolves against the previous catalogs, and now against the audited ones. The method under sets their API.
-	before, now walk.OLM
-	// reached has the selected packages and their dependencies, and known has all.
-	packages, reached, known []string
-	switches                 []channelSwitch
-	invalid                  map[packageIn]bool
-	providers                func() providers
+	deep     bool
+	// packages are those that are selected, and known has all.
+	packages, known []string
+	switches        []survey.Switch
+	invalid         map[survey.Package]bool
 }
 
-// packageIn is a package of one catalog.
-type packageIn struct{ catalog, pkg string }
-
 func newScope(options Options) (*scope, error) {
-	apis, err := report.ParseAPIs(strings.Split(cmp.Or(options.OLM, string(cluster.V0)), ","))
+	on, err := platform.Parse(options.Platform)
 	if err != nil {
 		return nil, err
 	}
-	s := &scope{catalogs: options.Catalogs, apis: apis, packages: options.Packages, invalid: map[packageIn]bool{}}
-	s.providers = sync.OnceValue(func() providers { return indexProviders(options.Catalogs) })
-	var contents []*catalogs.Catalog
+	s := &scope{world: &survey.World{Platform: on, Mend: true}, deep: options.Deep, packages: options.Packages, invalid: map[survey.Package]bool{}}
+	if s.apis, err = report.ParseAPIs(strings.Split(cmp.Or(options.OLM, string(cluster.V0)), ",")); err != nil {
+		return nil, err
+	}
+	if s.deep && slices.Contains(s.apis, cluster.V1) && !on.HasOLMv1() {
+		return nil, fmt.Errorf("%s has no OLM v1", on.Title())
+	}
 	for _, catalog := range options.Catalogs {
-		if slices.ContainsFunc(s.now.Catalogs, func(other walk.Catalog) bool { return other.Name == catalog.Name }) {
-			return nil, fmt.Errorf("two catalogs are named %q", catalog.Name)
-		}
-		s.now.Catalogs = append(s.now.Catalogs, walk.Catalog{Name: catalog.Name, Content: catalog.Content})
-		s.before.Catalogs = append(s.before.Catalogs, walk.Catalog{Name: catalog.Name, Content: cmp.Or(catalog.Previous, catalog.Content)})
-		if catalog.Previous != nil && len(catalog.Previous.Packages()) == 0 {
-			return nil, fmt.Errorf("the previous catalog of %q is empty: no olm.package was found, so no upgrade would be checked", catalog.Name)
-		}
-		s.known, contents = append(s.known, catalog.packageNames()...), append(contents, catalog.Content)
-		for pkg := range catalog.Content.Faults() {
-			s.invalid[packageIn{catalog.Name, pkg}] = true
+		if err := s.add(catalog); err != nil {
+			return nil, err
 		}
 	}
 	if len(s.known)+len(s.invalid) == 0 {
-		return nil, errNoPackage
+		return nil, errors.New("there is nothing to audit: no olm.package was found")
 	}
 	for _, pkg := range options.Packages {
 		if _, err := suggest.Pick("package", pkg, s.known); err != nil {
 			return nil, err
 		}
 	}
-	s.reached = olmv0.Reach(contents, options.Packages...)
-	s.switches, err = parseSwitches(options.Switches)
+	s.switches, err = survey.ParseSwitches(options.Switches)
+	for _, declared := range s.switches {
+		if !slices.ContainsFunc(s.world.Catalogs, declared.AppliesTo) {
+			return nil, fmt.Errorf("the switch %q matches nothing: no package has both channels", declared.Written)
+		}
+	}
 	return s, err
 }
 
-// under returns a copy of the scope that resolves by the rules of one API.
-func (s scope) under(api cluster.API) *scope {
-	s.before.API, s.now.API = api, api
-	return &s
+func (s *scope) add(c Catalog) error {
+	if slices.ContainsFunc(s.catalogs, func(other Catalog) bool { return other.Name == c.Name }) {
+		return fmt.Errorf("two catalogs are named %q", c.Name)
+	}
+	if c.Previous != nil && len(c.Previous.Packages()) == 0 {
+		return fmt.Errorf("the previous catalog of %q is empty: no olm.package was found, so no upgrade would be checked", c.Name)
+	}
+	s.catalogs, s.known = append(s.catalogs, c), append(s.known, c.packageNames()...)
+	s.world.Catalogs = append(s.world.Catalogs, survey.Catalog{Name: c.Name, Content: c.Content, Previous: c.Previous})
+	for pkg := range c.Content.Faults() {
+		s.invalid[c.in(pkg)] = true
+	}
+	return nil
 }
-
-var errNoPackage = errors.New("there is nothing to audit: no olm.package was found")
 
 func (s *scope) selects(pkg string) bool {
 	return len(s.packages) == 0 || slices.Contains(s.packages, pkg)
 }
 
-// reaches is true of a package that is selected, or that one of those depends on.
-func (s *scope) reaches(pkg string) bool { return s.selects(pkg) || slices.Contains(s.reached, pkg) }
+func (c Catalog) in(pkg string) survey.Package { return survey.Package{Catalog: c.Name, Name: pkg} }
 
 // packageNames lists the packages of the content, and of the previous content.
 func (c Catalog) packageNames() []string {
@@ -92,14 +91,14 @@ func (c Catalog) packageNames() []string {
 // covers reports whether this audit would have made the finding that an entry accepts, if it still held and the
 // catalogs had its package.
 func (s *scope) covers(entry acceptance) bool {
-	declared := func(c channelSwitch) bool { return c.matches(entry.Package, entry.From, entry.Channel) }
+	declared := func(c survey.Switch) bool { return c.Matches(entry.Package, entry.From, entry.Channel) }
 	looked := func(c Catalog) bool {
 		return (entry.Catalog == "" || entry.Catalog == c.Name) && (!entry.Previous || c.Previous != nil)
 	}
 	unaudited := func(c Catalog) bool {
-		return entry.Kind != invalid && looked(c) && s.invalid[packageIn{c.Name, entry.Package}]
+		return entry.Kind != survey.Invalid && looked(c) && s.invalid[c.in(entry.Package)]
 	}
-	return s.selects(entry.Package) && (entry.OLM == "" || slices.Contains(s.apis, entry.OLM)) &&
+	return s.selects(entry.Package) && (entry.OLM == "" || slices.Contains(s.apis, entry.OLM)) && (s.deep || !entry.Kind.IsDeep()) &&
 		(entry.From == "" || slices.ContainsFunc(s.switches, declared)) &&
 		slices.ContainsFunc(s.catalogs, looked) && !slices.ContainsFunc(s.catalogs, unaudited)
 }

@@ -42,6 +42,8 @@ type Manifests struct {
 	// Synthesized says that the catalog had no manifests, so these were made from the bundle's properties.
 	// Checks that need the true CRDs are left out for them.
 	Synthesized bool
+	// ModesGuessed says that the catalog named no install modes either, so the CSV supports all.
+	ModesGuessed bool
 }
 
 // NeverReadyAnnotation on a Deployment's pod template marks an operator that never becomes ready.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"weak"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -22,10 +23,12 @@ import (
 type content struct {
 	read func() (*Manifests, error)
 	// madeOf is all that read depends on.
-	madeOf    ingredients
-	once      sync.Once
-	manifests *Manifests
-	err       error
+	madeOf ingredients
+	mutex  sync.Mutex
+	// made is the manifests for as long as they are in use. Those of files can take gigabytes in all, so only others are kept.
+	made weak.Pointer[Manifests]
+	kept *Manifests
+	err  error
 	// inline says that the catalog holds the manifests as olm.bundle.object properties.
 	inline bool
 	// flaw is a fault in the properties that carry the manifests.
@@ -53,21 +56,30 @@ func (b *Bundle) ContentID() string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// Manifests returns the bundle's content, which is made or parsed once. It is safe for concurrent use.
+// Manifests returns the bundle's content, which is the same value for as long as anyone holds it. It is safe for concurrent use.
 func (b *Bundle) Manifests() (*Manifests, error) {
 	c := b.content
 	if c == nil {
 		return b.synthesize(nil)
 	}
-	c.once.Do(func() {
-		if c.err = c.flaw; c.err == nil {
-			c.manifests, c.err = c.read()
-		}
-		if c.err != nil {
-			c.err = fmt.Errorf("the manifests of bundle %q: %w", b.Name, c.err)
-		}
-	})
-	return c.manifests, c.err
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	manifests := c.made.Value()
+	if manifests != nil || c.err != nil {
+		return manifests, c.err
+	}
+	err := c.flaw
+	if err == nil {
+		manifests, err = c.read()
+	}
+	if err != nil {
+		c.err = fmt.Errorf("the manifests of bundle %q: %w", b.Name, err)
+		return nil, c.err
+	}
+	if c.made = weak.Make(manifests); c.madeOf.Files == nil {
+		c.kept = manifests
+	}
+	return manifests, nil
 }
 
 func parseManifests(manifests []manifest) (*Manifests, error) {

@@ -63,7 +63,7 @@ func (b *Bundle) synthesize(metadata *csvMetadata) (*Manifests, error) {
 	if metadata == nil {
 		metadata = new(csvMetadata)
 	}
-	if len(metadata.InstallModes) > 0 {
+	if m.ModesGuessed = len(metadata.InstallModes) == 0; !m.ModesGuessed {
 		m.CSV.Spec.InstallModes = metadata.InstallModes
 	}
 	m.CSV.Spec.MinKubeVersion = metadata.MinKubeVersion

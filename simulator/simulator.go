@@ -116,6 +116,14 @@ func (s *simulation) Upgrade(_ context.Context, to platform.Platform) error {
 	return nil
 }
 
+// CompareWith starts to track on which of some other platforms all would go the same from now on.
+func (s *simulation) CompareWith(others []platform.Platform) {
+	s.world.Server.Alike = slices.Clone(others)
+}
+
+// Alike returns those of the compared platforms on which nothing so far would have gone another way.
+func (s *simulation) Alike() []platform.Platform { return slices.Clone(s.world.Server.Alike) }
+
 func (s *simulation) Site() cluster.Site { return site{s.world.CatalogNamespace} }
 
 func (s *simulation) Close(context.Context) error { return nil }

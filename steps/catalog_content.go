@@ -97,7 +97,7 @@ When catalog "main" is replaced with content:
 Then "app" is installed at "1.2.0"`,
 		APIs: everyAPI, role: catalogEdit, takes: aDocString, run: replaceContent(fromContent),
 	}, {
-		Phrase: `catalog "C" is replaced from "PATH" [in mode "MODE"]`,
+		Phrase: string(phrase.ReplacedFrom),
 		Help:   "Swaps a catalog's whole content for files.",
 		Example: `Given I subscribe to "app"
 When catalog "main" is replaced from "wiki-catalog.yaml"

@@ -27,7 +27,7 @@ const (
 
 func namespaceSteps() []Step {
 	return []Step{{
-		Phrase: `I work in namespace "N"`,
+		Phrase: string(phrase.WorkIn),
 		Help:   `Points later steps, and ${NAMESPACE}, at a further namespace with an OperatorGroup of its own. The first one is "main".`,
 		Example: `Given I subscribe to "app"
 When I work in namespace "other"

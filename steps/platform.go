@@ -45,7 +45,7 @@ Then CustomResourceDefinition "servicemonitors.monitoring.coreos.com" exists`,
 		APIs: everyAPI, run: on((*call).namedAPI, serveAPI),
 		check: func(c *call) error { _, err := c.namedAPI(); return err },
 	}, {
-		Phrase: `I upgrade the cluster to Kubernetes "RELEASE"`,
+		Phrase: string(phrase.UpgradeToKubernetes),
 		Help:   "Goes through each minor version on the way, and lets OLM settle on each. The catalogs stay. Simulator only.",
 		Example: `Given "app" at "1.1.0" in catalog "main" has its CSV patched with:
   """

@@ -172,8 +172,9 @@ func digestOfVersion(version *definitionVersion) digest {
 
 // fingerprint tells a schema's content, and its size in Kubernetes' binary encoding.
 type fingerprint struct {
-	digest digest
-	size   int
+	digest   digest
+	size     int
+	hasRules bool
 	// mayUseListFunctions is false if no text in the schema looks like a call of one.
 	mayUseListFunctions bool
 }
@@ -185,6 +186,6 @@ func fingerprintOf(schema *jsonSchema) fingerprint {
 	}
 	return schemaFingerprints.Value(weak.Make(schema), func() fingerprint {
 		content, _ := schema.Marshal()
-		return fingerprint{sha256.Sum256(content), len(content), mentionsListFunction(content)}
+		return fingerprint{sha256.Sum256(content), len(content), hasRules(schema), mentionsListFunction(content)}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -28,16 +29,34 @@ type definitionOnRelease struct {
 	minor      uint
 }
 
-var libraryRefusals = memo.Memo[definitionOnRelease, error]{Limit: remembered}
+var (
+	libraryRefusals = memo.Memo[definitionOnRelease, error]{Limit: remembered}
+	// oldestTaking holds the oldest minor release that is known to take a CRD's rules, or 0.
+	oldestTaking = memo.Memo[digest, *atomic.Uint64]{Limit: remembered}
+)
 
 // LibraryRefusal is for a CRD that Admit has passed, which knows every CEL function. It returns the refusal of
 // Kubernetes 1.minor, where a new rule may use only the functions that the release before it had.
 func LibraryRefusal(crd *apiextensionsv1.CustomResourceDefinition, minor uint) error {
 	if minor < firstWithRules || minor >= firstWithListFunctions || !slices.ContainsFunc(crd.Spec.Versions, func(v definitionVersion) bool {
-		return minor < firstWithListFunctions-1 || fingerprintOf(schemaIn(&v)).mayUseListFunctions
+		schema := fingerprintOf(schemaIn(&v))
+		return schema.hasRules && (minor < firstWithListFunctions-1 || schema.mayUseListFunctions)
 	}) {
 		return nil
 	}
+	// Releases only gain functions, so what one takes, and the newest too, is taken by those between.
+	oldest := oldestTaking.Value(Digest(crd), func() *atomic.Uint64 { return new(atomic.Uint64) })
+	if known := oldest.Load(); known != 0 && known <= uint64(minor) {
+		return nil
+	}
+	err := refusalOn(crd, minor)
+	if err == nil {
+		oldest.Store(uint64(minor))
+	}
+	return err
+}
+
+func refusalOn(crd *definition, minor uint) error {
 	return libraryRefusals.Value(definitionOnRelease{Digest(crd), minor}, func() error {
 		internal, err := internalForm(crd)
 		if err != nil {
@@ -57,6 +76,20 @@ func LibraryRefusal(crd *apiextensionsv1.CustomResourceDefinition, minor uint) e
 		}
 		return refusal(object.CustomResourceDefinition.GroupKind(), crd.Name, faults)
 	})
+}
+
+// hasRules looks where compileRules does.
+func hasRules(schema *jsonSchema) bool {
+	if schema == nil {
+		return false
+	}
+	for _, property := range schema.Properties {
+		if hasRules(&property) {
+			return true
+		}
+	}
+	return len(schema.XValidations) > 0 || schema.Items != nil && hasRules(schema.Items.Schema) ||
+		schema.AdditionalProperties != nil && hasRules(schema.AdditionalProperties.Schema)
 }
 
 func mentionsListFunction(text []byte) bool {

@@ -3,7 +3,6 @@ package platform
 import (
 	_ "embed"
 	"iter"
-	"slices"
 	"strings"
 	"sync"
 
@@ -48,6 +47,26 @@ var allAPIs = sync.OnceValue(func() []API {
 	return apis
 })
 
+// apisByKind and definitionNames spare the simulator a scan of the tables for each object that it writes.
+var (
+	apisByKind = sync.OnceValue(func() map[schema.GroupVersionKind][]API {
+		index := map[schema.GroupVersionKind][]API{}
+		for _, api := range allAPIs() {
+			index[api.GroupVersionKind] = append(index[api.GroupVersionKind], api)
+		}
+		return index
+	})
+	definitionNames = sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		for _, api := range allAPIs() {
+			if api.Server == CRD {
+				names[api.Name()] = true
+			}
+		}
+		return names
+	})
+)
+
 func parseRow(cells []string) API {
 	api := API{
 		Kind:  object.Kind{GroupVersionKind: schema.FromAPIVersionAndKind(cells[2], cells[3]), Plural: cells[4], Namespaced: cells[5] == "Namespaced"},
@@ -87,8 +106,8 @@ func (p Platform) serves(api API) bool {
 
 // Find returns the API of a kind, if p serves it in that version.
 func (p Platform) Find(gvk schema.GroupVersionKind) (API, bool) {
-	for api := range p.APIs() {
-		if api.GroupVersionKind == gvk {
+	for _, api := range apisByKind()[gvk] {
+		if p.filled().serves(api) {
 			return api, true
 		}
 	}
@@ -96,9 +115,10 @@ func (p Platform) Find(gvk schema.GroupVersionKind) (API, bool) {
 }
 
 // Knows reports whether any platform serves a kind in that version.
-func Knows(gvk schema.GroupVersionKind) bool {
-	return slices.ContainsFunc(allAPIs(), func(api API) bool { return api.GroupVersionKind == gvk })
-}
+func Knows(gvk schema.GroupVersionKind) bool { return len(apisByKind()[gvk]) > 0 }
+
+// KnowsDefinition reports whether any platform comes with the named CRD.
+func KnowsDefinition(name string) bool { return definitionNames()[name] }
 
 // Describe returns a kind's plural and scope as any platform has them, or else as most CRDs do.
 func Describe(gvk schema.GroupVersionKind) API {

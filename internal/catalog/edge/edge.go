@@ -2,7 +2,9 @@
 package edge
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/blang/semver/v4"
 
@@ -32,6 +34,22 @@ func (k Kind) Only(entry catalogs.Entry) (catalogs.Entry, bool) {
 	default:
 		return catalogs.Entry{Name: entry.Name, SkipRange: entry.SkipRange}, entry.SkipRange != ""
 	}
+}
+
+// Edit is a change to one field of a channel's entry.
+type Edit struct {
+	Package, Channel string
+	Field            Kind
+	Old, New         catalogs.Entry
+}
+
+// String is a clause, such as: set the replaces of kiln.v1.1.0 in channel "stable" to "kiln.v1.0.0".
+func (e Edit) String() string {
+	value := map[Kind]string{Replaces: e.New.Replaces, Skips: strings.Join(e.New.Skips, ", "), SkipRange: e.New.SkipRange}[e.Field]
+	if value == "" {
+		return fmt.Sprintf("remove the %s of %s in channel %q", e.Field, e.New.Name, e.Channel)
+	}
+	return fmt.Sprintf("set the %s of %s in channel %q to %q", e.Field, e.New.Name, e.Channel, value)
 }
 
 // Into returns a function that names the edge from a bundle to the entry. It parses the skipRange only once.

@@ -12,6 +12,7 @@ const (
 	CatalogFrom         Of3 = `a catalog "C" from "PATH" [in mode "MODE"]`
 	ReplacedWithBundles Of1 = `catalog "C" is replaced with bundles:`
 	ReplacedWithContent Of1 = `catalog "C" is replaced with content:`
+	ReplacedFrom        Of3 = `catalog "C" is replaced from "PATH" [in mode "MODE"]`
 	DeleteCatalog       Of1 = `I delete catalog "C"`
 	Priority            Of2 = `catalog "C" has priority N`
 	Local               Of1 = `catalog "C" is local to the namespace`
@@ -26,17 +27,20 @@ const (
 
 // The platform.
 const (
-	OnKubernetes       Of1 = `the cluster is Kubernetes "RELEASE"`
-	OnOpenShift        Of1 = `the cluster is OpenShift "RELEASE"`
-	Serves             Of1 = `the cluster serves "API"`
-	UpgradeToOpenShift Of1 = `I upgrade the cluster to OpenShift "RELEASE"`
-	UpgradeBlockedBy   Of1 = `the cluster upgrade is blocked by "P"`
-	CanBeUpgraded          = `the cluster can be upgraded`
+	OnKubernetes        Of1 = `the cluster is Kubernetes "RELEASE"`
+	OnOpenShift         Of1 = `the cluster is OpenShift "RELEASE"`
+	Serves              Of1 = `the cluster serves "API"`
+	UpgradeToOpenShift  Of1 = `I upgrade the cluster to OpenShift "RELEASE"`
+	UpgradeToKubernetes Of1 = `I upgrade the cluster to Kubernetes "RELEASE"`
+	UpgradeBlockedBy    Of1 = `the cluster upgrade is blocked by "P"`
+	CanBeUpgraded           = `the cluster can be upgraded`
 )
 
 // Actions.
 const (
 	TargetOwnNamespace                 = `the operator group targets its own namespace`
+	TargetNamespaces    Of1            = `the operator group targets namespaces "NAMES"`
+	WorkIn              Of1            = `I work in namespace "N"`
 	AllowFailingForward                = `the operator group allows failing forward`
 	DeleteOperatorGroup                = `I delete the operator group`
 	Subscribe           OfSubscription = `I subscribe to "P" [on channel "CH"] [from catalog "C"] [starting at "V"] [with manual approval]`

@@ -28,7 +28,7 @@ func (s *Server) Kind(gvk schema.GroupVersionKind) (object.Kind, error) {
 		if apihelpers.HasServedCRDVersion(crd, gvk.Version) {
 			return object.Defined(crd), nil
 		}
-	} else if api, served := s.Platform.Find(gvk); served && isKnown {
+	} else if api, served := s.PlatformAPI(gvk); served && isKnown {
 		return known, nil
 	} else if served {
 		return api.Kind, nil
@@ -62,12 +62,17 @@ func (s *Server) Definition(name string) *apiextensionsv1.CustomResourceDefiniti
 }
 
 func (s *Server) standIn(name string) *definition {
-	return s.Platform.StandIn(func(api platform.API) bool { return api.Server == platform.CRD && api.Name() == name })
+	if !platform.KnowsDefinition(name) {
+		return nil
+	}
+	return Ask(s, func(p platform.Platform) *definition {
+		return p.StandIn(func(api platform.API) bool { return api.Server == platform.CRD && api.Name() == name })
+	})
 }
 
 // Upgrade moves the server to another platform. The objects of an API that goes away stay in the store.
 func (s *Server) Upgrade(to platform.Platform) {
-	s.Platform = to
+	s.platform = to
 	for _, crd := range store.List[*definition](s.store, "") {
 		if platform.IsStandIn(crd) {
 			s.store.Remove(object.RefTo(crd))

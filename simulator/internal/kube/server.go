@@ -25,16 +25,19 @@ type Fields = *unstructured.Unstructured
 
 // Server writes to a store as an API server would. Its errors are the API server's.
 type Server struct {
-	Platform platform.Platform
-	api      cluster.API
-	store    *store.Store
+	// platform is read only through Ask.
+	platform platform.Platform
+	// Alike are other platforms, for as long as they would have given every answer that this one gave.
+	Alike []platform.Platform
+	api   cluster.API
+	store *store.Store
 	// Warn is told of what is written although it was not fully checked.
 	Warn func(message string)
 }
 
 // NewServer returns a server for a cluster that has the given OLM's CRDs.
 func NewServer(api cluster.API, on platform.Platform, objects *store.Store) *Server {
-	return &Server{Platform: on, api: api, store: objects}
+	return &Server{platform: on, api: api, store: objects}
 }
 
 // Create adds an object. The store keeps obj itself, so the caller must not edit it afterwards. An object that
@@ -132,7 +135,7 @@ func (s *Server) admit(obj, old object.Object) error {
 	case *definition:
 		before, _ := old.(*definition)
 		s.acceptNames(obj, before)
-		return apicheck.LibraryRefusal(obj, s.Platform.KubernetesMinor())
+		return Ask(s, func(p platform.Platform) error { return apicheck.LibraryRefusal(obj, p.KubernetesMinor()) })
 	case *v1alpha1.ClusterServiceVersion:
 		// One that was found on a cluster may be older than today's rules, and can still be edited.
 		if before, ok := old.(*v1alpha1.ClusterServiceVersion); !ok || apicheck.CSVRefusal(before) == nil {

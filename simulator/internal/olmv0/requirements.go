@@ -13,6 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/render"
 )
@@ -82,16 +83,16 @@ func (t *tenant) requirements(csv *serviceVersion) findings {
 
 // Upstream: pkg/controller/operators/olm/requirements.go, minKubeVersionStatus.
 func (o *OLM) checkKubeVersion(minimum string) (v1alpha1.StatusReason, string) {
-	server := o.Server.Platform.KubernetesVersion()
 	version, err := semver.Parse(strings.TrimPrefix(minimum, "v"))
-	switch {
-	case err != nil:
+	if err != nil {
 		return unsatisfied, "CSV version parsing error"
-	case version.GT(semver.MustParse(server)):
-		return unsatisfied, fmt.Sprintf("CSV version requirement not met: minKubeVersion (%s) > server version (%s)", minimum, server)
-	default:
-		return present, fmt.Sprintf("CSV minKubeVersion (%s) less than server version (v%s)", minimum, server)
 	}
+	tooOld := kube.Ask(o.Server, func(p platform.Platform) bool { return version.GT(semver.MustParse(p.KubernetesVersion())) })
+	if tooOld {
+		server := kube.Ask(o.Server, platform.Platform.KubernetesVersion)
+		return unsatisfied, fmt.Sprintf("CSV version requirement not met: minKubeVersion (%s) > server version (%s)", minimum, server)
+	}
+	return present, fmt.Sprintf("CSV minKubeVersion (%s) less than server version (v%s)", minimum, o.Server.VersionToShow())
 }
 
 func (t *tenant) checkCRD(csv *serviceVersion, name, version string) (v1alpha1.StatusReason, string) {
@@ -134,7 +135,7 @@ func (t *tenant) checkAPIServices(csv *serviceVersion) findings {
 // isAggregated reports whether the platform or a running operator serves the kind through an APIService. Kubernetes
 // makes one for every group, its own and those of CRDs too.
 func (o *OLM) isAggregated(kind schema.GroupVersionKind) bool {
-	if _, served := o.Server.Platform.Find(kind); served {
+	if _, served := o.Server.PlatformAPI(kind); served {
 		return true
 	}
 	for _, csv := range o.activeCSVs("") {

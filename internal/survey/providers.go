@@ -1,4 +1,4 @@
-package audit
+package survey
 
 import (
 	"encoding/json"
@@ -10,17 +10,19 @@ import (
 	"github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/survey/internal/walk"
 )
 
 // providers holds the packages that provide each API, in order of catalog and name.
-type providers map[property.GVK][]packageIn
+type providers map[property.GVK][]Package
 
-func indexProviders(all []Catalog) providers {
+func indexProviders(all []walk.Catalog) providers {
 	index := providers{}
 	for _, catalog := range all {
 		for _, pkg := range catalog.Content.Packages() {
 			for api := range offeredAPIs(pkg) {
-				index[api] = append(index[api], packageIn{catalog.Name, pkg.Name})
+				index[api] = append(index[api], Package{catalog.Name, pkg.Name})
 			}
 		}
 	}
@@ -59,9 +61,9 @@ type needs struct {
 	packages []string
 }
 
-func needsOf(bundle *catalogs.Bundle) needs {
+func needsOf(properties ...catalogs.Property) needs {
 	var n needs
-	for _, p := range bundle.Properties {
+	for _, p := range properties {
 		var constraint constraints.Constraint
 		var err error
 		switch p.Type {
@@ -97,45 +99,33 @@ func (n *needs) add(c constraints.Constraint) {
 // checkProviders finds the APIs for which the start's bundle leaves OLM a choice. Requiring a provider's package
 // as well settles the package, though not the catalog.
 func (s *survey) checkProviders(start start) {
-	needs := needsOf(start.bundle)
+	needs := needsOf(start.bundle.Properties...)
 	var lines, apis []string
 	for _, api := range needs.apis {
 		candidates := s.providers()[api]
-		required := slices.DeleteFunc(slices.Clone(candidates), func(p packageIn) bool { return !slices.Contains(needs.packages, p.pkg) })
+		required := slices.DeleteFunc(slices.Clone(candidates), func(p Package) bool { return !slices.Contains(needs.packages, p.Name) })
 		if len(required) > 0 {
 			candidates = required
 		}
 		if len(candidates) > 1 {
-			name := api.Group + "/" + api.Version + "/" + api.Kind
-			apis, lines = append(apis, name), append(lines, fmt.Sprintf("%s is required, and is provided by %s.", name, listed(s.labels(candidates))))
+			name := nameOfAPI(api)
+			apis, lines = append(apis, name), append(lines, fmt.Sprintf("%s is required, and is provided by %s.", name, english.And(s.labels(candidates))))
 		}
 	}
 	if len(lines) > 0 {
-		id := s.identify(ambiguousProvider, start)
-		id.Fault = strings.Join(slices.Sorted(slices.Values(apis)), ", ")
-		s.findings = append(s.findings, &finding{
-			identity: id, start: start, head: s.head,
-			headline: "a required API has several providers", cause: strings.Join(lines, "\n"),
-			explanation: append(lines, "OLM takes one that is installed, or else goes by catalog, default channel and name."),
-		})
+		f, _ := s.finding(AmbiguousProvider, strings.Join(slices.Sorted(slices.Values(apis)), ", "), start)
+		f.word("a required API has several providers", "", "")
+		f.Cause, f.group = f.Fault, strings.Join(lines, "\n")
+		f.Why = append(lines, "OLM takes one that is installed, or else goes by catalog, default channel and name.")
 	}
 }
 
-func (s *scope) labels(packages []packageIn) []string {
+func nameOfAPI(api property.GVK) string { return api.Group + "/" + api.Version + "/" + api.Kind }
+
+func (s *scope) labels(packages []Package) []string {
 	labels := make([]string, len(packages))
 	for i, p := range packages {
 		labels[i] = s.label(p)
 	}
 	return labels
-}
-
-// label names a package, with its catalog if there are several.
-func (s *scope) label(p packageIn) string {
-	switch {
-	case p.pkg == "":
-		return "catalog " + p.catalog
-	case len(s.catalogs) == 1:
-		return p.pkg
-	}
-	return p.pkg + " in catalog " + p.catalog
 }

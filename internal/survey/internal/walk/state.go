@@ -41,6 +41,15 @@ type State []Operator
 // Followed is the operator that the user asked for.
 func (s State) Followed() Operator { return s[0] }
 
+// Bundles are those of a state in which all is installed, in its order.
+func (s State) Bundles() []*catalogs.Bundle {
+	bundles := make([]*catalogs.Bundle, len(s))
+	for i, operator := range s {
+		bundles[i] = operator.Bundle
+	}
+	return bundles
+}
+
 // Hop is one way in which a resolution can end.
 type Hop struct {
 	// To is the same state as before if nothing moves, and nil after an error.

@@ -1,28 +1,12 @@
-package audit
+package survey
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/olmspec/olmspec/audit/internal/walk"
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/survey/internal/walk"
 )
-
-// longestList is how many items a line for people names. The JSON has them all.
-const longestList = 8
-
-// abridged keeps both ends of a long list.
-func abridged(items []string) []string {
-	if len(items) <= longestList {
-		return items
-	}
-	const kept = longestList/2 - 1
-	return slices.Concat(items[:kept], []string{fmt.Sprintf("(%d more)", len(items)-2*kept)}, items[len(items)-kept:])
-}
-
-func listed(items []string) string { return english.And(abridged(items)) }
 
 func byVersion(bundles []*catalogs.Bundle) []*catalogs.Bundle {
 	return slices.SortedFunc(slices.Values(bundles), func(a, b *catalogs.Bundle) int {

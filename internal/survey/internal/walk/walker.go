@@ -39,34 +39,40 @@ type Walker struct {
 	olm       OLM
 	arrived   func(State) bool
 	operators map[Operator]uint64
-	nodes     map[string]*node
+	nodes     map[string]*Node
 	hops      int
 }
 
-// node is a state, with its hops once they have been asked for.
-type node struct {
-	state State
-	hops  []edge
+// Node is a state, with its hops once they have been asked for.
+type Node struct {
+	State State
+	hops  []Edge
 	// sound says that no way from here meets trouble.
 	sound bool
 }
 
-type edge struct {
+// Edge is a hop, with where it leads.
+type Edge struct {
 	Hop
-	// next is nil after an error, and the node itself where nothing moves.
-	next *node
+	// Next is nil after an error, and the node itself where nothing moves.
+	Next *Node
+}
+
+// Moves are the hops in which something is installed, as far as Troubles has come.
+func (n *Node) Moves() []Edge {
+	return slices.DeleteFunc(slices.Clone(n.hops), func(e Edge) bool { return e.Next == nil || e.Next == n })
 }
 
 // NewWalker walks under an OLM. arrived says whether a state in which nothing moves any more is where it should be.
 func NewWalker(olm OLM, arrived func(State) bool) *Walker {
-	return &Walker{olm: olm, arrived: arrived, operators: map[Operator]uint64{}, nodes: map[string]*node{}}
+	return &Walker{olm: olm, arrived: arrived, operators: map[Operator]uint64{}, nodes: map[string]*Node{}}
 }
 
 // Troubles returns a trip for each sort of trouble that any alternative from the start meets. Nearly every loop goes
 // to a lower version, so that is not reported beside a loop.
 func (w *Walker) Troubles(ctx context.Context, start State) ([]Trip, error) {
-	s := search{Walker: w, seen: map[*node]int{}}
-	if err := s.visit(ctx, w.node(start)); err != nil {
+	s := search{Walker: w, seen: map[*Node]int{}}
+	if err := s.visit(ctx, w.Node(start)); err != nil {
 		return nil, err
 	}
 	if len(s.trips) == 0 {
@@ -80,7 +86,8 @@ func (w *Walker) Troubles(ctx context.Context, start State) ([]Trip, error) {
 	return s.trips, nil
 }
 
-func (w *Walker) node(state State) *node {
+// Node returns the one node of a state.
+func (w *Walker) Node(state State) *Node {
 	var key []byte
 	for _, operator := range state {
 		id, known := w.operators[operator]
@@ -92,17 +99,17 @@ func (w *Walker) node(state State) *node {
 	}
 	n := w.nodes[string(key)]
 	if n == nil {
-		n = &node{state: state}
+		n = &Node{State: state}
 		w.nodes[string(key)] = n
 	}
 	return n
 }
 
-func (w *Walker) expand(ctx context.Context, n *node) error {
+func (w *Walker) expand(ctx context.Context, n *Node) error {
 	if n.hops != nil {
 		return nil
 	}
-	hops, err := w.olm.Hops(n.state)
+	hops, err := w.olm.Hops(n.State)
 	if err != nil {
 		return err
 	}
@@ -110,9 +117,9 @@ func (w *Walker) expand(ctx context.Context, n *node) error {
 		return fmt.Errorf("the upgrades of one channel take more than the limit of %d resolutions", mostHops)
 	}
 	for _, hop := range hops {
-		e := edge{Hop: hop}
+		e := Edge{Hop: hop}
 		if hop.Err == nil {
-			e.next = w.node(hop.To)
+			e.Next = w.Node(hop.To)
 		}
 		n.hops = append(n.hops, e)
 	}
