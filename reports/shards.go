@@ -10,6 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/internal/report/coverage"
 	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // mostShards is far above any CI matrix, and bounds the search for missing shards.
@@ -156,7 +157,10 @@ func join(parts []*Results) *Results {
 		whole.Coverage = coverage.Join(coverages...)
 	}
 	slices.SortStableFunc(whole.Scenarios, func(a, b Scenario) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.API, b.API))
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.API, b.API), versions.Compare(a.start(), b.start()))
 	})
 	return &whole
 }
+
+// start is the version that ends the Example of a scenario which starts at every version.
+func (s *Scenario) start() string { return s.Example[strings.LastIndex(s.Example, " ")+1:] }

@@ -39,12 +39,19 @@ func TestEveryVersionHasItsOwnResultInOneShard(t *testing.T) {
 	if text := runtest.Text(t, results); !strings.Contains(text, "s [starting at 1.0.0]") {
 		t.Errorf("the report does not name the version that fails:\n%s", text)
 	}
-	var sharded []string
+	var files []string
 	for _, shard := range []string{"1/2", "2/2"} {
-		sharded = append(sharded, startsOf(runtest.Run(t, feature, runner.Options{Shard: shard}))...)
+		part, err := runner.Run(t.Context(), runner.Options{Paths: []string{results.Scenarios[0].File}, Shard: shard})
+		var stored strings.Builder
+		if err != nil || reports.Write(&stored, "json", part, reports.Style{}) != nil {
+			t.Fatalf("shard %s: %v", shard, err)
+		}
+		files = append(files, runtest.Write(t, stored.String()))
 	}
-	if slices.Sort(sharded); !slices.Equal(sharded, want) {
-		t.Errorf("the shards have %q, want %q", sharded, want)
+	if merged, err := reports.Merge(files...); err != nil {
+		t.Error(err)
+	} else if got := startsOf(merged); !slices.Equal(got, want) {
+		t.Errorf("the shards have %q, want %q", got, want)
 	}
 }
 

@@ -2,16 +2,26 @@ package steps
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
 )
 
 func catalogAssertions() []Step {
 	return []Step{{
+		Phrase:  `catalog "C" is ready`,
+		Help:    "It is not unreachable, and the CatalogSource's connection is READY, or the ClusterCatalog is serving.",
+		Example: `Then catalog "main" is ready`,
+		APIs:    todaysAPIs, role: assertion, run: expectCatalogReady,
+	}, {
 		Phrase:  `catalog "C" contains "P" [at "V"] [on channel "CH"]`,
-		Help:    "These four steps read the catalog as the scenario has left it, and ask OLM nothing.",
+		Help:    "This step and the next three read the catalog as the scenario has left it, and ask OLM nothing.",
 		Example: `Then catalog "main" contains "app" at "2.0.0" on channel "fast"`,
 		APIs:    everyAPI, role: assertion,
 		run: on((*call).offered, func(c *call, offered []offer) error {
@@ -50,6 +60,29 @@ func catalogAssertions() []Step {
 			return err
 		},
 	}}
+}
+
+func expectCatalogReady(c *call) error {
+	source, err := c.shelf.find(c.arg("C"))
+	if err != nil {
+		return err
+	}
+	// Such a CatalogSource's server takes the connection, and then answers nothing.
+	if source.Reach == cluster.Unreachable {
+		return mismatchf("catalog %q is unreachable", source.Name)
+	}
+	ref := source.Ref(c.API)
+	found, _, err := cluster.Find(c.ctx, c.cluster, ref)
+	if err != nil {
+		return err
+	}
+	subject := fmt.Sprintf("%s %q", ref.Kind.Kind, ref.Name)
+	if catalog, ok := found.(*v1alpha1.CatalogSource); ok {
+		connection := cmp.Or(catalog.Status.GRPCConnectionState, new(v1alpha1.GRPCConnectionState))
+		return c.expectState(subject, "connection state", "READY", clause{}, cluster.Condition{Status: connection.LastObservedState})
+	}
+	serving, _ := cluster.ConditionsOf(found).Find(ocv1.TypeServing)
+	return c.expectState(subject, "Serving condition", "True", clause{}, serving)
 }
 
 // offer is a bundle in a channel. In a claim, an empty version or channel stands for any.

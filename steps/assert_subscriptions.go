@@ -21,6 +21,31 @@ Then the subscriptions are:
   | app  | stable  | AtLatestKnown |`,
 		APIs: onlyV0, role: assertion, denies: true, takes: aTable, check: checkTable(subscriptionColumns()), run: expectSubscriptions,
 	}, {
+		Phrase: `a subscription for "P" exists` + inNamespace,
+		Help:   "By its package, so one that OLM made for a dependency counts.",
+		Example: `Given "app" requires "db"
+When I subscribe to "app"
+Then a subscription for "db" exists`,
+		APIs: onlyV0, role: assertion,
+		run: on((*call).subscriptionsOfPackage, func(c *call, names []string) error {
+			if len(names) == 0 {
+				return mismatchf("%q has no Subscription", c.arg("P")).about(cluster.Bundle{Package: c.arg("P")})
+			}
+			return nil
+		}),
+	}, {
+		Phrase: `no subscription for "P" exists` + inNamespace,
+		Help:   "Under any name.",
+		Example: `When I subscribe to "app"
+Then no subscription for "db" exists`,
+		APIs: onlyV0, role: assertion, denies: true,
+		run: on((*call).subscriptionsOfPackage, func(c *call, names []string) error {
+			if len(names) > 0 {
+				return mismatchf("%q has a Subscription", c.arg("P")).sides("(none)", names...)
+			}
+			return c.checkPackageName(c.arg("P"))
+		}),
+	}, {
 		Phrase: `subscription "S" is on channel "CH"` + inNamespace,
 		Help:   "S is a Subscription's name, or else its package.",
 		Example: `When I subscribe to "app"
@@ -96,6 +121,11 @@ func expectSubscriptions(c *call) error {
 	return expectTable(c, "the subscriptions are not as stated", subscriptionColumns(), subs)
 }
 
+func (c *call) subscriptionsOfPackage() ([]string, error) {
+	subs, err := c.requestsFor(c.arg("P"))
+	return objectNames(subs), err
+}
+
 func expectSubscriptionState(c *call) error {
 	sub, err := c.request(c.arg("S"))
 	if err != nil {
@@ -148,7 +178,7 @@ func expectCSVPhase(c *call) error {
 	}
 	var others []string
 	for _, csv := range csvs {
-		if cluster.BundleOf(csv).Version == c.arg("V") || c.arg("V") == "" && len(csvs) == 1 {
+		if c.meansCSV(csv, len(csvs)) {
 			found := cluster.Condition{Status: string(csv.Status.Phase), Reason: string(csv.Status.Reason), Message: csv.Status.Message}
 			return c.expectState("CSV "+csv.Name, "phase", c.arg("PHASE"), c.clause("R"), found)
 		}

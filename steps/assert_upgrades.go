@@ -32,7 +32,7 @@ When I publish "app" at "2.1.0" to channel "fast"
 Then "app" is not upgraded`,
 		APIs: everyAPI, role: assertion, denies: true, tellsVersion: true,
 		run: on((*call).career, func(c *call, way career) error {
-			if recent := way.versions[max(0, way.beforeWhen-1):]; len(recent) > 1 {
+			if recent := slices.Compact(way.versions[max(0, way.beforeWhen-1):]); len(recent) > 1 {
 				return mismatchf("%q has changed its version", c.arg("P")).sides(recent[0], listed(recent)...)
 			}
 			return nil
@@ -94,11 +94,11 @@ func expectChannel(c *call) error {
 	return nil
 }
 
-// career is the versions that a package has had in one place, since it was last uninstalled there.
+// career is the versions that a package has had in one place.
 type career struct {
 	versions []string
-	// beforeWhen is how many of them came before the last When.
-	beforeWhen int
+	// These count those that came before the last When, and before it was last uninstalled.
+	beforeWhen, beforeUninstall int
 }
 
 // career is that of the step's package, which must be installed, and at V if the step has one.
@@ -113,10 +113,15 @@ func (c *call) career() (career, error) {
 	var way career
 	now := ofPackage(installed, c.arg("P"))[0]
 	for i, bundle := range c.session.History.Installs {
-		if i >= c.seen.uninstalled[slotOf(c.API, now)] && bundle.Place == now.Place && bundle.Package == now.Package {
-			if way.versions = append(way.versions, bundle.Version); i < c.lastWhen.installs {
-				way.beforeWhen++
-			}
+		if bundle.Place != now.Place || bundle.Package != now.Package {
+			continue
+		}
+		way.versions = append(way.versions, bundle.Version)
+		if i < c.lastWhen.installs {
+			way.beforeWhen++
+		}
+		if i < c.seen.uninstalled[slotOf(c.API, now)] {
+			way.beforeUninstall++
 		}
 	}
 	return way, nil
@@ -129,7 +134,9 @@ func expectUpgraded(c *call, way career) error {
 		from = way.versions[last-1]
 	}
 	switch stale := way.beforeWhen > last; {
-	case last < 1 || !slices.Contains(way.versions[:last], from) || versions.Compare(from, way.versions[last]) > 0:
+	case last > 0 && way.beforeUninstall >= last:
+		return mismatchf("%q was uninstalled and installed anew, which is no upgrade", pkg)
+	case last < 1 || !slices.Contains(way.versions[way.beforeUninstall:last], from) || from == way.versions[last] || versions.Compare(from, way.versions[last]) > 0:
 		return mismatchf("%q was not upgraded that way", pkg).sides(cmp.Or(c.arg("OLD"), "a version")+", then "+cmp.Or(c.arg("V"), "a higher one"), listed(way.versions)...).
 			about(cluster.Bundle{Package: pkg})
 	case stale && !fromGiven && c.arg("V") == "":

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -66,6 +67,13 @@ Then the install plan of "app" has phase "RequiresApproval"`,
 When I delete subscription "app"
 Then "app" is installed at "1.1.0"`,
 		APIs: onlyV0, run: onRequest("S", deleteObject),
+	}, {
+		Phrase: `I delete the CSV of "P" [at "V"]` + inNamespace,
+		Help:   "The Subscription stays. With no V, the package must have just one CSV.",
+		Example: `Given I subscribe to "app"
+When I delete the CSV of "app"
+Then "app" is not installed`,
+		APIs: onlyV0, run: deleteCSV,
 	}}
 }
 
@@ -135,6 +143,24 @@ func uninstall(c *call) error {
 		}
 	}
 	return nil
+}
+
+func deleteCSV(c *call) error {
+	csvs, err := c.csvsOf(c.arg("P"))
+	if err != nil {
+		return err
+	}
+	for _, csv := range csvs {
+		if c.meansCSV(csv, len(csvs)) {
+			return deleteObject(c, object.RefTo(csv))
+		}
+	}
+	return fmt.Errorf("that is not one CSV of %q, which has [%s]", c.arg("P"), strings.Join(each(csvs, (*v1alpha1.ClusterServiceVersion).GetName), ", "))
+}
+
+// meansCSV reports whether the step speaks of a CSV, one of so many that its package has.
+func (c *call) meansCSV(csv *v1alpha1.ClusterServiceVersion, among int) bool {
+	return cluster.BundleOf(csv).Version == c.arg("V") || c.arg("V") == "" && among == 1
 }
 
 // csvsOf lists a package's CSVs in the namespace, in any phase, but not copies.

@@ -13,6 +13,8 @@ Feature: A publisher edits a catalog one line at a time
     And "wasp" at "1.1.0" requires "nest.example.com/v1/Comb"
     Then "nest" is installed as a dependency of "wasp"
     And "wasp" and "nest" are installed
+    And a subscription for "nest" exists
+    And catalog "main" is ready
     When I publish "wasp" at "2.0.0" to channel "fast" with skipRange "<2.0.0"
     And I set the default channel of "wasp" to "fast"
     And I remove "wasp" at "1.0.0" from catalog "main"
@@ -35,6 +37,7 @@ Feature: A publisher edits a catalog one line at a time
     When I install "wasp" on channel "stable"
     And I install "nest"
     Then "wasp" is installed at "1.0.0"
+    And catalog "main" is ready
     And the installation of "nest" fails with "no bundles found"
 
   Scenario: An operator that cannot watch all namespaces works under a narrower group
@@ -48,3 +51,7 @@ Feature: A publisher edits a catalog one line at a time
     Then "wasp" is installed in namespace "shed"
     And the CSV of "wasp" is copied to namespace "garden"
     And nothing is installed in namespace "garden"
+    When I delete subscription "wasp" in namespace "shed"
+    And I delete the CSV of "wasp" in namespace "shed"
+    Then no subscription for "wasp" exists in namespace "shed"
+    And nothing is installed in namespace "shed"
