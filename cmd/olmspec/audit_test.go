@@ -2,9 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"os"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -15,38 +12,11 @@ import (
 
 func inAuditFixtures(t *testing.T) {
 	t.Helper()
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("../../fixtures/audit")); err != nil {
-		t.Fatal(err)
-	}
-	t.Chdir(dir)
+	inCopyOf(t, "../../fixtures/audit")
 }
 
-// Each command in a console block has to print what follows it, apart from the time taken.
 func TestTheAuditWalkThroughs(t *testing.T) {
-	page := strings.ReplaceAll(contentOf(t, "../../docs/audit.md"), "\r\n", "\n")
-	blocks := regexp.MustCompile("(?s)```console(\n.*?)\n```").FindAllStringSubmatch(page, -1)
-	if len(blocks) == 0 {
-		t.Fatal("the page has no commands")
-	}
-	timeless := func(text string) string {
-		return regexp.MustCompile(`(?m) \([\d.]+m?s\)|^(preparing|\d+/\d+) \w+ \(.*\n`).ReplaceAllString(text, "")
-	}
-	inAuditFixtures(t)
-	var last invocation
-	for _, block := range blocks {
-		for _, exchange := range strings.Split(block[1], "\n$ ")[1:] {
-			command, want, _ := strings.Cut(exchange, "\n")
-			if command == "echo $?" {
-				last.output = strconv.Itoa(last.code)
-			} else {
-				last = olmspec(t, strings.Fields(command)[1:]...)
-			}
-			if diff := cmp.Diff(timeless(want), strings.TrimSpace(timeless(last.withoutAsked()))); diff != "" {
-				t.Errorf("%s (-manual +printed):\n%s", command, diff)
-			}
-		}
-	}
+	followManual(t, "audit.md", "../../fixtures/audit")
 }
 
 func TestAuditJSONFromStandardInput(t *testing.T) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -38,12 +37,7 @@ func inFolderWith(t *testing.T, pathsAndTexts ...string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for i := 0; i < len(pathsAndTexts); i += 2 {
-		if err := os.MkdirAll(filepath.Dir(pathsAndTexts[i]), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(pathsAndTexts[i], []byte(pathsAndTexts[i+1]), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		save(t, pathsAndTexts[i], pathsAndTexts[i+1])
 	}
 }
 

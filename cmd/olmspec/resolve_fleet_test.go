@@ -13,18 +13,7 @@ import (
 )
 
 func TestTheAdministratorsPageShowsWhatItsCommandsPrint(t *testing.T) {
-	page := contentOf(t, "../../docs/administrators.md")
-	t.Chdir("../../fixtures/fleet")
-	sessions := regexp.MustCompile("(?s)```console\n\\$ olmspec ((?:[^\n]*\\\\\n)*[^\n]*)\n(.*?)```").FindAllStringSubmatch(page, -1)
-	if len(sessions) == 0 {
-		t.Fatal("the page has no command")
-	}
-	for _, session := range sessions {
-		words := strings.Fields(strings.NewReplacer("\\\n", "", "'", "").Replace(session[1]))
-		if got := olmspec(t, words...).withoutAsked(); got != session[2] {
-			t.Errorf("olmspec %s prints:\n%s", session[1], got)
-		}
-	}
+	followManual(t, "administrators.md", "../../fixtures/fleet")
 }
 
 func inNamespace(namespace, manifests string) string {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -23,16 +22,7 @@ func inExplainingFolder(t *testing.T, pathsAndTexts ...string) {
 
 func TestTheManualShowsWhatResolvePrints(t *testing.T) {
 	page := contentOf(t, "../../docs/explaining.md")
-	inExplainingFolder(t)
-	sessions := regexp.MustCompile("(?s)```console\n\\$ olmspec ([^\n]*)\n(.*?)```").FindAllStringSubmatch(page, -1)
-	if len(sessions) == 0 {
-		t.Fatal("the page has no command")
-	}
-	for _, session := range sessions {
-		if got := olmspec(t, strings.Fields(session[1])...).withoutAsked(); got != session[2] {
-			t.Errorf("olmspec %s prints:\n%s", session[1], got)
-		}
-	}
+	followManual(t, "explaining.md", "../../fixtures/explaining")
 	for _, kind := range explain.Faults() {
 		if !strings.Contains(page, "`"+string(kind)+"`") {
 			t.Errorf("the page lacks the cause %s", kind)
