@@ -48,21 +48,21 @@ func (a Action) Creates() object.Ref {
 	return a.change.Target
 }
 
+// doing is an action that one kubectl command carries out.
+func doing(text string, risk Risk, change whatif.Action) Action {
+	return Action{Text: text, Command: change.Command(), risk: risk, change: change}
+}
+
 func deletion(text string, risk Risk, target object.Ref) Action {
-	return Action{
-		Text: text, risk: risk, change: whatif.Action{Target: target},
-		Command: kubectl("delete", target), Step: phrase.Delete.With(target.Kind.Kind, target.Name),
-	}
+	return doing(text, risk, whatif.Action{Target: target}).saying(phrase.Delete.With(target.Kind.Kind, target.Name))
 }
 
 // patch sets the field at a dotted path. A nil value removes it.
 func patch[T any](text string, risk Risk, target object.Ref, path string, value T) Action {
-	document := string(object.PatchAt(path, []byte(encode(value))))
-	return Action{
-		Text: text, risk: risk, change: whatif.Action{Target: target, Patch: []byte(document)},
-		Command: kubectl("patch", target) + " --type merge -p " + shellescape.Quote(document),
-		Step:    phrase.Patch.With(target.Kind.Kind, target.Name), DocString: document,
-	}
+	document := object.PatchAt(path, []byte(encode(value)))
+	action := doing(text, risk, whatif.Action{Target: target, Patch: document})
+	action.Step, action.DocString = phrase.Patch.With(target.Kind.Kind, target.Name), string(document)
+	return action
 }
 
 // creation applies a new object. The manifest names no namespace: the command has -n, and a scenario has its own.
@@ -72,7 +72,7 @@ func creation[Spec any](text string, risk Risk, obj object.Object, spec Spec) Ac
 		target.Kind.GroupVersion(), target.Kind.Kind, encode(target.Name), encode(spec))
 	return Action{
 		Text: text, risk: risk, change: whatif.Action{Target: target, Apply: []object.Object{obj}},
-		Command: "printf %s " + shellescape.Quote(document) + " | kubectl apply" + inNamespace(target) + " -f -",
+		Command: "printf %s " + shellescape.Quote(document) + " | kubectl apply" + whatif.NamespaceFlag(target) + " -f -",
 		Step:    phrase.Apply, DocString: document,
 	}
 }
@@ -90,16 +90,4 @@ func encode[T any](value T) string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value)
 	return strings.TrimSpace(text.String())
-}
-
-// kubectl names the resource in full, since other projects have Subscriptions too.
-func kubectl(verb string, target object.Ref) string {
-	return fmt.Sprintf("kubectl %s %s%s", verb, shellescape.Quote(target.Kind.Plural+"."+target.Kind.Group+"/"+target.Name), inNamespace(target))
-}
-
-func inNamespace(target object.Ref) string {
-	if target.Namespace == "" {
-		return ""
-	}
-	return " -n " + shellescape.Quote(target.Namespace)
 }

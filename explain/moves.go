@@ -56,7 +56,7 @@ func (s State) outageMoves(source cluster.Source) []move {
 		restored.Reach = cluster.Reachable
 		moves = append(moves, move{Action{
 			Text: fmt.Sprintf("bring catalog %q back", source.Name), change: whatif.Action{Target: ref, Publish: []cluster.Source{restored}},
-			Command: "# Mend its image or its network. This shows what is wrong: " + kubectl("describe", ref),
+			Command: "# Mend its image or its network. This shows what is wrong: " + whatif.Kubectl("describe", ref),
 		}.saying(phrase.ReachableAgain.With(source.Name))})
 	}
 	if s.API == cluster.V1 {

@@ -249,10 +249,7 @@ func (n *namespace) approval(plan object.Ref) Action {
 
 // laterApproval is for a plan that does not exist yet. until is the last bundle to approve, or empty for all.
 func laterApproval(sub object.Ref, until string) Action {
-	action := Action{
-		Text: "approve each plan that follows", change: whatif.Action{Target: sub, Approve: true},
-		Command: onPlanOf(sub, "patch") + ` --type merge -p '{"spec":{"approved":true}}'`, Step: phrase.ApprovePlan.With(sub.Name),
-	}
+	action := doing("approve each plan that follows", Routine, whatif.Action{Target: sub, Approve: true}).saying(phrase.ApprovePlan.With(sub.Name))
 	if until != "" {
 		action.Text = "approve each plan up to that of " + until
 	}
@@ -260,13 +257,5 @@ func laterApproval(sub object.Ref, until string) Action {
 }
 
 func discardPlan(sub object.Ref) Action {
-	return Action{
-		Text: "delete the plan that waits", change: whatif.Action{Target: sub, Discard: true},
-		Command: onPlanOf(sub, "delete"), Step: phrase.DeletePlan.With(sub.Name),
-	}
-}
-
-// onPlanOf is a command on the plan that a Subscription has when the command is run.
-func onPlanOf(sub object.Ref, verb string) string {
-	return fmt.Sprintf(`kubectl %s installplans.operators.coreos.com "$(%s -o jsonpath={.status.installPlanRef.name})"%s`, verb, kubectl("get", sub), inNamespace(sub))
+	return doing("delete the plan that waits", Routine, whatif.Action{Target: sub, Discard: true}).saying(phrase.DeletePlan.With(sub.Name))
 }

@@ -21,11 +21,12 @@ func resolveCommand() *cobra.Command {
 A bundle is written [NAME/]PACKAGE[:CHANNEL][@VERSION]. In --install, VERSION is where a Subscription
 starts on v0, and the extension's version range on v1.
 
-The exit code is 0 if all that was asked for resolves, 1 if something fails or is held back, and 2 for unusable input
-or a namespace that could not be checked.`,
+The exit code is 0 if all that was asked for resolves, 1 if something fails or is held back or --to-platform finds no
+way, and 2 for unusable input or a namespace that could not be checked.`,
 		Example: `  olmspec resolve --catalog catalog/ --install app
   olmspec resolve --catalog catalog/ --installed app@4.0.1 --install app:lts --olm v0,v1
   olmspec resolve --catalog catalog/ --file gitops/ --cluster 'dumps/*' --format markdown:ticket.md
+  olmspec resolve --catalog v4.21/ --file gitops/ --platform openshift:4.21 --to-platform openshift:4.22 --to-catalog v4.22/
   opm render IMAGE | olmspec resolve --catalog - --file subscriptions.yaml --format feature`,
 		Args: cobra.NoArgs,
 	}
@@ -49,6 +50,8 @@ or a namespace that could not be checked.`,
 	flags.StringArrayVar(&given.Installed, "installed", nil, "what is there already, as [CLUSTER=][NAME/]PACKAGE[:CHANNEL]@VERSION or a CSV's name; repeatable")
 	flags.StringArrayVarP(&given.Files, "file", "f", nil, "manifests, ACM policies or a dump, as a file, a folder, a kustomization or - for standard input; repeatable")
 	flags.StringArrayVar(&given.Clusters, "cluster", nil, fleet.ClusterHelp)
+	flags.StringVar(&given.ToPlatform, "to-platform", "", "give the order of work for an upgrade of the clusters to this platform")
+	flags.StringArrayVar(&given.ToCatalogs, "to-catalog", nil, "what a catalog holds from a step of that upgrade on, as [PLATFORM=]CATALOG (default the last step); repeatable")
 	flags.StringArrayVar(&given.WhyNot, "why-not", nil, "also say why this is not the outcome, as [NAME/]PACKAGE[@VERSION]; repeatable")
 	flags.StringVarP(&given.Namespace, "namespace", "n", "", "the only namespace to resolve, and that of all which names none (default the files')")
 	flags.BoolVar(&given.Manual, "manual", false, "give every Subscription manual approval, and count the approvals")

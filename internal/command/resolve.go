@@ -3,12 +3,11 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/fleet"
 	"github.com/olmspec/olmspec/internal/report"
@@ -25,19 +24,27 @@ type Question struct {
 	fleet.Given
 	// OLMs name the APIs. With none named, the input decides.
 	OLMs []string
+	// ToPlatform asks for the order of work that leads there. ToCatalogs are each [PLATFORM=][NAME=]PLACE.
+	ToPlatform string
+	ToCatalogs []string
 }
 
 // Resolve says what each API would do in each namespace of each cluster.
-func Resolve(ctx context.Context, q Question, opened []source.Opened, outputs *Outputs) (Report, error) {
-	f, err := q.Read(ctx, opened)
-	if err != nil {
-		return nil, err
-	}
+func Resolve(ctx context.Context, q Question, opened []source.Opened, outputs *Outputs) (_ Report, err error) {
 	options := fleet.Options{Remember: outputs.Has("feature")}
 	if len(q.OLMs) > 0 {
 		if options.APIs, err = report.ParseAPIs(q.OLMs); err != nil {
 			return nil, err
 		}
+	}
+	if q.ToPlatform != "" {
+		return planUpgrade(ctx, q, options.APIs, opened, outputs)
+	} else if len(q.ToCatalogs) > 0 {
+		return nil, errors.New("--to-catalog needs --to-platform; to try another catalog on the same platform, give it as --catalog")
+	}
+	f, err := q.Read(ctx, opened)
+	if err != nil {
+		return nil, err
 	}
 	resolution, err := f.Resolve(ctx, options)
 	if err != nil {
@@ -47,16 +54,11 @@ func Resolve(ctx context.Context, q Question, opened []source.Opened, outputs *O
 		return nil, err
 	}
 	var played []*dryrun.Outcome
-	var apis []cluster.API
 	for _, n := range f.Namespaces {
-		for _, o := range resolution.Answers[n].Value.Each {
-			if played = append(played, o); !slices.Contains(apis, o.OLM) {
-				apis = append(apis, o.OLM)
-			}
-		}
+		played = append(played, resolution.Answers[n].Value.Each...)
 	}
 	outcomes := ticket.Resolution(resolution, outcomeOf)
-	outcomes.Title, outcomes.Asked, outcomes.Warnings = outputs.Title, Asked(ctx, apis, opened), warningsOf(opened)
+	outcomes.Title, outcomes.Asked, outcomes.Warnings = outputs.Title, Asked(ctx, f.APIs(options.APIs), opened), warningsOf(opened)
 	outcomes.Asked.Platforms = f.Platforms()
 	return withFeature(outcomes.Write, outcomes.Asked, func(w io.Writer) error { return dryrun.WriteFeature(ctx, w, played) }), ending(outcomes, resolution.Resolved(), err)
 }

@@ -27,6 +27,10 @@ type Clash struct {
 	Text    string
 }
 
+func anyCertain(clashes []*Clash) bool {
+	return slices.ContainsFunc(clashes, func(c *Clash) bool { return c.Certain })
+}
+
 // footprint is what other namespaces see of one at its end.
 type footprint struct {
 	platform platform.Platform

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/inventory"
@@ -106,6 +107,17 @@ func (f *Fleet) Platforms() []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// APIs are the named ones, or with none those that the namespaces were written for.
+func (f *Fleet) APIs(named []cluster.API) []cluster.API {
+	apis := slices.Clone(named)
+	for _, n := range f.Namespaces {
+		if len(named) == 0 && n.Input != nil && !slices.Contains(apis, n.Input.API) {
+			apis = append(apis, n.Input.API)
+		}
+	}
+	return apis
 }
 
 // Answer is what a question about a namespace came to, or the fault that kept it from being answered.

@@ -114,6 +114,5 @@ func (r *Resolution) needingAdvice() (namespaces []*Namespace) {
 
 // Resolved reports whether all that could be checked is well.
 func (r *Resolution) Resolved() bool {
-	return !slices.ContainsFunc(r.Clashes, func(c *Clash) bool { return c.Certain }) &&
-		!slices.ContainsFunc(r.Namespaces, func(n *Namespace) bool { return !r.Answers[n].Value.Resolved() })
+	return !anyCertain(r.Clashes) && !slices.ContainsFunc(r.Namespaces, func(n *Namespace) bool { return !r.Answers[n].Value.Resolved() })
 }

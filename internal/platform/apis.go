@@ -114,6 +114,17 @@ func (p Platform) Find(gvk schema.GroupVersionKind) (API, bool) {
 	return API{}, false
 }
 
+// RemovedIn lists the APIs that p serves, and a later release does not.
+func (p Platform) RemovedIn(later Platform) (removed []schema.GroupVersionKind) {
+	later = later.filled()
+	for api := range p.APIs() {
+		if !later.serves(api) {
+			removed = append(removed, api.GroupVersionKind)
+		}
+	}
+	return removed
+}
+
 // Knows reports whether any platform serves a kind in that version.
 func Knows(gvk schema.GroupVersionKind) bool { return len(apisByKind()[gvk]) > 0 }
 

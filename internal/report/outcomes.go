@@ -33,6 +33,9 @@ type Table struct {
 	ForTicket bool
 }
 
+// TicketColumn is the column that no table has on a terminal, for want of room.
+const TicketColumn = "Command"
+
 // Outcome is where one OLM ends, in one namespace.
 type Outcome struct {
 	Heading string
@@ -58,12 +61,8 @@ func (r *Outcomes) text(p render.Printer, style reports.Style) {
 	started := len(r.Warnings) > 0
 	if r.Summarised {
 		p.Line(0, r.status().Color().On(r.Summary))
+		r.tables(p)
 		started = true
-	}
-	for _, t := range r.Tables {
-		if !t.ForTicket && r.Summarised {
-			p.Section(0, t.Section())
-		}
 	}
 	for _, o := range r.Each {
 		if o.Quiet {
@@ -76,10 +75,8 @@ func (r *Outcomes) text(p render.Printer, style reports.Style) {
 		r.sections(p, o)
 		started = true
 	}
-	for _, t := range r.Tables {
-		if !t.ForTicket && !r.Summarised {
-			p.Section(0, t.Section())
-		}
+	if !r.Summarised {
+		r.tables(p)
 	}
 	p.Section(0, render.Section{Heading: "Notes on the whole run:", Lines: p.Brief(r.Notes...)})
 	if r.Error != "" && !style.Bare {
@@ -88,6 +85,14 @@ func (r *Outcomes) text(p render.Printer, style reports.Style) {
 	if r.Asked != nil {
 		p.Line(0)
 		p.Asked(r.Asked)
+	}
+}
+
+func (r *Outcomes) tables(p render.Printer) {
+	for _, t := range r.Tables {
+		if !t.ForTicket {
+			p.Section(0, t.Without(func(column int) bool { return t.Columns[column] == TicketColumn }).Section())
+		}
 	}
 }
 
@@ -147,7 +152,7 @@ func (r *Outcomes) entries(format string) *render.Report {
 	}
 	for _, o := range r.Each {
 		entry := render.Entry{Name: o.Heading, Status: o.Status, Sections: o.Sections, Graphs: o.Graphs}
-		if !o.Quiet || format == "junit" {
+		if !o.Quiet || format != "markdown" {
 			entry.Text = render.Capture(func(p render.Printer) { r.sections(p, o) })
 		}
 		report.Entries = append(report.Entries, entry)

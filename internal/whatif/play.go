@@ -17,32 +17,46 @@ import (
 
 // Play installs what is said to be installed, brings in the catalogs, makes the other requests, and approves every
 // plan. It returns each distinct outcome. With chance.ErrPastLimit it returns those that it found.
-func (s Setup) Play(ctx context.Context) ([]*Outcome, error) {
-	if s.API == cluster.V1 && !s.Platform.HasOLMv1() {
-		return nil, fmt.Errorf("%s has no OLM v1", s.Platform.Title())
-	}
-	var outcomes []*Outcome
-	s.Namespace = cmp.Or(s.Namespace, DefaultNamespace)
-	err := State{API: s.API, Platform: s.Platform, Found: cluster.Found{CatalogNamespace: s.CatalogNamespace}}.Explore(ctx, func(session *Session) error {
-		p := play{Setup: s, session: session}
-		o, err := p.outcome(ctx)
-		if err == nil && !slices.ContainsFunc(outcomes, o.sameAs) {
+func (s Setup) Play(ctx context.Context) (outcomes []*Outcome, err error) {
+	err = s.Follow(ctx, nil, func(o *Outcome) {
+		if !slices.ContainsFunc(outcomes, o.sameAs) {
 			outcomes = append(outcomes, o)
+		}
+	})
+	return outcomes, err
+}
+
+// Follow is Play for a caller that carries on from there, and makes the approvals itself. In each alternative it calls
+// carryOn, unless upgrades loop before that, and then done.
+func (s Setup) Follow(ctx context.Context, carryOn func(*Session) error, done func(*Outcome)) error {
+	if s.API == cluster.V1 && !s.Platform.HasOLMv1() {
+		return fmt.Errorf("%s has no OLM v1", s.Platform.Title())
+	}
+	s.Namespace = cmp.Or(s.Namespace, DefaultNamespace)
+	return State{API: s.API, Platform: s.Platform, Found: cluster.Found{CatalogNamespace: s.CatalogNamespace}}.Explore(ctx, func(session *Session) error {
+		p := play{Setup: s, session: session, carryOn: carryOn}
+		o, err := p.outcome(ctx)
+		if err == nil {
+			done(o)
 		}
 		return err
 	})
-	return outcomes, err
 }
 
 // play is one alternative of a Setup.
 type play struct {
 	Setup
 	session *Session
+	// carryOn is nil if every plan is to be approved.
+	carryOn func(*Session) error
 	notes   []string
 }
 
 func (p *play) outcome(ctx context.Context) (*Outcome, error) {
 	err := p.run(ctx)
+	if err == nil && p.carryOn != nil {
+		err = p.carryOn(p.session)
+	}
 	loop, loops := errors.AsType[*cluster.LoopError](err)
 	if err != nil && !loops {
 		return nil, err
@@ -147,14 +161,11 @@ func (p *play) publish(ctx context.Context, held []*Request) error {
 	if err != nil {
 		return err
 	}
-	for i := range sources {
-		sources[i].Namespace = cmp.Or(sources[i].Namespace, p.session.Site().CatalogNamespace())
-	}
-	return p.do(ctx, Action{Publish: sources})
+	return p.do(ctx, p.session.publishing(sources))
 }
 
 func (p *play) do(ctx context.Context, action Action) error {
-	if err := p.session.Do(ctx, action); err != nil {
+	if err := p.session.Do(ctx, action); err != nil || p.carryOn != nil {
 		return err
 	}
 	return p.session.ApproveAll(ctx, p.Namespace)

@@ -24,7 +24,7 @@ func (p *play) ask(ctx context.Context, requests []*Request) error {
 		if p.API == cluster.V0 {
 			objects[i] = p.subscription(r)
 		} else {
-			objects[i] = p.extension(r)
+			objects[i] = p.Extension(r)
 		}
 	}
 	return p.do(ctx, Action{Apply: objects})
@@ -42,19 +42,23 @@ func (p *play) subscription(r *Request) object.Object {
 			spec.StartingCSV = bundle.Name
 		}
 	}
+	if r.Asked && len(r.Channels) == 0 && p.carryOn != nil {
+		spec.Channel = "" // A later catalog may have another default.
+	}
 	if r.Manual {
 		spec.InstallPlanApproval = v1alpha1.ApprovalManual
 	}
 	return &v1alpha1.Subscription{ObjectMeta: metav1.ObjectMeta{Name: r.Name, Namespace: p.Namespace}, Spec: spec}
 }
 
-func (p *play) extension(r *Request) object.Object {
+// Extension is the ClusterExtension that makes a request.
+func (s Setup) Extension(r *Request) *ocv1.ClusterExtension {
 	filter := &ocv1.CatalogFilter{PackageName: r.Package, Version: r.Version, Channels: r.Channels, UpgradeConstraintPolicy: ocv1.UpgradeConstraintPolicy(r.Policy)}
 	if r.Catalog != "" {
 		filter.Selector = &metav1.LabelSelector{MatchLabels: map[string]string{ocv1.MetadataNameLabel: r.Catalog}}
 	}
 	spec := r.Extension
-	spec.Namespace, spec.Source = cmp.Or(spec.Namespace, p.Namespace), ocv1.SourceConfig{SourceType: ocv1.SourceTypeCatalog, Catalog: filter}
+	spec.Namespace, spec.Source = cmp.Or(spec.Namespace, s.Namespace), ocv1.SourceConfig{SourceType: ocv1.SourceTypeCatalog, Catalog: filter}
 	return &ocv1.ClusterExtension{ObjectMeta: metav1.ObjectMeta{Name: r.Name}, Spec: spec}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // mostApprovals ends a run of plans that never installs anything, and so is never seen as a loop.
@@ -113,20 +114,59 @@ func (s *Session) ApproveAll(ctx context.Context, namespace string) error {
 // ApproveUntil is ApproveAll, but stops once it has installed the named bundle.
 func (s *Session) ApproveUntil(ctx context.Context, namespace, bundle string) error {
 	before := len(s.History.Installs)
+	return s.ApproveWhile(ctx, namespace, func(*Approval) bool {
+		return !slices.ContainsFunc(s.History.Installs[before:], func(b cluster.Bundle) bool { return b.Name == bundle })
+	})
+}
+
+// Approval is that of one plan.
+type Approval struct {
+	Action
+	Bundles []string
+}
+
+// ApproveWhile is ApproveAll, but asks before each approval whether to go on. It hands over the last one, if any.
+func (s *Session) ApproveWhile(ctx context.Context, namespace string, goOn func(last *Approval) bool) error {
+	var last *Approval
 	for range mostApprovals {
-		if slices.ContainsFunc(s.History.Installs[before:], func(b cluster.Bundle) bool { return b.Name == bundle }) {
+		if !goOn(last) {
 			return nil
 		}
 		waiting, err := cluster.ApproveNext(ctx, s.Cluster, namespace)
 		if err != nil || waiting == "" {
 			return err
 		}
-		s.Actions = append(s.Actions, Action{Target: object.Subscription.Ref(namespace, waiting), Approve: true})
+		last = &Approval{Action: Action{Target: object.Subscription.Ref(namespace, waiting), Approve: true}}
+		s.Actions = append(s.Actions, last.Action)
+		before := len(s.changes)
 		if err := s.settle(ctx); err != nil {
 			return err
 		}
+		for _, change := range s.changes[before:] {
+			if plan, ok := change.Before.(*v1alpha1.InstallPlan); ok && !plan.Spec.Approved && last.Bundles == nil {
+				last.Bundles = plan.Spec.ClusterServiceVersionNames
+			}
+		}
 	}
 	return fmt.Errorf("plans were still waiting at the limit of %d approvals", mostApprovals)
+}
+
+// Upgrade takes a simulated cluster to a platform that has the given catalogs, and settles. It asks nobody's leave.
+func (s *Session) Upgrade(ctx context.Context, to platform.Platform, sources []cluster.Source) error {
+	if err := s.Cluster.(cluster.Upgradable).Upgrade(ctx, to); err != nil {
+		return err
+	}
+	s.state.Platform = to
+	return s.Do(ctx, s.publishing(sources))
+}
+
+// publishing makes the catalogs that have no namespace global.
+func (s *Session) publishing(sources []cluster.Source) Action {
+	sources = slices.Clone(sources)
+	for i := range sources {
+		sources[i].Namespace = cmp.Or(sources[i].Namespace, s.Site().CatalogNamespace())
+	}
+	return Action{Publish: sources}
 }
 
 func (s *Session) settle(ctx context.Context) error {

@@ -64,6 +64,15 @@ type Installation struct {
 	Orphan bool
 }
 
+// CSVOf is the CSV of a bundle of the request's package: the one that was given for it, if that is whole enough to have
+// install modes, or else the catalog's.
+func (r *Request) CSVOf(bundle *catalogs.Bundle, manifests *catalogs.Manifests) *v1alpha1.ClusterServiceVersion {
+	if i := r.Installed; i != nil && i.CSV != nil && i.CSV.Name == bundle.Name && len(i.CSV.Spec.InstallModes) > 0 {
+		return i.CSV
+	}
+	return manifests.CSV
+}
+
 // Group returns an OperatorGroup that targets the given namespaces, or with none all of them.
 func Group(targets ...string) *operatorsv1.OperatorGroup {
 	return &operatorsv1.OperatorGroup{ObjectMeta: metav1.ObjectMeta{Name: "olmspec"}, Spec: operatorsv1.OperatorGroupSpec{TargetNamespaces: targets}}

@@ -16,6 +16,21 @@ type Table struct {
 	Rows    [][]string
 }
 
+// Without returns the table with some columns left out.
+func (t Table) Without(unwanted func(column int) bool) Table {
+	kept := Table{Heading: t.Heading, Rows: make([][]string, len(t.Rows))}
+	for column, name := range t.Columns {
+		if unwanted(column) {
+			continue
+		}
+		kept.Columns = append(kept.Columns, name)
+		for i, row := range t.Rows {
+			kept.Rows[i] = append(kept.Rows[i], row[column])
+		}
+	}
+	return kept
+}
+
 // Section is the table as text, with its columns lined up.
 func (t Table) Section() Section {
 	var text strings.Builder

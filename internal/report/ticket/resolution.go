@@ -9,13 +9,12 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/fleet"
 	"github.com/olmspec/olmspec/internal/report"
-	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 )
 
 // Resolution words where a fleet ends. inFull words one outcome with its explanations.
 func Resolution(r *fleet.Resolution, inFull func(*dryrun.Outcome) report.Outcome) *report.Outcomes {
-	w := resolution{Resolution: r, clashes: map[string][]*fleet.Clash{}}
+	w := resolution{Resolution: r}
 	outcomes, alone := &report.Outcomes{}, r.Only() != nil
 	for _, n := range r.Namespaces {
 		if fault := r.Answers[n].Fault; fault != nil {
@@ -28,17 +27,7 @@ func Resolution(r *fleet.Resolution, inFull func(*dryrun.Outcome) report.Outcome
 			outcomes.Each = append(outcomes.Each, w.placed(n, o, inFull(o)))
 		}
 	}
-	var doubts []string
-	for _, clash := range r.Clashes {
-		if !clash.Certain {
-			doubts = append(doubts, clash.Text)
-			continue
-		}
-		outcomes.Each = append(outcomes.Each, clashOutcome(clash))
-		for _, name := range clash.Clusters {
-			w.clashes[name] = append(w.clashes[name], clash)
-		}
-	}
+	w.clashes = addClashes(outcomes, r.Clashes)
 	outcomes.Tables = tabulate(r.Fleet,
 		view{"Operators", append([]string{"Namespace", "OLM"}, operatorColumns...), w.operators, alone},
 		view{"Approvals, in order", []string{"Namespace", "Number", "Approve the plan of"}, w.approvals, true})
@@ -51,14 +40,13 @@ func Resolution(r *fleet.Resolution, inFull func(*dryrun.Outcome) report.Outcome
 		return outcomes
 	}
 	outcomes.Summary, outcomes.Summarised = tally(r.Fleet, w.ending), true
-	outcomes.Notes = append(slices.Compact(doubts), mergedNotes(r.Fleet, w.notes)...)
+	outcomes.Notes = append(outcomes.Notes, mergedNotes(r.Fleet, w.notes)...)
 	return outcomes
 }
 
 type resolution struct {
 	*fleet.Resolution
-	// clashes are the certain ones, by cluster.
-	clashes  map[string][]*fleet.Clash
+	clashes  clashes
 	namesOLM bool
 }
 
@@ -76,18 +64,6 @@ func (w *resolution) placed(n *fleet.Namespace, o *dryrun.Outcome, worded report
 
 func isQuiet(n *fleet.Namespace, o *dryrun.Outcome) bool {
 	return o.Ending == dryrun.Resolves && !n.Input.HasQuestions()
-}
-
-func clashOutcome(clash *fleet.Clash) report.Outcome {
-	place := PlaceOf(clash.Between[1].Name, clash.Clusters)
-	return report.Outcome{
-		Heading: heading(Where(place.Namespace, clash.Clusters), "OLM v0: "+string(dryrun.Fails)), Status: render.Failed,
-		Sections: []render.Section{{Heading: "Why:", Lines: []string{clash.Text}}},
-		Record: struct {
-			Place
-			*dryrun.Outcome
-		}{place, &dryrun.Outcome{OLM: cluster.V0, Ending: dryrun.Fails, Packages: []dryrun.Package{}, Notes: []string{clash.Text}}},
-	}
 }
 
 var operatorColumns = []string{"Operator", "Channel", "Is", "Ends", "Hops", "Approvals", "Blocked by"}
@@ -126,12 +102,10 @@ func (w *resolution) blocker(c *fleet.Cluster, n *fleet.Namespace, api cluster.A
 		}
 		return string(cause.Kind)
 	}
-	for _, clash := range w.clashes[c.Name] {
-		if at := slices.Index(clash.Between[:], n); at >= 0 && api == cluster.V0 && slices.Contains(clash.Packages, p.Name) {
-			return "api-conflict (namespace " + clash.Between[1-at].Name + ")"
-		}
+	if api != cluster.V0 {
+		return ""
 	}
-	return ""
+	return w.clashes.blocker(c, n, p.Name)
 }
 
 func (w *resolution) approvals(c *fleet.Cluster) (rows [][]string) {
@@ -155,7 +129,7 @@ func (w *resolution) ending(c *fleet.Cluster) string {
 	}
 	for _, n := range c.Namespaces {
 		if w.Answers[n].Fault != nil {
-			return "not all checked"
+			return notAllChecked
 		}
 		for _, o := range w.Answers[n].Value.Each {
 			if o.Ending.Severity() > worst.Severity() {

@@ -59,21 +59,12 @@ func tabulate(f *fleet.Fleet, views ...view) []report.Table {
 		}
 	}
 	for i := range tables {
-		dropEmptyColumns(&tables[i].Table)
+		t := &tables[i].Table
+		*t = t.Without(func(column int) bool {
+			return !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" })
+		})
 	}
 	return slices.DeleteFunc(tables, func(t report.Table) bool { return len(t.Rows) == 0 })
-}
-
-func dropEmptyColumns(t *render.Table) {
-	for column := len(t.Columns) - 1; column >= 0; column-- {
-		if slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" }) {
-			continue
-		}
-		t.Columns = slices.Delete(t.Columns, column, column+1)
-		for i, row := range t.Rows {
-			t.Rows[i] = slices.Delete(row, column, column+1)
-		}
-	}
 }
 
 // Where names a namespace and its clusters, as far as they have names. The tables name every cluster.
@@ -129,8 +120,11 @@ func mergedNotes(f *fleet.Fleet, notesOf func(*fleet.Namespace) []string) []stri
 	return append(notes, f.Notes...)
 }
 
-// notChecked is the ending of a namespace that has a fault.
-const notChecked = "not checked"
+// The endings of a namespace that has a fault, and of its clusters.
+const (
+	notChecked    = "not checked"
+	notAllChecked = "not all checked"
+)
 
 // Unchecked is the outcome of a namespace that has a fault.
 func Unchecked(n *fleet.Namespace, fault error) report.Outcome {

@@ -126,14 +126,16 @@ func (in *Input) On(contents map[string]*catalogs.Catalog) *Input {
 		changed.Sources[i].Content = cmp.Or(contents[name], in.Sources[i].Content)
 	}
 	for i, r := range in.Requests {
-		if r.Installed != nil {
-			held := *r
-			held.Installed = new(*r.Installed)
-			held.Installed.Bundle, held.Catalog = in.Known(r), in.Home(r.Package, r.Catalog).Name
-			if in.API == cluster.V1 {
-				held.Catalog = r.Catalog // An extension that names none reads them all.
-			}
-			held.Channels, changed.Requests[i] = in.ChannelsOf(r), &held
+		if r.Installed == nil {
+			continue
+		}
+		r = new(*r)
+		r.Installed = new(*r.Installed)
+		if changed.Requests[i], r.Installed.Bundle = r, in.Known(r); in.API == cluster.V0 {
+			r.Catalog = in.Home(r.Package, r.Catalog).Name
+		}
+		if !r.Asked {
+			r.Channels = in.ChannelsOf(r) // It was only guessed, from the catalog that has the bundle.
 		}
 	}
 	return &changed

@@ -31,7 +31,7 @@ func (in *Input) Run(ctx context.Context, api cluster.API) (*Outcome, error) {
 
 // Play says where one OLM ends, and why. It is safe for concurrent use.
 func (in *Input) Play(ctx context.Context, api cluster.API) (*Outcome, error) {
-	setup, notes := in.setupFor(api)
+	setup, notes := in.SetupFor(api)
 	o, err := worstOutcome(ctx, setup)
 	switch {
 	case err != nil:
@@ -57,10 +57,10 @@ const OwnGroupNote = "The OperatorGroup targets its own namespace, since not eve
 // HasQuestions says that Run would answer some --why-not.
 func (in *Input) HasQuestions() bool { return len(in.questions) > 0 }
 
-// setupFor gives the requests to one OLM. On v1 a Subscription becomes the extension that behaves most like it.
+// SetupFor gives the requests to one OLM. On v1 a Subscription becomes the extension that behaves most like it.
 //
 // Upstream: operator-framework/library-olm, specs/20260821-migration-v0-to-v1/requirements.md, R4 and R7.
-func (in *Input) setupFor(api cluster.API) (setup whatif.Setup, notes []string) {
+func (in *Input) SetupFor(api cluster.API) (setup whatif.Setup, notes []string) {
 	setup = in.Setup
 	if setup.API = api; api != cluster.V1 {
 		return setup, nil

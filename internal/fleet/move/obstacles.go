@@ -1,0 +1,216 @@
+package move
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/order"
+	"github.com/olmspec/olmspec/internal/versions"
+	"github.com/olmspec/olmspec/internal/whatif"
+)
+
+// Obstacle is what keeps the cluster from leaving a platform, or what is wrong from that platform on to the end.
+type Obstacle struct {
+	Package string `json:"package"`
+	// Kind is one of the two below, or that of a cause.
+	Kind     explain.Kind `json:"kind"`
+	Platform string       `json:"platform"`
+	Text     string       `json:"text"`
+
+	stage int
+	// suspects are the other packages that may be holding this one where it is.
+	suspects []string
+}
+
+// The kinds that keep the cluster from leaving a platform.
+const (
+	Limited    explain.Kind = "max-openshift-version"
+	RemovedAPI explain.Kind = "removed-api"
+)
+
+func (o Obstacle) barsDeparture() bool { return o.Kind == Limited || o.Kind == RemovedAPI }
+
+func (o Obstacle) strands() bool { return o.Kind == explain.NoEdge || o.Kind == explain.SkippedEdge }
+
+// Before is the index of the step that the cluster should not take. It is 0 for what is wrong already.
+func (o Obstacle) Before() int {
+	if o.barsDeparture() {
+		return o.stage + 1
+	}
+	return o.stage
+}
+
+type obstacleKey struct {
+	pkg   string
+	kind  explain.Kind
+	stage int
+}
+
+func (o Obstacle) key() obstacleKey { return obstacleKey{o.Package, o.Kind, o.stage} }
+
+func (o Obstacle) isLike(other Obstacle) bool {
+	return o.Package == other.Package && o.Kind == other.Kind
+}
+
+func (t *trial) hasAny(keys []obstacleKey) bool {
+	return slices.ContainsFunc(t.obstacles, func(o Obstacle) bool { return slices.Contains(keys, o.key()) })
+}
+
+// worsens reports whether the trial got round an obstacle at the price of an earlier one, or of a failure of the same
+// package. Others may only have come to light, since one failed resolution hides all else in its namespace.
+func (t *trial) worsens(before *trial, mended Obstacle) bool {
+	return slices.ContainsFunc(t.obstacles, func(o Obstacle) bool {
+		fails := o.Package == mended.Package && !o.barsDeparture() && !o.strands()
+		return !before.hasAny([]obstacleKey{o.key()}) && (o.stage < mended.stage || o.stage == mended.stage && fails)
+	})
+}
+
+// look notes where the packages are at the end of a stage, and what is wrong there.
+func (p *player) look(ctx context.Context) error {
+	state, err := p.session.State(ctx)
+	if err != nil {
+		return err
+	}
+	positions, on := p.positionsIn(state.Objects), p.stages[p.stage].Platform
+	explanations := explain.State(state).ExplainAll(p.setup.Namespace)
+	p.positions, p.troubles = append(p.positions, positions), append(p.troubles, nil)
+	for _, e := range explanations {
+		if o, found := p.troubleIn(e); found && !slices.ContainsFunc(p.troubles[p.stage], o.isLike) {
+			p.troubles[p.stage] = append(p.troubles[p.stage], o)
+		}
+	}
+	if p.stage == len(p.stages)-1 {
+		for _, pkg := range slices.Sorted(maps.Keys(positions)) {
+			if positions[pkg].waits {
+				p.notes = append(p.notes, fmt.Sprintf("At the end a plan for %s is waiting. The move does not need it, and it was not played.", pkg))
+			}
+		}
+		return nil
+	}
+	bar := func(pkg string, kind explain.Kind, text string) {
+		o := Obstacle{Package: pkg, Kind: kind, Platform: on.String(), Text: text, stage: p.stage}
+		if at := slices.IndexFunc(explanations, func(e explain.Explanation) bool { return e.Package == pkg && e.Stuck }); at >= 0 {
+			o.suspects = explanations[at].Packages()
+		}
+		if !p.hasAny([]obstacleKey{o.key()}) {
+			p.obstacles = append(p.obstacles, o)
+		}
+	}
+	for _, obj := range state.Objects {
+		if limited, found := cluster.LimitOf(obj); found && p.holdsAt(p.stage, limited) {
+			bar(limited.Package, Limited, fmt.Sprintf("%s, so it blocks the upgrade from %s.", limited, on.Title()))
+		}
+	}
+	for _, pkg := range slices.Sorted(maps.Keys(positions)) {
+		if used := p.removedAPIs(p.stage, positions[pkg].bundle); len(used) > 0 {
+			bar(pkg, RemovedAPI, fmt.Sprintf("%s uses %s, which %s no longer serves.", positions[pkg].bundle.Name, english.And(used), p.stages[p.stage+1].Platform.Title()))
+		}
+	}
+	p.noteUnseen(positions)
+	return nil
+}
+
+func (s *search) holdsAt(stage int, limited cluster.Limited) bool {
+	return s.stages[stage].Platform.IsOpenShift() && limited.Holds(s.stages[stage].Platform)
+}
+
+// troubleIn finds a failure, or an operator that no edge leads on from. One that waits or is held back is in no trouble.
+func (p *player) troubleIn(e explain.Explanation) (Obstacle, bool) {
+	if !e.Stuck {
+		return Obstacle{}, false
+	}
+	failures := []explain.Kind{explain.NoCatalog, explain.NoPackage, explain.NoChannel, explain.InstallFailed, explain.OperatorGroups, explain.Unresolvable}
+	at := slices.IndexFunc(e.Causes, func(c explain.Cause) bool {
+		strands := Obstacle{Kind: c.Kind}.strands() && versions.Compare(c.Bundle.Version, c.By.Version) > 0
+		return strands || slices.Contains(failures, c.Kind) || e.Message != "" && c.Kind != explain.AwaitingApproval && slices.Contains(explain.Faults(), c.Kind)
+	})
+	if at < 0 && e.Message == "" {
+		return Obstacle{}, false
+	}
+	on := p.stages[p.stage].Platform
+	o := Obstacle{Package: e.Package, Kind: explain.Unresolvable, Platform: on.String(), Text: "OLM says: " + e.Message, stage: p.stage, suspects: e.Packages()}
+	if at >= 0 {
+		o.Package, o.Kind, o.Text = cmp.Or(e.Causes[at].Bundle.Package, e.Package), e.Causes[at].Kind, e.Causes[at].String()
+	}
+	if o.Kind == explain.InstallFailed && p.setup.API == cluster.V1 {
+		o.Text += " OLM says: " + e.Message
+	}
+	o.Text = "On " + on.Title() + ", " + o.Text
+	return o, true
+}
+
+// finish makes obstacles of the troubles that last to the end, and notes of the others.
+func (p *player) finish(o *whatif.Outcome) {
+	if p.outcome = o; o.Loop != nil {
+		on := p.stages[p.stage].Platform
+		p.troubles = append(p.troubles[:p.stage], []Obstacle{{
+			Package: o.Loop.Bundles[0].Package, Kind: explain.BackwardEdge, Platform: on.String(), stage: p.stage,
+			Text: fmt.Sprintf("On %s there is an %v.", on.Title(), o.Loop),
+		}})
+	}
+	for stage, troubles := range p.troubles {
+		for _, trouble := range troubles {
+			lasts := !slices.ContainsFunc(p.troubles[stage:], func(later []Obstacle) bool { return !slices.ContainsFunc(later, trouble.isLike) })
+			switch {
+			case stage > 0 && slices.ContainsFunc(p.troubles[stage-1], trouble.isLike):
+			case !lasts:
+				p.notes = append(p.notes, trouble.Text+" That does not last to the end.")
+			case stage == 0 && trouble.strands():
+				p.notes = append(p.notes, trouble.Text+" That is so already, and the move does not change it.")
+			default:
+				p.obstacles = append(p.obstacles, trouble)
+			}
+		}
+	}
+	slices.SortStableFunc(p.obstacles, func(a, b Obstacle) int {
+		return cmp.Or(cmp.Compare(a.stage, b.stage), order.TrueLast(a.barsDeparture(), b.barsDeparture()))
+	})
+}
+
+// removedAPIs names those that a bundle ships or says that it needs, and that the platform after a stage drops. OLM
+// lets such a cluster be upgraded, but could not install the bundle there, and the operator may well fail.
+func (s *search) removedAPIs(stage int, bundle *catalogs.Bundle) (names []string) {
+	if bundle == nil || len(s.removed[stage]) == 0 {
+		return nil
+	}
+	var used []schema.GroupVersionKind
+	if manifests, err := bundle.Manifests(); err == nil { // One that cannot be read fails its install.
+		for _, obj := range manifests.Others {
+			used = append(used, obj.GroupVersionKind())
+		}
+		for _, api := range s.request(bundle.Package).CSVOf(bundle, manifests).Spec.NativeAPIs {
+			used = append(used, schema.GroupVersionKind(api))
+		}
+	}
+	for _, gvk := range s.removed[stage] {
+		if slices.Contains(used, gvk) {
+			names = append(names, gvk.GroupVersion().String()+"/"+gvk.Kind)
+		}
+	}
+	return names
+}
+
+// noteUnseen says whose manifests could not be searched for the APIs that the next platform drops.
+func (p *player) noteUnseen(positions map[string]position) {
+	if len(p.removed[p.stage]) == 0 {
+		return
+	}
+	for _, at := range positions {
+		if at.bundle == nil {
+			continue
+		}
+		if manifests, err := at.bundle.Manifests(); err == nil && manifests.Synthesized {
+			p.notes = append(p.notes, fmt.Sprintf("Not checked: whether bundles with no manifests in the catalog ship an API that %s no longer serves.", p.stages[p.stage+1].Platform.Title()))
+			return
+		}
+	}
+}
