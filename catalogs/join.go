@@ -9,6 +9,11 @@ func (b *Bundle) HasManifests() bool {
 	return made.Files != nil || made.Edited != nil && !made.Edited.Synthesized
 }
 
+// HasInstallModes reports whether the catalog tells the bundle's install modes. One made up for it has them all.
+func (b *Bundle) HasInstallModes() bool {
+	return b.HasManifests() || b.content != nil && b.content.madeOf.Metadata != nil && len(b.content.madeOf.Metadata.InstallModes) > 0
+}
+
 // WithPackages returns a catalog that has the given packages, in place of any with the same names.
 func (c *Catalog) WithPackages(packages ...*Package) *Catalog { return c.with(packages...) }
 

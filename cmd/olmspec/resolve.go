@@ -55,6 +55,6 @@ way, and 2 for unusable input or a namespace that could not be checked.`,
 	flags.StringArrayVar(&given.WhyNot, "why-not", nil, "also say why this is not the outcome, as [NAME/]PACKAGE[@VERSION]; repeatable")
 	flags.StringVarP(&given.Namespace, "namespace", "n", "", "the only namespace to resolve, and that of all which names none (default the files')")
 	flags.BoolVar(&given.Manual, "manual", false, "give every Subscription manual approval, and count the approvals")
-	flags.StringSliceVar(&given.OLMs, "olm", nil, "v0, v1, or both as v0,v1 (default v0, or v1 for ClusterExtensions)")
+	flags.StringSliceVar(&given.OLMs, "olm", nil, "v0, v1, or both as v0,v1, which also says what can move to v1 (default v0, or v1 for ClusterExtensions)")
 	return cmd
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/internal/report/ticket"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
@@ -17,7 +18,7 @@ type Kind struct {
 	broken func(title string, asked *reports.Asked, cause string) Report
 }
 
-// The kinds of report. Resolutions are outcomes that can also be written as a feature.
+// The kinds of report. Resolutions are outcomes that can also be written as a feature, or as ClusterExtensions.
 var (
 	Scenarios = Kind{reports.Formats(), func(_ string, asked *reports.Asked, cause string) Report {
 		write, _ := Results(&reports.Results{Asked: asked, Error: cause, Started: time.Now()}) // The caller has the error.
@@ -29,8 +30,12 @@ var (
 	Outcomes = Kind{report.Formats(), func(title string, asked *reports.Asked, cause string) Report {
 		return (&report.Outcomes{Title: title, Asked: asked, Error: cause}).Write
 	}}
-	Resolutions = Kind{append(report.Formats(), "feature"), func(title string, asked *reports.Asked, cause string) Report {
-		return withFeature(Outcomes.broken(title, asked, cause), asked, func(w io.Writer) error {
+	Resolutions = Kind{append(report.Formats(), "feature", "extensions"), func(title string, asked *reports.Asked, cause string) Report {
+		others := withFormat("extensions", Outcomes.broken(title, asked, cause), asked, func(w io.Writer) error {
+			_, err := io.WriteString(w, ticket.ExtensionsHeader+ticket.Comment("It ended with an error: "+cause))
+			return err
+		})
+		return withFormat("feature", others, asked, func(w io.Writer) error {
 			// With no assertion, the scenario fails.
 			scenario := &scenariotext.Scenario{Name: "It ended with an error"}
 			scenario.Comment(usertext.Lines(usertext.PrintableLines(cause))...)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/olmspec/olmspec/internal/atomicfile"
 	"github.com/olmspec/olmspec/internal/documents"
+	"github.com/olmspec/olmspec/internal/report/ticket"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 )
@@ -34,7 +35,7 @@ func checkTarget(output reports.Output, line Line) error {
 		return nil //nolint:nilerr // There is nothing to lose, and writing will say what is wrong.
 	case info.Mode().Perm()&0o200 == 0:
 		return refuse("which is read-only")
-	case info.Size() == 0:
+	case info.Size() == 0 || output.Format == "extensions" && startsWith(output.File, ticket.ExtensionsHeader):
 		return nil
 	case output.Format != "feature" && strings.EqualFold(filepath.Ext(atomicfile.Target(output.File)), ".feature"):
 		return refuse("which is a feature file")
@@ -42,6 +43,16 @@ func checkTarget(output reports.Output, line Line) error {
 		return refuse("which holds a catalog, a manifest, an archive or a baseline")
 	}
 	return nil
+}
+
+func startsWith(path, prefix string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := bufio.NewReader(file).Peek(len(prefix)) // A shorter file is no matter.
+	return string(head) == prefix
 }
 
 func sameFile(a, b string) bool {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/fleet"
 	"github.com/olmspec/olmspec/internal/report"
@@ -42,6 +43,9 @@ func Resolve(ctx context.Context, q Question, opened []source.Opened, outputs *O
 	} else if len(q.ToCatalogs) > 0 {
 		return nil, errors.New("--to-catalog needs --to-platform; to try another catalog on the same platform, give it as --catalog")
 	}
+	if outputs.Has("extensions") {
+		options.APIs = []cluster.API{cluster.V0, cluster.V1}
+	}
 	f, err := q.Read(ctx, opened)
 	if err != nil {
 		return nil, err
@@ -60,7 +64,9 @@ func Resolve(ctx context.Context, q Question, opened []source.Opened, outputs *O
 	outcomes := ticket.Resolution(resolution, outcomeOf)
 	outcomes.Title, outcomes.Asked, outcomes.Warnings = outputs.Title, Asked(ctx, f.APIs(options.APIs), opened), warningsOf(opened)
 	outcomes.Asked.Platforms = f.Platforms()
-	return withFeature(outcomes.Write, outcomes.Asked, func(w io.Writer) error { return dryrun.WriteFeature(ctx, w, played) }), ending(outcomes, resolution.Resolved(), err)
+	write := withFormat("feature", outcomes.Write, outcomes.Asked, func(w io.Writer) error { return dryrun.WriteFeature(ctx, w, played) })
+	write = withFormat("extensions", write, outcomes.Asked, func(w io.Writer) error { return ticket.WriteExtensions(w, resolution) })
+	return write, ending(outcomes, resolution.Resolved(), err)
 }
 
 // ending is the command's error. A part that could not be checked outweighs one that fails, and is put in the report.
@@ -83,13 +89,13 @@ func warningsOf(opened []source.Opened) []string {
 	return warnings
 }
 
-// withFeature adds the format "feature" to a report.
-func withFeature(others Report, asked *reports.Asked, feature func(io.Writer) error) Report {
+// withFormat adds to a report a format that has comments after "#", as Gherkin and YAML do.
+func withFormat(name string, others Report, asked *reports.Asked, write func(io.Writer) error) Report {
 	return func(w io.Writer, format string, style reports.Style) error {
-		if format != "feature" {
+		if format != name {
 			return others(w, format, style)
 		}
-		err := feature(w)
+		err := write(w)
 		if err == nil {
 			_, err = fmt.Fprintf(w, "\n# Asked:\n#   %s\n", strings.Join(asked.Lines(), "\n#   "))
 		}

@@ -60,6 +60,9 @@ type Namespace struct {
 	// the fleet can still be answered for, but no answer may call this part good.
 	Input *dryrun.Input
 	Fault error
+
+	// extensions says that it is those of a cluster that may have Subscriptions too.
+	extensions bool
 }
 
 // Read reads the clusters, and gives each namespace the catalogs that it names.

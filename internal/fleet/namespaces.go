@@ -44,7 +44,8 @@ func (r *reading) addCluster(name string, parts []*inventory.Part) error {
 	c := &Cluster{Name: name}
 	shares := r.divide(name, slices.DeleteFunc(documents, isPackageServer))
 	for _, key := range slices.Sorted(maps.Keys(shares)) {
-		c.Namespaces = append(c.Namespaces, r.namespaceOf(shares[key], on))
+		n := r.namespaceOf(shares[key], on)
+		n.extensions, c.Namespaces = key == extensions, append(c.Namespaces, n)
 	}
 	for _, part := range parts {
 		if part.Fault != nil {

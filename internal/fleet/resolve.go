@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/fleet/tov1"
 	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 )
 
@@ -30,6 +31,7 @@ type Resolution struct {
 type Outcomes struct {
 	Each      []*dryrun.Outcome
 	footprint footprint
+	movers    []*tov1.Operator
 }
 
 // Resolved reports whether every OLM gives all that was asked for, whichever way chance goes.
@@ -37,8 +39,8 @@ func (o Outcomes) Resolved() bool {
 	return !slices.ContainsFunc(o.Each, func(o *dryrun.Outcome) bool { return o.Ending != dryrun.Resolves })
 }
 
-// Under returns the outcome of an API, or nil.
-func (o Outcomes) Under(api cluster.API) *dryrun.Outcome {
+// under returns the outcome of an API, or nil.
+func (o Outcomes) under(api cluster.API) *dryrun.Outcome {
 	if at := slices.IndexFunc(o.Each, func(o *dryrun.Outcome) bool { return o.OLM == api }); at >= 0 {
 		return o.Each[at]
 	}
@@ -73,6 +75,8 @@ func (o Options) asking(ctx context.Context, play func(*dryrun.Input, context.Co
 		apis := o.APIs
 		if len(apis) == 0 {
 			apis = []cluster.API{n.Input.API}
+		} else if n.extensions && len(apis) > 1 {
+			apis = []cluster.API{cluster.V1} // They have moved already.
 		}
 		for _, api := range apis {
 			outcome, err := play(n.Input, ctx, api)
@@ -85,6 +89,9 @@ func (o Options) asking(ctx context.Context, play func(*dryrun.Input, context.Co
 			if !o.Remember {
 				outcome.Forget()
 			}
+		}
+		if v0, v1 := outcomes.under(cluster.V0), outcomes.under(cluster.V1); v0 != nil && v1 != nil {
+			outcomes.movers = tov1.Judge(n.Input, v0, v1)
 		}
 		return outcomes, nil
 	}

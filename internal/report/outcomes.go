@@ -25,6 +25,8 @@ type Outcomes struct {
 	Tables     []Table
 	Notes      []string
 	Summarised bool
+	// Migration has the JSON of each operator that may move to OLM v1.
+	Migration []any
 }
 
 // Table is one of a report's. One that is ForTicket is too long for a terminal, or repeats what the text says.
@@ -117,12 +119,13 @@ func (r *Outcomes) json() any {
 		records = append(records, o.Record)
 	}
 	return struct {
-		Asked    *reports.Asked `json:"asked,omitempty"`
-		Error    string         `json:"error,omitempty"`
-		Warnings []string       `json:"warnings,omitempty"`
-		Outcomes []any          `json:"outcomes"`
-		Notes    []string       `json:"notes,omitempty"`
-	}{r.Asked, r.Error, r.Warnings, records, r.Notes}
+		Asked     *reports.Asked `json:"asked,omitempty"`
+		Error     string         `json:"error,omitempty"`
+		Warnings  []string       `json:"warnings,omitempty"`
+		Outcomes  []any          `json:"outcomes"`
+		Migration []any          `json:"migration,omitempty"`
+		Notes     []string       `json:"notes,omitempty"`
+	}{r.Asked, r.Error, r.Warnings, records, r.Migration, r.Notes}
 }
 
 // status is the worst of the outcomes'.

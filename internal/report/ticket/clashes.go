@@ -31,14 +31,14 @@ func addClashes(outcomes *report.Outcomes, all []*fleet.Clash) clashes {
 
 func clashOutcome(clash *fleet.Clash) report.Outcome {
 	place := PlaceOf(clash.Between[1].Name, clash.Clusters)
-	return report.Outcome{
-		Heading: heading(Where(place.Namespace, clash.Clusters), "OLM v0: "+string(dryrun.Fails)), Status: render.Failed,
+	return At(report.Outcome{
+		Heading: "OLM v0: " + string(dryrun.Fails), Status: render.Failed,
 		Sections: []render.Section{{Heading: "Why:", Lines: []string{clash.Text}}},
 		Record: struct {
 			Place
 			*dryrun.Outcome
 		}{place, &dryrun.Outcome{OLM: cluster.V0, Ending: dryrun.Fails, Packages: []dryrun.Package{}, Notes: []string{clash.Text}}},
-	}
+	}, place.Namespace, clash.Clusters)
 }
 
 // blocker is empty for a package that is in no clash.

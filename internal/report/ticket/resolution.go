@@ -30,7 +30,9 @@ func Resolution(r *fleet.Resolution, inFull func(*dryrun.Outcome) report.Outcome
 	w.clashes = addClashes(outcomes, r.Clashes)
 	outcomes.Tables = tabulate(r.Fleet,
 		view{"Operators", append([]string{"Namespace", "OLM"}, operatorColumns...), w.operators, alone},
-		view{"Approvals, in order", []string{"Namespace", "Number", "Approve the plan of"}, w.approvals, true})
+		view{"Approvals, in order", []string{"Namespace", "Number", "Approve the plan of"}, w.approvals, true},
+		view{"The move to OLM v1", []string{"Namespace", "Operator", "Version", "Result", "What stops it"}, w.movers, false})
+	w.addMigration(outcomes)
 	if alone {
 		var headings []string
 		for _, o := range outcomes.Each {
@@ -57,7 +59,8 @@ func (w *resolution) placed(n *fleet.Namespace, o *dryrun.Outcome, worded report
 		*dryrun.Outcome
 	}{PlaceOf(n.Name, n.Clusters), o}
 	if w.Only() == nil {
-		worded.Heading, worded.Quiet = heading(Where(n.Name, n.Clusters), worded.Heading), isQuiet(n, o)
+		worded.Quiet = isQuiet(n, o)
+		return At(worded, n.Name, n.Clusters)
 	}
 	return worded
 }

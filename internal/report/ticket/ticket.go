@@ -67,7 +67,7 @@ func tabulate(f *fleet.Fleet, views ...view) []report.Table {
 	return slices.DeleteFunc(tables, func(t report.Table) bool { return len(t.Rows) == 0 })
 }
 
-// Where names a namespace and its clusters, as far as they have names. The tables name every cluster.
+// Where names a namespace and its clusters, as far as they have names.
 func Where(namespace string, clusters []string) string {
 	var parts []string
 	if namespace != "" {
@@ -81,6 +81,17 @@ func Where(namespace string, clusters []string) string {
 	}
 	return strings.Replace(strings.Join(parts, " of "), " of and", " and", 1)
 }
+
+// At says in an outcome's heading where it holds, and lists its clusters if the heading has no room for them.
+func At(o report.Outcome, namespace string, clusters []string) report.Outcome {
+	if o.Heading = heading(Where(namespace, clusters), o.Heading); len(clusters) > 1 {
+		o.Sections = append(o.Sections, render.Section{Heading: "Clusters:", Lines: clusters, Most: mostClusters})
+	}
+	return o
+}
+
+// mostClusters is how many of them a terminal shows.
+const mostClusters = 5
 
 // Place is the JSON of where a record holds. Both fields are left out for a cluster or namespace with no name.
 type Place struct {
@@ -128,14 +139,14 @@ const (
 
 // Unchecked is the outcome of a namespace that has a fault.
 func Unchecked(n *fleet.Namespace, fault error) report.Outcome {
-	return report.Outcome{
-		Heading: heading(Where(n.Name, n.Clusters), notChecked), Status: render.Skipped, Sections: []render.Section{{Lines: []string{fault.Error()}}},
+	return At(report.Outcome{
+		Heading: notChecked, Status: render.Skipped, Sections: []render.Section{{Lines: []string{fault.Error()}}},
 		Record: struct {
 			Place
 			Ending string `json:"verdict"`
 			Error  string `json:"error"`
 		}{PlaceOf(n.Name, n.Clusters), notChecked, fault.Error()},
-	}
+	}, n.Name, n.Clusters)
 }
 
 func heading(where, ending string) string {

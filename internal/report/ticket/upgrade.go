@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/fleet"
@@ -13,7 +12,7 @@ import (
 	"github.com/olmspec/olmspec/internal/report/render"
 )
 
-// The endings of a move, of the platform or to OLM v1.
+// The endings of a move.
 const (
 	canMove    = "can move"
 	cannotMove = "cannot move"
@@ -60,15 +59,15 @@ func planOutcome(n *fleet.Namespace, plan *move.Plan) report.Outcome {
 			work = append(work, fmt.Sprintf("# On %s, %s.", step.Title, task.Text), task.Command)
 		}
 	}
-	return report.Outcome{
-		Heading: heading(Where(n.Name, n.Clusters), "the operators "+ending), Status: status, Quiet: true,
+	return At(report.Outcome{
+		Heading: "the operators " + ending, Status: status, Quiet: true,
 		Sections: []render.Section{{Heading: "Why:", Lines: obstacles}, {Heading: "Work:", Lines: work, Fixed: true}, {Heading: "Notes:", Lines: plan.Notes}},
 		Record: struct {
 			Place
 			Ending string `json:"verdict"`
 			*move.Plan
 		}{PlaceOf(n.Name, n.Clusters), ending, plan},
-	}
+	}, n.Name, n.Clusters)
 }
 
 func (w upgrade) ending(c *fleet.Cluster) string {
@@ -146,10 +145,13 @@ func (w upgrade) work(c *fleet.Cluster) [][]string {
 		if i > 0 {
 			list.add("", "", "upgrade the cluster to "+steps[i].Title+w.catalogsOn(steps[i].Platform), "", "")
 		}
+		// A loop ends a namespace's steps early.
+		planned = slices.DeleteFunc(planned, func(n *fleet.Namespace) bool { return i >= len(w.Answers[n].Value.Steps) })
 		for _, n := range planned {
-			if own := w.Answers[n].Value.Steps; i < len(own) {
-				list.addStep(n.Name, own[i])
-			}
+			list.addHops(n.Name, w.Answers[n].Value.Steps[i].ByItself, nil)
+		}
+		for _, n := range planned {
+			list.addTasks(n.Name, w.Answers[n].Value.Steps[i].Work)
 		}
 	}
 	return list.rows
@@ -176,16 +178,13 @@ func (l *worklist) addObstacles(namespace string, obstacles []move.Obstacle, ste
 	}
 }
 
-// addStep gives a reason once for the tasks that share it.
-func (l *worklist) addStep(namespace string, step move.Step) {
-	l.addHops(namespace, step.ByItself, nil)
-	var last string
-	for _, task := range step.Work {
-		why := strings.TrimPrefix(task.Why, last)
-		if why != "" {
-			why, last = task.Why, task.Why
+// addTasks gives a reason once for the tasks that share it.
+func (l *worklist) addTasks(namespace string, tasks []move.Task) {
+	for i, task := range tasks {
+		if i > 0 && task.Why == tasks[i-1].Why {
+			task.Why = ""
 		}
-		l.add("", namespace, task.Text, why, task.Command)
+		l.add("", namespace, task.Text, task.Why, task.Command)
 		l.addHops(namespace, task.Then, task.Approves)
 	}
 }
