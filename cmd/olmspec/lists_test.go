@@ -31,6 +31,7 @@ func TestOnlyTextCutsAListShort(t *testing.T) {
 		code         int
 		brief, whole string
 	}{
+		{"audit catalog.yaml --olm v0", 1, "1.3.0, (8 more), 1.12.0", "1.6.0, 1.7.0, 1.8.0"},
 		{"resolve --catalog catalog.yaml --installed ant@1.1.0 --olm v0", 0, " more, which --format markdown lists", "12. ant.v1.1"},
 	} {
 		as := func(format string) invocation {

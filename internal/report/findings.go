@@ -150,7 +150,8 @@ func (f Finding) text(p render.Printer) {
 	}
 	p.Line(0)
 	p.Block(2, render.Red, p.Brief(f.Where...)...)
-	p.Section(2, render.Section{Heading: "Why:", Lines: f.Why})
+	// OLM v1 can list thousands of changes to a CRD. The advice comes after them.
+	p.Section(2, render.Section{Heading: "Why:", Lines: f.Why, Most: 12, Last: 6})
 }
 
 func (r *Findings) json() any {

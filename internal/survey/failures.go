@@ -57,14 +57,11 @@ func placeOf(at install.Manifest, pkg string) string {
 	return ", because of " + place
 }
 
-// OLM v1 can list thousands of changes to a CRD, and the API server can quote a whole schema.
-const mostMessageLines, longestMessageLine = 12, 1000
+// The API server can quote a whole schema.
+const longestMessageLine = 1000
 
 func messageLines(failure *install.Failure) []string {
 	lines := strings.Split(strings.TrimSpace(failure.Message), "\n")
-	if more := len(lines) - mostMessageLines; more > 1 {
-		lines = append(lines[:mostMessageLines], fmt.Sprintf("(OLM's message has %d more lines.)", more))
-	}
 	for i, line := range lines {
 		if letters := []rune(line); len(letters) > longestMessageLine {
 			lines[i] = string(letters[:longestMessageLine/2]) + " ... " + string(letters[len(letters)-longestMessageLine/2:])

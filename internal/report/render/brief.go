@@ -39,8 +39,9 @@ func (p Printer) Brief(texts ...string) []string {
 
 // LinesOf returns as many of a section's lines as it wants shown.
 func (p Printer) LinesOf(s Section) []string {
-	if p.whole || s.Most == 0 || len(s.Lines) <= s.Most {
+	if p.whole || s.Most == 0 || len(s.Lines) <= s.Most+s.Last {
 		return s.Lines
 	}
-	return append(slices.Clip(s.Lines[:s.Most]), fmt.Sprintf("and %d more, which --format markdown lists", len(s.Lines)-s.Most))
+	end := len(s.Lines) - s.Last
+	return slices.Concat(s.Lines[:s.Most], []string{fmt.Sprintf("and %d more, which --format markdown lists", end-s.Most)}, s.Lines[end:])
 }

@@ -18,11 +18,11 @@ func TestOnlyTheTerminalCutsAListShort(t *testing.T) {
 			t.Errorf("got %q, want it whole", got)
 		}
 	}
-	section := Section{Lines: []string{"a", "b", "c"}, Most: 1}
-	if got := strings.Join(Printer{}.LinesOf(section), "; "); got != "a; and 2 more, which --format markdown lists" {
+	section := Section{Lines: []string{"a", "b", "c", "d"}, Most: 1, Last: 1}
+	if got := strings.Join(Printer{}.LinesOf(section), "; "); got != "a; and 2 more, which --format markdown lists; d" {
 		t.Errorf("got %q", got)
 	}
-	if got := Capture(func(p Printer) { p.Section(0, section) }); got != "  a\n  b\n  c" {
+	if got := Capture(func(p Printer) { p.Section(0, section) }); got != "  a\n  b\n  c\n  d" {
 		t.Errorf("got %q, want every line", got)
 	}
 }

@@ -89,8 +89,8 @@ type Section struct {
 	Heading string
 	Lines   []string
 	Fixed   bool
-	// Most, if set, is how many of the lines the format "text" shows.
-	Most int
+	// Most, if set, is how many of the lines the format "text" shows at first, and Last how many at the end.
+	Most, Last int
 	// table is what the lines were made from, if anything.
 	table *Table
 }
