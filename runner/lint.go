@@ -41,7 +41,7 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: &catalogs.Library{}}
+	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: cmp.Or(options.Library, &catalogs.Library{})}
 	var found []*Fault
 	for _, err := range flatten(p.selectCases()) {
 		at, isPlaced := errors.AsType[*Fault](err)
@@ -51,7 +51,7 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 		found = append(found, at)
 	}
 	if len(p.cases)+len(found) == 0 {
-		return Checked{}, errNoScenario
+		return Checked{}, ErrNoScenario
 	}
 	warnings := p.fileWarnings
 	for _, c := range p.cases {
@@ -61,7 +61,7 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 		}
 		warnings = append(warnings, p.warningsOf(c, fromSteps)...)
 		for _, failure := range failures {
-			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: &steps.Hinted{Err: errors.New(failure.Message), Hints: failure.Hints}})
+			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: errors.New(failure.Message)})
 		}
 	}
 	return Checked{

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,7 +97,7 @@ func newPlan(ctx context.Context, options Options) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: &catalogs.Library{}, surveys: map[cluster.API]cluster.Survey{}}
+	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: cmp.Or(options.Library, &catalogs.Library{}), surveys: map[cluster.API]cluster.Survey{}}
 	if p.backends, err = sortBackends(options.Backends); err != nil {
 		return nil, err
 	}
@@ -107,7 +108,7 @@ func newPlan(ctx context.Context, options Options) (*plan, error) {
 		return nil, err
 	}
 	if len(p.cases) == 0 {
-		return nil, errNoScenario
+		return nil, ErrNoScenario
 	}
 	if options.Prove && p.sim == nil {
 		return nil, errors.New("proving runs variants, which need the simulator among the back ends")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cucumber/godog"
 
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/report/coverage"
 	"github.com/olmspec/olmspec/internal/usertext"
@@ -22,6 +23,8 @@ type Options struct {
 	Paths []string
 	// Overlay has features, and the manifests that they name, that are read from memory and not from disk.
 	Overlay Overlay
+	// Library, if set, keeps the catalogs that are read from disk, for later runs to share.
+	Library *catalogs.Library
 	// Backends is the simulator, a real back end, or one of each, which are then compared. They are the
 	// caller's to close.
 	Backends []Backend
@@ -76,8 +79,8 @@ type Backend struct {
 	cluster.Backend
 }
 
-// errNoScenario is the error of a run that selects nothing.
-var errNoScenario = errors.New("no scenario was selected")
+// ErrNoScenario is the error of a run that selects nothing.
+var ErrNoScenario = errors.New("no scenario was selected")
 
 // Run runs the scenarios. Those that fail are in the results. An error means that the options, a feature file or
 // the back end are unusable; it comes with the results so far, if the run had begun.

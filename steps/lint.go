@@ -41,6 +41,15 @@ func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) e
 // CatalogsKnown reports whether Lint has read every catalog that it met.
 func (w *World) CatalogsKnown() bool { return !w.shelf.unknown }
 
+// Catalogs lists the scenario's catalogs as they now are. One that Lint has not read has no content.
+func (w *World) Catalogs() []cluster.Source {
+	sources := make([]cluster.Source, len(w.shelf.sources))
+	for i, source := range w.shelf.sources {
+		sources[i] = *source
+	}
+	return sources
+}
+
 // errUnknownContent follows from an earlier fault, or from an image or standard input, which linting does not read.
 var errUnknownContent = errors.New("the catalog's content is not known")
 

@@ -48,6 +48,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		initCommand(),
 		stepsCommand(),
 		lintCommand(),
+		lspCommand(),
 		versionCommand(),
 		reportCommand(),
 		catalogCommand(),
