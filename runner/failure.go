@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	messages "github.com/cucumber/messages/go/v34"
+
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
@@ -45,6 +47,12 @@ func (t *trial) describeFailure(ctx context.Context, step *feature.Step, err err
 	if t.proving != "" && failure.Cause == reports.FalseClaim {
 		// Under --prove a false claim is the success, and is never shown, so it needs no explanation.
 		return failure
+	}
+	if failure.Cause == reports.FalseClaim && step.Type == messages.PickleStepType_CONTEXT {
+		if actions := t.tally.plan.vocabulary.ActionsFor(t.world.Setting, step.Input); len(actions) > 0 {
+			failure.Message += "\nUnder Given too, this step only checks. The nearest that acts is: " + actions[0]
+			failure.Hints = actions[:1]
+		}
 	}
 	failure.Backend, failure.Trace, failure.Alternative = t.backend.Name, t.lastTransitions(len(t.outcomes)), t.answers()
 	world := t.world

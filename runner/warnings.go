@@ -74,9 +74,10 @@ func (p *plan) textWarnings(c *testCase) []reports.Warning {
 	}
 	for i, written := range c.Steps {
 		// Another project's dialect has its own habits with keywords.
-		// A reworded step that reads as a claim is a fault.
-		exact := p.vocabulary.Match(written.Text) != nil && p.vocabulary.Wording(written.Text) == written.Text
-		if exact && !p.claims(c, i) && written.Outcome() && p.Dialect == "" && !strings.HasPrefix(written.Text, "I ") {
+		step := p.vocabulary.Match(written.Text)
+		// Any other action that was reworded is a command, or else a fault.
+		mayMislead := step != nil && (step.NamesPlatform() || p.vocabulary.Wording(written.Text) == written.Text)
+		if mayMislead && !p.claims(c, i) && written.Outcome() && p.Dialect == "" && !strings.HasPrefix(written.Text, "I ") {
 			warnf(written.Line, "this step reads as a claim under Then, but it changes the cluster and checks nothing; start it with When")
 		}
 	}

@@ -3,6 +3,8 @@ package steps
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -85,11 +87,17 @@ func (w *World) expectInLastMessage(text string) error {
 	return w.expectMessage(w.messages, text)
 }
 
+// severalTexts matches what is between the outer quotes of "a" or "b".
+var severalTexts = regexp.MustCompile(`^[^"]*[^" ]",? (?:(?:or|nor|and) )?"`)
+
 func expectNotInLastMessage(c *call) error {
 	if err := cmp.Or(c.variables.checkSet(c.text), c.expectInLastMessage("")); err != nil {
 		return err
 	}
 	text := collapseSpace(c.arg("TEXT"))
+	if severalTexts.MatchString(text) {
+		return fmt.Errorf("the texts are read as one, so %w; give each a step of its own", ErrCannotFail)
+	}
 	for _, message := range c.messages {
 		if strings.Contains(collapseSpace(message), text) {
 			return mismatchf("the message contains the text").sides("(no "+text+")", message)

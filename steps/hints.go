@@ -46,18 +46,21 @@ func (v *Vocabulary) UndefinedIn(setting Setting, input Input) error {
 		nearest, _ := v.nearest(input.Text)
 		return fmt.Errorf("%w; the nearest is: %s", err, nearest.Phrase)
 	}
-	hints := v.hints(input, setting.Script, func(step *Step) bool { return setting.API == "" || slices.Contains(step.APIs, setting.API) })
+	hints := v.hints(input, setting, func(step *Step) bool { return setting.API == "" || slices.Contains(step.APIs, setting.API) })
 	if len(hints) == 0 {
 		return fmt.Errorf(`%w; no step is near it, and "olmspec steps" lists them all`, err)
 	}
 	return withHints(err, "the nearest is", hints)
 }
 
-func (v *Vocabulary) hints(input Input, script []Input, offered func(*Step) bool) []string {
+func (v *Vocabulary) hints(input Input, setting Setting, offered func(*Step) bool) []string {
 	in := grammar.Context{
 		Offers: func(i int) bool { return offered(v.steps[i]) },
 		Claim:  input.UnderThen, Attached: input.Table != nil || input.DocString != nil,
-		Catalog: v.onlyValue(script, "C"), Package: v.onlyValue(script, "P"),
+		Catalog: v.onlyValue(setting.Script, "C"), Package: v.onlyValue(setting.Script, "P"), Subject: "subscription",
+	}
+	if slices.Contains(extensionAPIs, setting.API) {
+		in.Subject = "extension"
 	}
 	return each(v.grammar().Hints(input.Text, in), func(hint grammar.Wording) string { return hint.Text })
 }
@@ -79,6 +82,16 @@ func (v *Vocabulary) onlyValue(script []Input, name string) string {
 	return values[0]
 }
 
+// ActionsFor returns the actions that would most likely make a claim true. It is for one that fails under Given, where it
+// was probably meant to set something up.
+func (v *Vocabulary) ActionsFor(setting Setting, claim Input) []string {
+	if v.grammar == nil {
+		return nil
+	}
+	claim.Text = v.Wording(claim.Text)
+	return v.hints(claim, setting, func(step *Step) bool { return !step.Asserts() && slices.Contains(step.APIs, setting.API) })
+}
+
 // checkUse refuses a step that cannot stand where it does.
 func (s *Step) checkUse(api cluster.API, input Input) error {
 	v := s.vocabulary
@@ -88,15 +101,17 @@ func (s *Step) checkUse(api cluster.API, input Input) error {
 		if v.grammar == nil {
 			return err
 		}
-		return withHints(err, "the nearest that serves both is", v.hints(input, nil, func(other *Step) bool {
-			return other.Asserts() == s.Asserts() && slices.Contains(other.APIs, api) && slices.Contains(other.APIs, s.APIs[0])
+		return withHints(err, "the nearest that serves both is", v.hints(input, Setting{API: api}, func(other *Step) bool {
+			// A step for any KIND serves both, but not with this step's Kind.
+			servesBoth := slices.Contains(other.APIs, api) && slices.Contains(other.APIs, s.APIs[0]) && !strings.Contains(other.Phrase, "KIND")
+			return servesBoth && other.Asserts() == s.Asserts()
 		}))
 	}
 	if !input.UnderThen || s.Asserts() || s.NamesPlatform() || !v.read(input.Text).stative {
 		return nil
 	}
 	err := fmt.Errorf("under Then this reads as a claim, but it would change the cluster and check nothing (%s)", v.Wording(input.Text))
-	return withHints(err, "the nearest claim is", v.hints(input, nil, func(other *Step) bool { return other.Asserts() && slices.Contains(other.APIs, api) }))
+	return withHints(err, "the nearest claim is", v.hints(input, Setting{API: api}, func(other *Step) bool { return other.Asserts() && slices.Contains(other.APIs, api) }))
 }
 
 // typographySlip names what a word processor leaves in a step, outside its quotes. It is refused, since other programs

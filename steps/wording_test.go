@@ -29,6 +29,9 @@ func TestWhatIsNotAmbiguousIsReworded(t *testing.T) {
 		`I delete the subscription for "app"`:                             `I delete subscription "app"`,
 		`I delete the Subscription "app"`:                                 `I delete Subscription "app"`,
 		`the install plan for "app" is complete`:                          `the install plan of "app" has phase "Complete"`,
+		`"app" version 1.0.0 depends on "db" at ">=2.0.0"`:                `"app" at "1.0.0" requires "db >=2.0.0"`,
+		`the Subscription for "db" does not exist`:                        `no subscription for "db" exists`,
+		`the Subscription "db" should not exist`:                          `Subscription "db" does not exist`,
 		`there are no pending install plans`:                              `no install plan is pending`,
 	} {
 		if got := steps.Standard().Wording(typed); got != want {
@@ -47,10 +50,15 @@ func TestWhatCouldMeanSomethingElseIsNoStep(t *testing.T) {
 		`"app" is installed at "1.0.0" with automatic approval`,
 		`"app" is installed from "1.0.0"`,
 		`"app" at "1.0.0" is held back by "db"`,
+		`"app" "1.0.0" is upgraded`,
+		`"db" is installed as a dependency of "app" at "1.0.0"`,
+		`"app" requires "db" in catalog "main"`,
+		`I upgrade "app" from "1.0.0"`,
+		`I remove the "app" operator`,
 		`catalog "main" should be unreachable`,
 		`subscription "app" should be deleted`,
 		`subscription "db" should not exist`,
-		`the Subscription for "db" does not exist`,
+		`there is no subscription "my-app"`,
 		`the "app" deployment does not exist`,
 		`resolution fails for "app"`,
 		`I switch "app" from channel "stable"`,
@@ -97,6 +105,8 @@ func TestARewordedStepFailsForItsOwnReason(t *testing.T) {
 		{`"etcd.v0.9.4" is installed`, reports.StepError, `no catalog has had a bundle "etcd.v0.9.4"`},
 		{`"etcd" is installed at "app.v1.0.0"`, reports.StepError, `is of package "app", not of "etcd"`},
 		{`the subscription "etcd" is deleted`, reports.StepError, `would change the cluster and check nothing (I delete subscription "etcd")`},
+		{`subscription "etcd" has condition "CatalogSourcesUnhealthy" "False"
+And its message does not contain "healthy" or "sick"`, reports.StepError, "could not fail"},
 		{`I am subscribed to "app"`, reports.StepError, "would change the cluster and check nothing"},
 	} {
 		feature := scenario(t, cluster.V0, oddlyNamed+"Then "+test.step+"\nAnd resolution succeeds")
@@ -125,6 +135,8 @@ func TestTheFirstHintIsTheStepThatWasMeant(t *testing.T) {
 		`"app" skips version "1.1.0"`:                          `"app" never went through "1.1.0"`,
 		`I switch "app" from channel "a" to channel "b"`:       `I switch "app" to channel "b"`,
 		`the catalog goes down`:                                `catalog "main" is unreachable`,
+		`neither "app" nor "db" is installed`:                  `"app" is not installed`,
+		`I install "app" without approval`:                     `I install "app"`,
 		`resolution does not fail`:                             `resolution succeeds`,
 		`I subscribe to "app" at "1.0.0" with manual approval`: `I subscribe to "app" starting at "1.0.0" with manual approval`,
 	} {
@@ -135,11 +147,29 @@ func TestTheFirstHintIsTheStepThatWasMeant(t *testing.T) {
 	}
 }
 
+func TestAClaimThatFailsUnderGivenPointsToTheAction(t *testing.T) {
+	for claim, want := range map[string]string{
+		`"app" is already installed at version "1.0.0"`: `I install "app" at "1.0.0"`,
+		`the default channel of "app" is "fast"`:        `I set the default channel of "app" to "fast"`,
+	} {
+		failure := runtest.Run(t, scenario(t, cluster.V0, "Given "+claim), runner.Options{}).Scenarios[0].Failure
+		if failure == nil || failure.Cause != reports.FalseClaim || !strings.HasSuffix(failure.Message, want) {
+			t.Errorf("%s\nfailure = %+v", claim, failure)
+		}
+	}
+}
+
 func TestNoHintIsTheOpposite(t *testing.T) {
 	for _, pair := range [][2]string{
 		{`I install "app"`, `I uninstall "app"`},
 		{`"app" is installed at "1.0.0"`, `"app" is not installed`},
 		{`resolution succeeds`, `resolution fails`},
+		{`I pin "app"`, `I unpin "app"`},
+		{`I upgrade "app" to "2.0.0"`, `I roll back "app" to "2.0.0"`},
+		{`"app" is upgraded`, `"app" is not upgraded`},
+		{`an upgrade is available for "app"`, `no upgrade is available for "app"`},
+		{`nothing has failed`, `resolution fails`},
+		{`its message contains "a"`, `its message does not contain "a"`},
 		{`catalog "main" is reachable again`, `catalog "main" is unreachable`},
 		{`ConfigMap "a" exists`, `ConfigMap "a" does not exist`},
 		{`"app" went through "1.0.0"`, `"app" never went through "1.0.0"`},
@@ -156,6 +186,18 @@ func TestNoHintIsTheOpposite(t *testing.T) {
 	}
 }
 
+func TestAContraryWordThatIsNotTheClaimTurnsNoHint(t *testing.T) {
+	for typed, want := range map[string]string{
+		`"app" is installed despite the errors`: `"app" is installed`,
+		`the blocked "app" is upgraded`:         `"app" is upgraded`,
+	} {
+		hints := hintsOf(steps.Standard().UndefinedIn(steps.Setting{}, steps.Input{Text: typed, UnderThen: true}))
+		if !slices.Contains(hints, want) || strings.Contains(strings.Join(hints, ""), " not ") {
+			t.Errorf("%s\ngets %q", typed, hints)
+		}
+	}
+}
+
 func TestAStepOfTheOtherAPIPointsToOneThatServesBoth(t *testing.T) {
 	for _, test := range []struct {
 		api        cluster.API
@@ -163,6 +205,12 @@ func TestAStepOfTheOtherAPIPointsToOneThatServesBoth(t *testing.T) {
 	}{
 		{cluster.V1, `I subscribe to "app" on channel "fast" starting at "1.0.0"`, `I follow "app" on channel "fast" starting at "1.0.0"`},
 		{cluster.V1, `I switch subscription "app" to channel "fast"`, `I switch "app" to channel "fast"`},
+		{cluster.V0, `I install extension "app" on channel "fast"`, `I install "app" on channel "fast"`},
+		{cluster.V0, `I delete extension "app"`, `I uninstall "app"`},
+		{cluster.V0, `I set the version of extension "app" to "1.0.0"`, `I pin "app" to "1.0.0"`},
+		{cluster.V0, `I unset the version of extension "app"`, `I unpin "app"`},
+		{cluster.V1, `I delete subscription "app"`, `I uninstall "app"`},
+		{cluster.V1, `subscription "app" is on channel "fast"`, `"app" is on channel "fast"`},
 		{cluster.V0, `I switch extension "app" to channel "fast"`, `I switch "app" to channel "fast"`},
 	} {
 		err := steps.Standard().Match(test.text).Check(test.api, steps.Input{Text: test.text})

@@ -14,15 +14,21 @@ type Context struct {
 	Claim, Attached bool
 	// Catalog and Package are those that the text is probably about, if it names none.
 	Catalog, Package string
+	// Subject is "subscription" or "extension", whichever the API has.
+	Subject string
 }
 
 // What a hint gains or loses, beside the weights of its words, which are about 1 to 5.
 const (
-	forReading       = 10.0
-	forMissingWord   = -0.5 // times its weight
-	forUnusedWord    = -0.3 // times its weight
+	forReading       = 100.0
+	forLiteral       = -2.0  // where an idiom was not put into other words
+	forMissingWord   = -0.65 // times its weight
+	forUnusedWord    = -0.3  // times its weight
 	forUnusedValue   = -1.0
-	forEmptySlot     = -1.5
+	forEmptySlot     = -3.0
+	forLikelySlot    = -0.75
+	forCommand       = -2.0 // for a text that is none
+	forSameVerb      = 1.5
 	forWrongColon    = -2.5
 	worstHint        = -1.0
 	furthestFromBest = 7.0
@@ -37,7 +43,7 @@ func (g *Grammar) Hints(text string, in Context) []Wording {
 	typed := scan(typography.Replace(text))
 	typed = g.lexicon().mend(typed[:min(len(typed), longestText)])
 	readings := g.closest(g.parse(slices.Clone(typed), nil))
-	s := g.parseLoosely(typed, in)
+	literal, s := g.parseLoosely(typed, in, nil), g.parseLoosely(typed, in, likelyRules())
 	type hint struct {
 		Wording
 		score float64
@@ -47,10 +53,16 @@ func (g *Grammar) Hints(text string, in Context) []Wording {
 		if !in.Offers(i) || s.clashesWith(p) {
 			continue
 		}
-		if read := slices.IndexFunc(readings, func(w Wording) bool { return w.Phrase == i }); read >= 0 {
-			hints = append(hints, hint{readings[read], forReading})
-		} else if f, score := g.weigh(p, s, in); score >= worstHint {
-			hints = append(hints, hint{Wording{Phrase: i, Text: g.render(p, f)}, min(score, forReading-1/(1+max(score, 0)))})
+		if len(readings) == 1 && readings[0].Phrase == i {
+			hints = append(hints, hint{readings[0], forReading})
+			continue
+		}
+		f, score := g.weigh(p, s, in)
+		if other, otherScore := g.weigh(p, literal, in); otherScore+forLiteral > score {
+			f, score = other, otherScore+forLiteral
+		}
+		if score >= worstHint {
+			hints = append(hints, hint{Wording: Wording{Phrase: i, Text: g.render(p, f)}, score: score})
 		}
 	}
 	slices.SortStableFunc(hints, func(a, b hint) int { return cmp.Compare(b.score, a.score) })
@@ -63,12 +75,13 @@ func (g *Grammar) Hints(text string, in Context) []Wording {
 	return best
 }
 
-func (g *Grammar) parseLoosely(typed []part, in Context) sentence {
+func (g *Grammar) parseLoosely(typed []part, in Context, idioms []rule) sentence {
+	typed = slices.Clone(typed)
 	// Under Then, `"app" is deleted` is no action.
 	if in.Claim && !g.parse(slices.Clone(typed), nil).commands {
 		typed = append(typed, word("should"))
 	}
-	s := g.parse(typed, likelyRules())
+	s := g.parse(typed, idioms)
 	s.colon = s.colon || in.Attached
 	return s
 }
@@ -84,12 +97,14 @@ func (s *sentence) clashesWith(p *phrase) bool {
 // weigh fills a phrase in as well as a sentence allows, and says how well the two agree.
 func (g *Grammar) weigh(p *phrase, s sentence, in Context) (*filling, float64) {
 	l, said := g.lexicon(), s.concepts()
-	f, score := g.place(p, s)
+	f, score := g.place(p, s, in)
 	meant := p.whole.concepts()
 	var shared bool
 	for _, concept := range meant {
 		likeness := l.likeness(concept, said)
-		score, shared = score+l.weight(concept)*(likeness+forMissingWord*(1-likeness)), shared || likeness > 0
+		if likeness > 0 || !p.hasValueFor(concept, f) {
+			score, shared = score+l.weight(concept)*(likeness+forMissingWord*(1-likeness)), shared || likeness > 0
+		}
 	}
 	for _, c := range p.clauses {
 		own := concepts(c.parts)
@@ -105,20 +120,40 @@ func (g *Grammar) weigh(p *phrase, s sentence, in Context) (*filling, float64) {
 	for _, concept := range said {
 		score += forUnusedWord * l.weight(concept) * (1 - l.likeness(concept, meant))
 	}
-	if s.colon != p.whole.colon {
-		score += forWrongColon
-	}
-	negated, turned := s.stance()
-	denies, turns := p.whole.stance()
-	turns = turns || slices.ContainsFunc(spokenWords, func(w string) bool { return contrary[w] })
-	if opposite := (negated != turned) != (denies != turns); opposite || !shared {
+	score += s.formAgainst(p)
+	stance := p.whole.stance()
+	stance.turned = stance.turned || slices.ContainsFunc(spokenWords, func(w string) bool { return contrary[w] })
+	if s.stance().opposes(stance) || !shared {
 		return nil, worstHint - 1
 	}
 	return f, score
 }
 
+// formAgainst scores how a sentence is built, whatever it is about.
+func (s *sentence) formAgainst(p *phrase) (score float64) {
+	switch {
+	case !p.whole.commands:
+	case s.wordAt(0) != "i":
+		score += forCommand
+	case s.wordAt(1) == p.whole.wordAt(1):
+		score += forSameVerb
+	}
+	if s.colon != p.whole.colon {
+		score += forWrongColon
+	}
+	return score
+}
+
+// hasValueFor reports whether a concept is a channel or a catalog that the text has given without its noun.
+func (p *phrase) hasValueFor(concept string, f *filling) bool {
+	return slices.ContainsFunc(p.arguments(), func(want part) bool {
+		_, filled := f.values[want.slot]
+		return filled && want.preposition != "" && root(want.noun) == concept
+	})
+}
+
 // place gives each of a sentence's arguments to the slot that suits it best, and scores that.
-func (g *Grammar) place(p *phrase, s sentence) (*filling, float64) {
+func (g *Grammar) place(p *phrase, s sentence, in Context) (*filling, float64) {
 	if split, ok := s.withBundleSplit(); ok && !strings.Contains(p.Text, `"NAME"`) {
 		s = split
 	}
@@ -130,7 +165,7 @@ func (g *Grammar) place(p *phrase, s sentence) (*filling, float64) {
 	var pairs []pair
 	for _, want := range p.arguments() {
 		for i, got := range s.parts {
-			if suits := g.suits(p, want, got); suits > 0 && (suits > 1 || p.template[want.slot.position].clause == nil) {
+			if suits := g.suits(p, want, got) * in.likelihood(want, got); suits > 0 && (suits > 1 || p.template[want.slot.position].clause == nil) {
 				pairs = append(pairs, pair{want, i, suits})
 			}
 		}
@@ -141,7 +176,7 @@ func (g *Grammar) place(p *phrase, s sentence) (*filling, float64) {
 		if _, filled := f.values[pair.want.slot]; !filled && !placed[pair.index] {
 			f.values[pair.want.slot] = plainValue(pair.want.slot, s.parts[pair.index])
 			f.clauses[p.template[pair.want.slot.position].clause], placed[pair.index] = true, true
-			score += pair.suits / 2
+			score += pair.suits * choose(s.parts[pair.index].guessed, 0.25, 0.5)
 		}
 	}
 	for i, got := range s.parts {
@@ -150,6 +185,14 @@ func (g *Grammar) place(p *phrase, s sentence) (*filling, float64) {
 		}
 	}
 	return f, score
+}
+
+// likelihood tells a catalog from a channel, where the text does not say which an argument is.
+func (in Context) likelihood(want, got part) float64 {
+	if in.Catalog == "" || got.noun != "" || (want.slot.role == "catalog") == (got.value == in.Catalog) {
+		return 1
+	}
+	return 0.4
 }
 
 // arguments lists a phrase's arguments, in the order in which it has them.
@@ -168,8 +211,14 @@ func (g *Grammar) suits(p *phrase, want, got part) float64 {
 	if !got.isArgument() || !p.takes(want.slot, got) && (got.noun != "phase" || want.slot.role != "phase") {
 		return 0
 	}
+	if want.slot.role == "version" && got.shape == aVersion && !got.symbol && !p.Takes(want.slot.placeholder, PlainVersion(got.value)) {
+		return 0.5
+	}
 	if _, fits := g.fit(p, want, got); fits {
 		return 3
+	}
+	if want.slot.closed() {
+		return choose(p.takes(want.slot, got), 2, 0.5)
 	}
 	if both := want.preposition + " " + got.preposition; both == "from to" || both == "to from" {
 		return 0
@@ -186,17 +235,22 @@ func (g *Grammar) kinship(p *phrase, want, got part) float64 {
 	sort, role := got.sort(), cmp.Or(want.slot.role, want.noun)
 	isRelease := role == "kubernetes" || role == "openshift"
 	switch {
+	case want.slot.kind != "" && got.tie == linked && got.noun != "subscription" && got.noun != "extension":
+		return 0
 	case want.slot.kind != "" && g.kindOf(want.slot, got) != want.slot.kind && got.noun != "operator":
 		return 2
 	case want.slot.kind != "" && sort != "name":
 		return 0
-	case want.slot.closed() && p.takes(want.slot, got), sort == role, sort == want.noun, sort == "version" && isRelease:
+	case sort == role, sort == want.noun, sort == "version" && isRelease:
 		return 2
 	case role == "version":
 		return choose(got.shape == aBundleName && !got.split, 2, 0)
-	case role == "package" && (sort == "name" || owned[sort] || sort == "bundle"):
-		return 1.5
-	case sort == "name" && role != "number" && (got.noun == "" || want.slot.kind != ""), sort == "reason" && role == "message":
+	case role == "package":
+		isName := (sort == "name" || sort == "bundle" || owned[sort]) && !isCapitalized(got.value) && !strings.Contains(got.value, " ")
+		return choose(isName, choose(got.preposition == "to" && p.moves, 0.75, 1.5), 0)
+	case role == "number" || isRelease || got.shape == aBundleName && want.slot.kind == "":
+		return 0
+	case sort == "name" && (got.noun == "" || want.slot.kind != ""), sort == "reason" && role == "message":
 		return 1
 	}
 	return 0
@@ -228,8 +282,8 @@ func plainValue(s *slot, got part) part {
 func (g *Grammar) supply(p *phrase, f *filling, said []string, in Context) (score float64, used []string) {
 	for _, want := range p.arguments() {
 		s := want.slot
-		if got, filled := f.values[s]; filled && s.kind != "" && g.kindOf(s, got) == s.kind {
-			score += forEmptySlot
+		if got := f.values[s]; s.kind != "" && g.kindOf(s, got) == s.kind {
+			score += supplyKind(s, f, in)
 		}
 		if _, filled := f.values[s]; filled || p.template[s.position].clause != nil {
 			continue
@@ -238,15 +292,26 @@ func (g *Grammar) supply(p *phrase, f *filling, said []string, in Context) (scor
 			f.values[s], used, score = argument(value), append(used, concept), score+2
 			continue
 		}
-		score += forEmptySlot
 		switch {
 		case s.role == "catalog" && in.Catalog != "" && !p.declares:
-			f.values[s], score = argument(in.Catalog), score-forEmptySlot/2
+			f.values[s], score = argument(in.Catalog), score+forLikelySlot
 		case s.role == "package" && in.Package != "" && !want.namesAnother():
-			f.values[s], score = argument(in.Package), score-forEmptySlot/2
+			f.values[s], score = argument(in.Package), score+forLikelySlot
+		default:
+			score += forEmptySlot
 		}
 	}
 	return score, used
+}
+
+// supplyKind takes an argument with no Kind for a package. That will do for a SUBJECT only.
+func supplyKind(s *slot, f *filling, in Context) (score float64) {
+	name := cmp.Or(f.values[s].value, in.Package)
+	if s.kind != "SUBJECT" || name == "" {
+		return -forReading
+	}
+	f.values[s] = part{value: name, noun: in.Subject, tie: linked}
+	return forLikelySlot
 }
 
 func (p *phrase) spokenValue(s *slot, said []string) (concept, value string) {

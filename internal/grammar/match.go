@@ -7,7 +7,8 @@ import (
 
 // match calls found for each way in which a phrase accounts for every part of a sentence.
 func (g *Grammar) match(p *phrase, s sentence, found func(*filling)) {
-	if spine, ok := p.spineFor(s); ok {
+	lacks := func(want part) bool { return !want.isArgument() && s.index(want.word) < 0 }
+	if spine, ok := p.spineFor(s); ok && !slices.ContainsFunc(spine, lacks) {
 		m := matcher{Grammar: g, phrase: p, filling: newFilling(), found: found}
 		m.walk(spine, s.parts, 0)
 	}
@@ -101,7 +102,7 @@ func (g *Grammar) fit(p *phrase, want, got part) (strain int, ok bool) {
 	case want.slot.role == "package" && (got.shape == aVersion || got.shape == aNumber || got.shape == aBundleName && !got.split):
 		return 0, false
 	}
-	return g.nounFits(want, got)
+	return g.nounFits(p, want, got)
 }
 
 func (p *phrase) takes(s *slot, got part) bool {
@@ -127,7 +128,7 @@ func versionFits(want, got part) bool {
 	return false
 }
 
-func (g *Grammar) nounFits(want, got part) (strain int, ok bool) {
+func (g *Grammar) nounFits(p *phrase, want, got part) (strain int, ok bool) {
 	byPackage := want.noun == "subscription" || want.noun == "extension"
 	switch {
 	case want.noun == "":
@@ -137,9 +138,9 @@ func (g *Grammar) nounFits(want, got part) (strain int, ok bool) {
 		return 1, byPackage || want.noun == "message"
 	case got.noun != want.noun:
 		return 0, false
-	case want.tie == linked && got.tie != linked && !got.split:
-		// `CRD "x"` is more likely a CRD's name than a package's.
-		return 2, true
+	case want.tie == linked && got.tie != linked:
+		// `CRD "x"` is more likely a CRD's name than a package's, and a claim of absence holds for any wrong name.
+		return 2, !p.whole.negative()
 	case want.tie != linked && got.tie == linked:
 		return 0, byPackage || !owned[got.noun]
 	case got.tie == before && got.typed != want.typed && g.kinds[strings.ToLower(got.typed)] == got.typed:

@@ -14,9 +14,26 @@ import (
 // likelyRules put idioms into the words that phrases use.
 var likelyRules = sync.OnceValue(func() []rule {
 	return rules(0, `
-		^ i try|attempt|want to => i
+		^ i want to => i
+		^ i delete pin|lock => i unpin
+		^ i set version of $ to => i pin $1 to
+		^ i unset version of => i unpin
+		^ error|message contain|containing|saying? $ => resolution fail with $1
+		^ $name|bundle is deleted => $1 is not installed
+		is downgraded|rolled back? to => is installed at
+		is held|stuck|blocked|kept back? at $version => is installed at $1
+		is not upgraded to => is not installed at
+		^ upgrade of|for $name is blocked|held back? by => $1 is held back by
+		^ no upgrade happen|occur => is not upgraded
+		^ $name can be upgraded => upgrade is available for $1
+		is running|run $version => is installed at $1
 		within|after|for|in $number second|minute|hour =>
 		no longer => not
+		not fail => succeed
+		^ $name is running|ready|healthy . => $1=deployment is ready
+		^ $catalog is available|healthy|ready|up|restored => $1 is reachable
+		^ $subscription|extension is healthy|fine|ok => $1 has no error
+		^ $subscription|extension report|show|has $name => $1 has $2=condition
 		is up to date => no upgrade available
 		is up-to-date => no upgrade available
 		is unchanged|untouched|unaffected => is unchanged
@@ -27,6 +44,7 @@ var likelyRules = sync.OnceValue(func() []rule {
 		is deleted|go|absent|missing . => not exist
 		is uninstalled => is not installed
 		is created|present|generated|kept|left => exist
+		^ no installplan is? exist => there is 0 installplan
 		^ no $ is? exist => $1 not exist
 		^ there is no $ => $1 not exist
 		go|is down|offline|unavailable => is unreachable
@@ -43,7 +61,7 @@ var likelyRules = sync.OnceValue(func() []rule {
 
 // thesaurus has a line for each family of words that may stand for each other in a hint.
 const thesaurus = `
-	install subscribe follow deploy create request
+	install reinstall subscribe follow create request
 	subscription subscribe follow
 	delete uninstall unsubscribe prune drop withdraw yank
 	publish add gain release push new
@@ -62,17 +80,19 @@ const thesaurus = `
 	approve accept confirm
 	installplan plan
 	unreachable unavailable offline outage unhealthy down
-	reachable online recover restore healthy available
-	ready running healthy available up
+	reachable online recover restore healthy
+	ready running healthy
+	ready available
+	deployment pod
 	ready crash unhealthy start
-	installed running deployed present
+	installed running present
 	contain include mention say list offer report show available packagemanifest
 	message error text output explanation
 	head latest top tip
 	unchanged same remain stay keep
 	require depend need
 	provide own expose serve
-	bundle package operator version entry
+	bundle package operator entry
 	csv bundle
 	cluster platform kubernetes openshift
 	target watch scope
@@ -84,13 +104,13 @@ const thesaurus = `
 
 var (
 	// stopWords say nothing about which step is meant.
-	stopWords = setOf("i is has do be been it there that which can should of through back set only up any some one still just yet when after")
+	stopWords = setOf("i is has do be been it there that which can should of through back set only up any some still just yet when after next current empty clean olm behind")
 	// contrary are the words that turn a sentence around, as "not" does.
 	contrary = rootsOf(`uninstall unsubscribe delete prune drop withdraw yank unpin unlock unset roll downgrade revert off
 		fail error broken unsatisfiable unresolvable unable conflict problem rejected refuse deny unreachable unavailable unhealthy
-		offline down outage crash held block stuck prevent`)
+		offline down outage crash held block stuck prevent skip missing absent lack`)
 	// asides start what does not bear on whether a sentence affirms or denies.
-	asides = setOf("and but with without because due since instead rather")
+	asides = setOf("and but with without because due since instead rather despite although even while until unless if once before after when")
 	// spoken has the values that a word may stand for, of which a slot takes the first that it can.
 	spoken = map[string][]string{
 		root("succeed"): {"Succeeded", "Complete"}, root("successful"): {"Succeeded", "Complete"}, root("complete"): {"Complete", "Succeeded"},
@@ -144,25 +164,45 @@ func (s *sentence) concepts() []string {
 	return concepts(s.parts)
 }
 
-// stance says whether a sentence has a negation, and a contrary word. Of an action only the verb counts.
-func (s *sentence) stance() (negated, turned bool) {
+// stance is whether a sentence affirms or denies.
+type stance struct {
+	// negated is by a word such as "not", and turned by a contrary one.
+	negated, turned bool
+	// unsure says that the contrary word is in the subject: "the failed upgrade is retried".
+	unsure bool
+}
+
+func (s *sentence) stance() stance {
 	parts := s.parts
 	if s.wordAt(0) == "i" {
 		parts = parts[:min(len(parts), 2)]
 	}
+	var st stance
+	verb := max(s.index("is"), s.index("contain"), s.index("containing"))
 	for i, p := range parts {
 		if i > 1 && (asides[p.word] || asides[p.preposition]) {
 			break
 		}
-		negated, turned = negated || negations[p.word], turned || contrary[root(p.word)]
+		if st.negated = st.negated || negations[p.word]; contrary[root(p.word)] {
+			st.turned, st.unsure = true, i < verb
+		}
 	}
-	return negated, turned
+	return st
+}
+
+// opposes takes "no error" and "succeeds" for the same, and so "is not installed" and "fails".
+func (st stance) opposes(other stance) bool {
+	if st.unsure {
+		return st.negated != other.negated
+	}
+	return (st.negated != st.turned) != (other.negated != other.turned)
 }
 
 // lexicon is what is known of words, from the phrases and the tables.
 type lexicon struct {
 	// words are in plain form, and sorted.
 	words []string
+	roots set
 	// weights are higher for a root that fewer phrases have.
 	weights  map[string]float64
 	families []set
@@ -208,6 +248,7 @@ func (l *lexicon) learnTables() {
 	}
 	slices.Sort(l.words)
 	l.words = slices.Compact(l.words)
+	l.roots = rootsOf(strings.Join(l.words, " "))
 }
 
 func (l *lexicon) weight(concept string) float64 {
@@ -236,13 +277,15 @@ func (l *lexicon) likeness(concept string, others []string) float64 {
 func (l *lexicon) mend(parts []part) []part {
 	hasQuotes := slices.ContainsFunc(parts, func(p part) bool { return p.isArgument() && p.shape == aName })
 	for i, p := range parts {
-		if p.isArgument() || slices.ContainsFunc(l.words, func(known string) bool { return root(known) == root(p.word) }) {
+		if p.isArgument() || l.roots[root(p.word)] {
 			continue
 		}
-		next, previous := parts[min(i+1, len(parts)-1)], parts[max(i-1, 0)]
+		s := sentence{parts: parts}
+		isKind := isCapitalized(p.typed) && s.argumentAt(i+1)
+		isIntroduced := nouns[s.wordAt(i-1)] || prepositions[s.wordAt(i-1)] || nouns[s.wordAt(i+1)] && !s.argumentAt(i+2)
 		if known := slices.IndexFunc(l.words, func(known string) bool { return isSlip(p.word, known) }); known >= 0 {
 			parts[i] = word(l.words[known])
-		} else if isKind := isCapitalized(p.typed) && next.isArgument(); !isKind && (!hasQuotes || nouns[previous.word] || nouns[next.word] || prepositions[previous.word]) {
+		} else if !isKind && (!hasQuotes || isIntroduced) {
 			parts[i] = argument(strings.Trim(p.typed, "\"'`<>"))
 			parts[i].guessed = true
 		}
@@ -253,5 +296,5 @@ func (l *lexicon) mend(parts []part) []part {
 // isSlip also finds the letters of a short word in the wrong order, since one of those is "not".
 func isSlip(typed, known string) bool {
 	letters := func(w string) []byte { return slices.Sorted(slices.Values([]byte(w))) }
-	return len(typed)-len(known) <= 1 && (suggest.IsSlip(typed, known) || len(typed) > 2 && slices.Equal(letters(typed), letters(known)))
+	return max(len(typed)-len(known), len(known)-len(typed)) <= 1 && (suggest.IsSlip(typed, known) || len(typed) > 2 && slices.Equal(letters(typed), letters(known)))
 }

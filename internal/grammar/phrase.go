@@ -46,7 +46,7 @@ type slot struct {
 }
 
 var roles = map[string]string{
-	"P": "package", "Q": "package", "S": "package", "E": "package",
+	"P": "package", "Q": "package", "S": "package", "E": "package", "REQUIREMENTS": "package",
 	"V": "version", "OLD": "version", "RANGE": "version", "VERSIONS": "version", "V, V, ...": "version",
 	"CH": "channel", "C": "catalog", "PATH": "path", "TEXT": "message", "M": "message",
 	"PHASE": "phase", "STATE": "phase", "STATUS": "phase",
@@ -85,10 +85,10 @@ func (g *Grammar) compile(declared Phrase) *phrase {
 	return p
 }
 
-// namesAnother reports whether an argument is a second package, to which a clause after it would belong:
+// namesAnother reports whether an argument is a second package or the like, to which a clause after it would belong:
 // `"app" requires "db" at "1.0.0"` is not about app 1.0.0.
 func (p part) namesAnother() bool {
-	return p.slot != nil && (p.slot.placeholder == "Q" || p.slot.role == "" && p.noun == "" && p.preposition == "")
+	return p.slot != nil && slices.Contains([]string{"Q", "REQUIREMENTS", "APIS"}, p.slot.placeholder)
 }
 
 var notation = regexp.MustCompile(`(?:(KIND|SUBJECT) )?"([^"]*)"| \[|\]|\bN\b`)

@@ -9,6 +9,7 @@ import (
 //
 //	a|b        one of the words; with a final "?", or none
 //	(a|b)      the same, kept for TO
+//	"a"        that word, or an argument with that value in any letter case; in TO, an argument
 //	^ and .    the start and the end of the sentence
 //	$NOUN      an argument with that noun; also $name, $version, $number, and $ for any
 //	*          one or more parts
@@ -31,7 +32,7 @@ const (
 )
 
 type pattern struct {
-	// sign is "^", ".", "*", "$" or empty, for a word.
+	// sign is ^, ., *, $, a quote, or empty for a word.
 	sign     string
 	words    []string
 	optional bool
@@ -47,7 +48,7 @@ func rules(l limit, table string) []rule {
 			r.from = append(r.from, patternOf(field))
 		}
 		for field := range strings.FieldsSeq(to) {
-			r.to = append(r.to, word(field))
+			r.to = append(r.to, scan(field)...)
 		}
 		list = append(list, r)
 	}
@@ -56,11 +57,11 @@ func rules(l limit, table string) []rule {
 
 func patternOf(field string) pattern {
 	var p pattern
-	if strings.ContainsAny(field[:1], "^.*$") {
+	if strings.ContainsAny(field[:1], `^.*$"`) {
 		p.sign, field = field[:1], field[1:]
 	}
 	field, p.optional = strings.CutSuffix(field, "?")
-	field, p.kept = strings.Trim(field, "()"), p.sign == "$" || strings.HasPrefix(field, "(")
+	field, p.kept = strings.Trim(field, `()"`), p.sign == "$" || strings.HasPrefix(field, "(")
 	for choice := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == '|' }) {
 		p.words = append(p.words, plain(choice))
 	}
@@ -71,6 +72,8 @@ func (p pattern) fits(got part) bool {
 	switch {
 	case p.sign == "":
 		return slices.Contains(p.words, got.word)
+	case p.sign == `"`:
+		return got.word == p.words[0] || strings.EqualFold(got.value, p.words[0])
 	case !got.isArgument():
 		return false
 	}
@@ -151,7 +154,7 @@ func (r rule) replacement(run []part, taken [][]part) []part {
 		}
 	}
 	// Words that become one may be a Kind: "catalog source".
-	if len(parts) == 1 && len(taken) == 0 {
+	if len(parts) == 1 && len(taken) == 0 && !parts[0].isArgument() {
 		parts[0].typed = ""
 		for _, p := range run {
 			parts[0].typed += p.typed

@@ -1,6 +1,8 @@
 package grammar
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -90,6 +92,9 @@ func closingQuote(text string) int {
 func unquoted(typed string) []part {
 	if shapeOf(typed) != aName {
 		return []part{argument(typed)}
+	}
+	if number := slices.Index(numbers, typed); number >= 0 {
+		return []part{argument(strconv.Itoa(number))}
 	}
 	if verb, ok := strings.CutSuffix(typed, "n't"); ok && verb != "" {
 		return []part{word(verb), word("not")}

@@ -23,6 +23,7 @@ func (g *Grammar) parse(parts []part, more []rule) sentence {
 	s.rewrite(g.symbols)
 	s.joinVersions()
 	s.takeNouns()
+	s.joinRequirement()
 	s.makeActive()
 	s.rewrite(sentenceRules())
 	s.rewrite(more)
@@ -74,6 +75,22 @@ func (s *sentence) joinVersions() {
 	for isVersion(first) && (isVersion(first+1) || isVersion(first+2) && s.cut(first+1, "and")) {
 		s.parts[first].value += ", " + s.parts[first+1].value
 		s.parts = slices.Delete(s.parts, first+1, first+2)
+	}
+}
+
+// joinRequirement makes one argument of `requires "db" at ">=1.0.0"`, as a table's cell has it.
+func (s *sentence) joinRequirement() {
+	name := s.index("require") + 1
+	if name == 0 || !s.argumentAt(name) || s.parts[name].slot != nil || strings.ContainsAny(s.parts[name].value, " ,;/") {
+		return
+	}
+	last := name + 1
+	if s.wordAt(last) == "at" || s.wordAt(last) == "in" {
+		last++
+	}
+	if s.argumentAt(last) && s.parts[last].sort() == "version" {
+		s.parts[name].value += " " + PlainVersion(s.parts[last].value)
+		s.parts = slices.Delete(s.parts, name+1, last+1)
 	}
 }
 

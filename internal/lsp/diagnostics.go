@@ -81,6 +81,7 @@ func (s *server) diagnose(ctx context.Context, d *document) []diagnostic {
 			break
 		}
 	}
+	slices.SortStableFunc(found, func(a, b diagnostic) int { return a.Range.Start.Line - b.Range.Start.Line })
 	return found
 }
 
