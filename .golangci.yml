@@ -25,9 +25,9 @@ linters:
           list-mode: lax
           files: ["${base-path}/internal/command/**", "!$test"]
           deny: [&cmd {pkg: github.com/olmspec/olmspec/cmd, desc: &up "it is higher in the table of docs/architecture.md"}]
-        lsp:
+        lsp-and-check:
           list-mode: lax
-          files: ["${base-path}/internal/lsp/**", "!$test"]
+          files: ["${base-path}/internal/lsp/**", "${base-path}/internal/check/**", "!$test"]
           deny: [*cmd, {pkg: github.com/olmspec/olmspec/internal/command, desc: *up}]
         audit-and-importer:
           list-mode: lax
@@ -96,7 +96,7 @@ linters:
             &resolver {pkg: github.com/olmspec/olmspec/resolver, desc: *up}]
         internal:
           list-mode: lax
-          files: ["${base-path}/internal/**", "!**/internal/{command,lsp,survey,fleet,report,whatif,scenario,problem,repository,catalog}/**", "!$test"]
+          files: ["${base-path}/internal/**", "!**/internal/{check,command,lsp,survey,fleet,report,whatif,scenario,problem,repository,catalog}/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *resolver,
             &catalogs {pkg: github.com/olmspec/olmspec/catalogs, desc: *up},
             &catalog {pkg: github.com/olmspec/olmspec/internal/catalog, desc: *up}]

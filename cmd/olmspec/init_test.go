@@ -13,6 +13,7 @@ func TestInitGivesAFolderThatPassesAndOverwritesNothing(t *testing.T) {
 	inFolderWith(t, ".github/workflows/olmspec.yml", "mine")
 	olmspec(t, "init").expect(t, 0, "wrote features", "kept  .github")
 	olmspec(t, "lint").expect(t, 0)
+	olmspec(t, "check").expect(t, 0, "Not checked:", "3 scenarios")
 	olmspec(t, "run", "--format", "html:report.html").expect(t, 0, "3 passed")
 	if contentOf(t, ".github/workflows/olmspec.yml") != "mine" {
 		t.Error("the workflow was overwritten")
@@ -25,7 +26,7 @@ func TestInitWritesAboutARealCatalog(t *testing.T) {
 	olmspec(t, "init", catalog, "--package", "kuadrant").expect(t, 2, `unknown package "kuadrant"`)
 	olmspec(t, "init", catalog, "--package", "kuadrant-operator,l5-operator,eclipse-che").
 		expect(t, 0, "it fails: l5-operator installs the head", "it fails: eclipse-che installs the head")
-	olmspec(t, "run").expect(t, 0, "3 passed")
+	olmspec(t, "run").expect(t, 0, "12 passed")
 	feature := contentOf(t, "features/catalog.feature")
 	for _, name := range []string{"kuadrant-operator installs the head", "eclipse-che resolves, but"} {
 		if !strings.Contains(feature, "Scenario: "+name) {
@@ -72,9 +73,9 @@ func TestInitTagsWhatAlsoPassesOnV1(t *testing.T) {
 	}
 	inFolderWith(t)
 	olmspec(t, "init", catalog).expect(t, 0)
-	olmspec(t, "run").expect(t, 0, "4 passed")
+	olmspec(t, "run").expect(t, 0, "7 passed")
 	// OLM v1 refuses app, which has a dependency.
-	if feature := contentOf(t, "features/catalog.feature"); strings.Count(feature, "@olm:v1") != 1 || !strings.Contains(feature, "@olm:v1\n  Scenario: db installs") {
+	if feature := contentOf(t, "features/catalog.feature"); strings.Count(feature, "@olm:v1") != 2 || !strings.Contains(feature, "@olm:v1\n  Scenario: db installs") {
 		t.Error(feature)
 	}
 }
@@ -94,4 +95,28 @@ func TestInitForOneAPI(t *testing.T) {
 			t.Errorf("--olm %s gives scenarios for %s:\n%s", olm, other, result.output)
 		}
 	}
+}
+
+const firstRelease = `{schema: olm.package, name: app, defaultChannel: stable}
+---
+{schema: olm.channel, package: app, name: old, entries: [{name: app.v1.0.0}]}
+---
+{schema: olm.channel, package: app, name: stable, entries: [{name: app.v1.0.0}, {name: app.v2.0.0, replaces: app.v1.0.0}]}
+---
+{schema: olm.bundle, package: app, name: app.v1.0.0, image: example.invalid/app:1, properties: [{type: olm.package, value: {packageName: app, version: 1.0.0}}]}
+---
+{schema: olm.bundle, package: app, name: app.v2.0.0, image: example.invalid/app:2, properties: [{type: olm.package, value: {packageName: app, version: 2.0.0}}]}
+`
+
+func TestInitFindsTheCatalogAndSurvivesTheNextRelease(t *testing.T) {
+	const newest = "v4.21/catalog/app/catalog.yaml"
+	inFolderWith(t, "v4.20/catalog/app/catalog.yaml", firstRelease, newest, firstRelease)
+	olmspec(t, "init").expect(t, 0, "wrote features")
+	if feature := contentOf(t, "features/catalog.feature"); !strings.Contains(feature, `"../v4.21/catalog`) || !strings.Contains(feature, `OpenShift "4.21"`) {
+		t.Error(feature)
+	}
+	save(t, newest, strings.NewReplacer("v1.0.0", "v2.0.0", "v2.0.0", "v3.0.0", " 1.0.0", " 2.0.0", " 2.0.0", " 3.0.0").Replace(firstRelease))
+	olmspec(t, "run", "--strict").expect(t, 0)
+	save(t, newest, strings.Replace(firstRelease, "defaultChannel: stable", "defaultChannel: old", 1))
+	olmspec(t, "run").expect(t, 1, "app installs the head of its default channel")
 }

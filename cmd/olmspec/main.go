@@ -40,6 +40,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		checkCommand(),
 		runCommand(),
 		auditCommand(),
 		resolveCommand(),

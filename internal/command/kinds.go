@@ -27,6 +27,9 @@ var (
 	Findings = Kind{report.Formats(), func(title string, asked *reports.Asked, cause string) Report {
 		return (&report.Findings{Title: title, Asked: asked, Error: cause, Started: time.Now()}).Write
 	}}
+	Checks = Kind{report.CheckFormats(), func(title string, asked *reports.Asked, cause string) Report {
+		return (&report.Check{Title: title, Asked: asked, Error: cause, Started: time.Now()}).Write
+	}}
 	Outcomes = Kind{report.Formats(), func(title string, asked *reports.Asked, cause string) Report {
 		return (&report.Outcomes{Title: title, Asked: asked, Error: cause}).Write
 	}}

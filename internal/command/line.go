@@ -49,7 +49,7 @@ func LineOf(ctx context.Context) Line {
 
 // namingFlags take names, not paths. Any other word may be a path, so a new flag's file is safe by default.
 var namingFlags = []string{
-	"--backend", "--catalog-namespace", "--install", "--installed", "--mode", "--name", "--namespace", "-n", "--olm", "--package",
+	"--backend", "--base", "--catalog-namespace", "--install", "--installed", "--mode", "--name", "--namespace", "-n", "--olm", "--package",
 	"--tags", "--variant", "--why-not",
 }
 

@@ -33,6 +33,11 @@ func (l Limit) Holds(p Platform) bool {
 	return l.set && !current.before(last)
 }
 
+// IsBelow reports whether a release of OpenShift is past the limit.
+func (l Limit) IsBelow(p Platform) bool {
+	return l.set && l.last.asOpenShift4().before(p.openShift.asOpenShift4())
+}
+
 // LimitOnV0 reads the values of a bundle's LimitProperty. OLM holds the cluster back for an error too.
 //
 // Upstream: openshift/operator-framework-olm, pkg/controller/operators/openshift/helpers.go, maxOpenShiftVersion.

@@ -1,5 +1,5 @@
-// Package report holds the two kinds of report that are not about scenarios: the findings of audit and lint, and
-// the outcomes of resolve and import. It words and writes them, and decides nothing.
+// Package report holds the two kinds of report that are not about scenarios: the findings of check, audit and
+// lint, and the outcomes of resolve and import. It words and writes them, and decides nothing.
 package report
 
 import (
@@ -31,11 +31,15 @@ func write(w io.Writer, format string, style reports.Style, report kind) error {
 			report.text(render.Printer{W: w, Color: style.Color}, style)
 			return nil
 		case "json":
-			encoder := json.NewEncoder(w)
-			encoder.SetEscapeHTML(false)
-			encoder.SetIndent("", "  ")
-			return encoder.Encode(report.json())
+			return writeJSON(w, report.json())
 		}
 		return report.entries(format).Write(w, format)
 	})
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

@@ -55,7 +55,7 @@ func (g graph) withEdgesFrom(stops []*catalogs.Bundle) [][]edge.Edit {
 	var candidates [][]edge.Edit
 	for _, target := range targets[:min(len(targets), mostTargets)] {
 		entry := g.entry(target.Name)
-		if len(stops) == 1 && entry.Replaces == "" {
+		if len(stops) == 1 && entry.Replaces == "" && entry.SkipRange == "" {
 			candidates = append(candidates, []edge.Edit{g.edit(target.Name, edge.Replaces, func(e *catalogs.Entry) { e.Replaces = stops[0].Name })})
 		}
 		skips := g.edit(target.Name, edge.Skips, func(e *catalogs.Entry) { e.Skips = append(e.Skips, namesOf(stops)...) })

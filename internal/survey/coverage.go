@@ -54,7 +54,7 @@ func (c *coverage) addTo(r *Result, pkg string) {
 		r.Doubts = append(r.Doubts, Doubt{pkg, text})
 	}
 	for _, kind := range slices.Sorted(maps.Keys(c.addOns)) {
-		r.Missing = append(r.Missing, Missing{Package: pkg, Needs: kind, Bundles: slices.Sorted(maps.Keys(c.addOns[kind]))})
+		r.Missing = append(r.Missing, Missing{Package: pkg, Needs: kind, AddOn: true, Bundles: slices.Sorted(maps.Keys(c.addOns[kind]))})
 	}
 }
 

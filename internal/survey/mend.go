@@ -8,6 +8,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/edge"
 	"github.com/olmspec/olmspec/internal/grouping"
+	"github.com/olmspec/olmspec/internal/order"
 	"github.com/olmspec/olmspec/internal/survey/internal/install"
 )
 
@@ -55,7 +56,7 @@ func (p *packageSurvey) mendPaths(ctx context.Context, bench *install.Bench, fau
 	for _, f := range p.findings {
 		tolerated[f.Identity] = !slices.Contains(faulty, f)
 	}
-	for _, edits := range candidates {
+	for _, edits := range p.editableFirst(candidates) {
 		after, err := p.try(ctx, bench, edits, first.OLM)
 		if err != nil {
 			return err
@@ -76,7 +77,7 @@ func (p *packageSurvey) mendInvalid(ctx context.Context, bench *install.Bench, f
 		return nil
 	}
 	var best *packageSurvey
-	for _, edits := range p.graphOf(f.Culprit.Channel).withOneChain() {
+	for _, edits := range p.editableFirst(p.graphOf(f.Culprit.Channel).withOneChain()) {
 		after, err := p.try(ctx, bench, edits, cluster.V0)
 		if err != nil {
 			return err
@@ -89,6 +90,14 @@ func (p *packageSurvey) mendInvalid(ctx context.Context, bench *install.Bench, f
 		}
 	}
 	return nil
+}
+
+func (w *World) editableFirst(candidates [][]edge.Edit) [][]edge.Edit {
+	isDerived := func(edits []edge.Edit) bool {
+		return w.CanEdit != nil && slices.ContainsFunc(edits, func(e edge.Edit) bool { return !w.CanEdit(e.New.Name, string(e.Field)) })
+	}
+	slices.SortStableFunc(candidates, func(a, b []edge.Edit) int { return order.TrueLast(isDerived(a), isDerived(b)) })
+	return candidates
 }
 
 // stop is the bundle from which the finding's path does not go on.

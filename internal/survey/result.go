@@ -42,6 +42,8 @@ type Tally struct {
 type Missing struct {
 	Package, Needs string
 	Bundles        []string
+	// AddOn says that it is the kind of a manifest, and no requirement.
+	AddOn bool
 }
 
 // Doubt is something about a package that the simulator does not model, as a lower-case clause.

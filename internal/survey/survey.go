@@ -47,6 +47,8 @@ type World struct {
 	Assume bool
 	// Mend has fixes tried for the faults in the graph.
 	Mend bool
+	// CanEdit, if set, says which fields of a bundle's entries a person can write. Fixes that keep to those are tried first.
+	CanEdit func(bundle, field string) bool
 }
 
 // Catalog is a catalog under its name.

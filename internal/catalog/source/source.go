@@ -98,6 +98,9 @@ func OpenAll(ctx context.Context, library *catalogs.Library, sources []Source) (
 func fetch(ctx context.Context, library *catalogs.Library, place string) (_ string, err error) {
 	place = Locate("", place)
 	if reference, isImage := strings.CutPrefix(place, ImagePrefix); isImage {
+		if isOffline(ctx) {
+			return "", ErrOffline
+		}
 		_, err = library.Fetch(place, func() (*catalogs.Catalog, error) { return images.Load(ctx, reference) })
 	} else if IsPath(place) && image.IsLayout(place) {
 		_, err = library.Fetch(place, func() (*catalogs.Catalog, error) { return images.LoadLayout(place) })

@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
@@ -82,7 +83,8 @@ func keep(topics [][]draft, results []reports.Scenario) (kept []draft, notes []s
 		}
 		if failure := own[0].Failure; failure != nil && (i < 0 || drafts[i].name != drafts[0].name) {
 			why := slices.Concat(failure.Explanation, []string{failure.Message})
-			notes = append(notes, fmt.Sprintf("Left out, because it fails: %s.\n  %s", drafts[0].name, strings.Join(why[:min(len(why), linesOfWhy)], "\n  ")))
+			name := strings.TrimSuffix(drafts[0].name+", "+own[0].Example, ", ")
+			notes = append(notes, fmt.Sprintf("Left out, because it fails: %s.\n  %s", name, strings.Join(why[:min(len(why), linesOfWhy)], "\n  ")))
 		}
 	}
 	return kept, notes
@@ -136,11 +138,16 @@ func featureText(on platform.Platform, from source.Source, catalogPath string, d
 	return scenariotext.Feature("Installs and upgrades from the catalog", scenarios...)
 }
 
-// try runs a feature as if it were in its place.
+// try runs a feature as if it were in its place. A scenario that starts at every version has one result: its first
+// that is no pass, if there is one.
 func try(ctx context.Context, api cluster.API, feature string) ([]reports.Scenario, error) {
-	results, err := runner.Run(ctx, runner.Options{Paths: []string{catalogFeature}, Overlay: runner.Overlay{catalogFeature: []byte(feature)}, OLM: string(api)})
+	results, err := runner.Run(ctx, runner.Options{Paths: []string{catalogFeature}, Overlay: runner.Overlay{catalogFeature: []byte(feature)}, OLM: string(api), Strict: true})
 	if err != nil {
 		return nil, err
 	}
-	return results.Scenarios, nil
+	var each []reports.Scenario
+	for _, starts := range grouping.By(results.Scenarios, func(s reports.Scenario) int { return s.Line }) {
+		each = append(each, starts[max(0, slices.IndexFunc(starts, func(s reports.Scenario) bool { return s.Status != reports.Passed }))])
+	}
+	return each, nil
 }

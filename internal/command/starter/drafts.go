@@ -1,8 +1,7 @@
 package starter
 
 import (
-	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
@@ -19,22 +18,31 @@ type draft struct {
 }
 
 // draftsFor lists topics about a package. Each has its drafts from the most hopeful down; the first that holds is kept.
+// None names a version, so that they survive the next release.
 func draftsFor(pkg *catalogs.Package) [][]draft {
-	channel := pkg.Channel(pkg.DefaultChannel)
-	follow := phrase.Follow.With(pkg.Name, channel.Name, "", "")
-	atHead := phrase.AtHead.With(pkg.Name, channel.Name)
-	topics := [][]draft{append(
-		inEitherGroup(pkg.Name+" installs the head of its default channel", follow, atHead),
-		draft{name: pkg.Name + " resolves, but the head of its default channel does not come up", when: follow, then: phrase.ResolutionSucceeds},
-	)}
-	head := channel.Heads()[0]
-	i := slices.IndexFunc(channel.Entries, func(entry catalogs.Entry) bool { return entry.Name == head })
-	if previous := pkg.Bundle(channel.Entries[i].Replaces); previous != nil {
-		name := fmt.Sprintf("%s %s upgrades to the head of its default channel", pkg.Name, previous.Version)
-		topics = append(topics, inEitherGroup(name, phrase.Follow.With(pkg.Name, channel.Name, "", previous.Version), atHead))
+	follow := phrase.Follow.With(pkg.Name, "", "", "")
+	from := func(symbol string) string { return bare(phrase.Follow.With(pkg.Name, "", "", symbol), symbol) }
+	atHead := bare(phrase.InstalledAt.With(pkg.Name, theHead, ""), theHead)
+	// Naming the channel catches a default that moves to an older one. But a numbered one moves with each minor release.
+	installed := phrase.AtHead.With(pkg.Name, pkg.DefaultChannel)
+	if strings.ContainsAny(pkg.DefaultChannel, "0123456789") {
+		installed = atHead
 	}
-	return topics
+	upgrades := inEitherGroup("Every version of "+pkg.Name+" upgrades to the head of its default channel", from("every version"), atHead)
+	if len(pkg.Channel(pkg.DefaultChannel).Entries) > 1 {
+		name := "The previous release of " + pkg.Name + " upgrades to the head of its default channel"
+		upgrades = append(upgrades, inEitherGroup(name, from("the previous release"), atHead)...)
+	}
+	return [][]draft{append(
+		inEitherGroup(pkg.Name+" installs the head of its default channel", follow, installed),
+		draft{name: pkg.Name + " resolves, but the head of its default channel does not come up", when: follow, then: phrase.ResolutionSucceeds},
+	), upgrades}
 }
+
+const theHead = "the head"
+
+// bare takes the quotes off a symbolic version in a step.
+func bare(step, symbol string) string { return strings.Replace(step, `"`+symbol+`"`, symbol, 1) }
 
 // inEitherGroup gives a draft for the usual OperatorGroup, and one for a group that targets its own namespace.
 func inEitherGroup(name, when, then string) []draft {

@@ -25,7 +25,7 @@ var (
 // Example is a feature about an invented operator.
 func Example() File { return File{Path: filepath.Join(featuresDir, "example.feature"), Text: example} }
 
-// Workflow runs the features on GitHub.
+// Workflow runs "olmspec check" on GitHub, and with it the features.
 func Workflow() File {
 	return File{Path: filepath.Join(".github", "workflows", "olmspec.yml"), Text: workflow}
 }

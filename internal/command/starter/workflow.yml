@@ -1,13 +1,16 @@
-# On another CI system, run:  olmspec lint && olmspec run --format junit:olmspec.xml
+# On another CI system, run:  olmspec check --base origin/main --format junit:olmspec.xml
 name: olmspec
 on: [pull_request]
 permissions:
   contents: read
 jobs:
-  scenarios:
+  check:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - uses: olmspec/olmspec@main
         with:
-          paths: features
+          fetch-depth: 0 # The base, and the tags of earlier releases.
+      - name: olmspec check
+        uses: olmspec/olmspec@main
+        with:
+          check: true
