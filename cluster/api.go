@@ -55,7 +55,7 @@ func (a API) Serves(kind object.Kind) bool {
 	switch kind {
 	case object.CatalogSource:
 		return a != V1
-	case object.Subscription, object.InstallPlan, object.ClusterServiceVersion, object.OperatorGroup, object.OperatorCondition:
+	case object.Subscription, object.InstallPlan, object.ClusterServiceVersion, object.OperatorGroup, object.OperatorCondition, object.PackageManifest:
 		return a == V0
 	case object.ClusterCatalog, object.ClusterExtension:
 		return a == V1

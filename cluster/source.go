@@ -18,6 +18,8 @@ type Source struct {
 	Reach     Reach
 	// Unavailable is a ClusterCatalog's availabilityMode.
 	Unavailable bool
+	// Unpullable names the bundles whose images the registry lacks.
+	Unpullable []string
 }
 
 // Reach says whether OLM can get at a catalog's content.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
@@ -156,7 +157,11 @@ func (n *namespace) failedUnpacking(pkg string) (Cause, string) {
 	for _, kind := range []v1alpha1.SubscriptionConditionType{v1alpha1.SubscriptionBundleUnpackFailed, v1alpha1.SubscriptionResolutionFailed} {
 		// If the resolver succeeds here, the failure that OLM reports came later, while it fetched the bundle.
 		if condition, _ := cluster.ConditionsOf(sub).Find(string(kind)); condition.Status == "True" && n.resolution().err == nil {
-			return Cause{Kind: InstallFailed, Bundle: next, Object: object.RefTo(sub), Detail: "stopped at " + string(kind)}, condition.Message
+			detail := "stopped at " + string(kind)
+			if strings.Contains(condition.Message, "BackoffLimitExceeded") { // OLM's advice is all about pulling.
+				detail += ", as it does if the manifests take over 1 MiB, gzipped and in base64"
+			}
+			return Cause{Kind: InstallFailed, Bundle: next, Object: object.RefTo(sub), Detail: detail}, condition.Message
 		}
 	}
 	return Cause{}, ""

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/blang/semver/v4"
 
+	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator"
 )
 
@@ -45,6 +47,8 @@ func (p *plan) reasonToSkip(ctx context.Context, c *testCase) (string, error) {
 			return "objects with their status as found can be given to the simulator only", nil
 		} else if step != nil && step.UpgradesCluster() {
 			return "a cluster can be upgraded on the simulator only", nil
+		} else if strings.Contains(written.Text, object.PackageManifest.Kind+` "`) {
+			return "PackageManifests are served on the simulator only", nil
 		}
 	}
 	backend := p.real

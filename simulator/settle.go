@@ -45,8 +45,11 @@ func (s *simulation) Settle(ctx context.Context) ([]cluster.Change, error) {
 			}
 		}
 		switch {
-		case err != nil || !moved:
+		case err != nil:
 			return changes, err
+		case !moved:
+			s.world.Server.DoubtPods()
+			return changes, nil
 		case loop != nil:
 			return changes, loop
 		case ctx.Err() != nil:

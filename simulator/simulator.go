@@ -100,6 +100,9 @@ func (s *simulation) Delete(_ context.Context, ref object.Ref) error {
 }
 
 func (s *simulation) List(_ context.Context, kind object.Kind, namespace string) ([]object.Object, error) {
+	if olm, ok := s.olm.(*olmv0.OLM); ok && kind == object.PackageManifest {
+		return olm.PackageManifests(namespace)
+	}
 	objects, err := s.world.Server.List(kind, kind.Ref(namespace, "").Namespace)
 	return slices.DeleteFunc(objects, platform.IsStandIn), err
 }

@@ -27,6 +27,9 @@ func (c *call) checkObjectName(kind object.Kind, name string) error {
 	} else if len(seenIn) > 0 && !slices.Contains(w.namespaces, seenIn[0]) {
 		c.warnf("this looks only at namespace %q, and %s %q has been in %q", c.writtenName(c.namespace), kind.Kind, name, c.writtenName(seenIn[0]))
 	}
+	if c.API == cluster.V0 && kind.Group == object.Role.Group && w.startsWithABundle(name) {
+		c.warnf("the simulator lacks the roles that OLM derives from a CSV, or names them otherwise, and %q may be one", name)
+	}
 	known := func() bool { return len(w.seen.namespaces[key]) > 0 || w.couldMake(kind, name) }
 	if kind == object.ClusterServiceVersion && w.shelf.bundleNamed(name) == nil {
 		if csvs, err := c.csvsOf(name); err != nil {
@@ -41,6 +44,10 @@ func (c *call) checkObjectName(kind object.Kind, name string) error {
 	}
 	c.warnUnless(known, "nothing in the scenario or its catalogs has the %s %q%s", kind.Kind, name, hint)
 	return nil
+}
+
+func (w *World) startsWithABundle(name string) bool {
+	return slices.ContainsFunc(w.session.History.Installs, func(bundle cluster.Bundle) bool { return strings.HasPrefix(name, bundle.Name) })
 }
 
 // canBeNamed has the API server's rules for metadata.name.
@@ -81,6 +88,8 @@ func (w *World) packageMakes(p *catalogs.Package, kind object.Kind, name string)
 	switch kind {
 	case object.ClusterServiceVersion, object.OperatorCondition:
 		return p.Bundle(name) != nil || isInEdges(p, name)
+	case object.PackageManifest:
+		return name == p.Name
 	case object.Subscription:
 		// A dependency's is named PACKAGE-CHANNEL-CATALOG-NAMESPACE.
 		return slices.ContainsFunc(p.Channels, func(channel *catalogs.Channel) bool {
@@ -110,8 +119,10 @@ func bundleMakes(bundle *catalogs.Bundle, kind object.Kind, name string) bool {
 		return false
 	}
 	return slices.ContainsFunc(namedIn(manifests, ""), func(ref object.Ref) bool {
-		// OLM adds a Service and a certificate for a Deployment with webhooks.
-		derived := ref.Kind == object.Deployment && (kind == object.Service && name == ref.Name+"-service" || kind.Kind == "Secret" && name == ref.Name+"-service-cert")
+		// OLM adds a Service, a certificate and RBAC for a Deployment with webhooks.
+		suffix, served := strings.CutPrefix(name, ref.Name+"-service")
+		derived := served && ref.Kind == object.Deployment && (kind == object.Service && suffix == "" || kind == object.Secret && suffix == "-cert" ||
+			kind.Group == object.Role.Group && (suffix == "-cert" || suffix == "-system:auth-delegator"))
 		return derived || ref.Kind.Kind == kind.Kind && ref.Name == name
 	}) || strings.Contains(kind.Kind, "Role") && strings.HasPrefix(name, bundle.Name)
 }

@@ -21,6 +21,9 @@ func (c *call) lookUp() (object.Object, object.Kind, error) {
 	case c.placed && !kind.Namespaced:
 		return nil, kind, fmt.Errorf("a %s is in no namespace", kind.Kind)
 	}
+	if kind == object.PackageManifest && c.shelf.offers(name) > 1 {
+		c.warnf("more than one catalog has %q, and the package server may answer with the PackageManifest of any", name)
+	}
 	places := c.placesOf(kind, name)
 	if c.placed {
 		places = places[:1]

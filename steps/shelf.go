@@ -149,6 +149,16 @@ func channelOf(pkg *catalogs.Package, name string) (*catalogs.Channel, error) {
 	return nil, fmt.Errorf("package %q has no channel %q%s", pkg.Name, name, suggest.Hint(name, pkg.ChannelNames()))
 }
 
+// offers counts the catalogs that have a package.
+func (s *catalogShelf) offers(pkg string) (count int) {
+	for _, source := range s.published {
+		if source.Content.Package(pkg) != nil {
+			count++
+		}
+	}
+	return count
+}
+
 // packageNames lists every package that a catalog has had.
 func (s *catalogShelf) packageNames() []string {
 	var list []string

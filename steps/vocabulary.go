@@ -37,7 +37,7 @@ func Standard() *Vocabulary { return standard() }
 var standard = sync.OnceValue(func() *Vocabulary {
 	v := &Vocabulary{api: cluster.V0}
 	v.grammar = sync.OnceValue(v.newGrammar)
-	v.add("Catalogs", catalogContentSteps(), releaseSteps(), catalogSettingSteps(), bundleEditSteps())
+	v.add("Catalogs", catalogContentSteps(), releaseSteps(), catalogSettingSteps(), bundleEditSteps(), bundlePullSteps())
 	v.add("The platform", platformSteps())
 	v.add("Namespaces", namespaceSteps())
 	v.add("Subscriptions", subscriptionSteps(), planSteps())

@@ -107,6 +107,9 @@ func (c *Cluster) absorb(ctx context.Context) (*cluster.LoopError, error) {
 		if err != nil {
 			return nil, err
 		}
+		if retriesInVain(obj) {
+			continue
+		}
 		skipped, err := c.olm.unreported(ctx, c.journal.last(obj.GetUID()), obj)
 		if err != nil {
 			return nil, err

@@ -92,7 +92,7 @@ func (j *journal) enter(obj object.Object, state string, deleted bool) *cluster.
 		j.progress++
 		j.latest = object.RefTo(obj)
 	}
-	if csv, ok := obj.(*v1alpha1.ClusterServiceVersion); ok && csv.Status.Phase == v1alpha1.CSVPhaseFailed {
+	if isFailure(change.Before, obj) {
 		e.failed, e.failedState, e.failedAt = obj, state, j.count()
 	}
 	if !deleted && !arrived {
@@ -100,6 +100,15 @@ func (j *journal) enter(obj object.Object, state string, deleted bool) *cluster.
 	}
 	j.changes = append(j.changes, change)
 	return j.history.Record(change)
+}
+
+// isFailure reports whether an object is a CSV that has failed, or that OLM has sent back from Installing. With a
+// webhook that names no Deployment, that happens over and over and the CSV never fails.
+func isFailure(before, after object.Object) bool {
+	csv, ok := after.(*v1alpha1.ClusterServiceVersion)
+	was, _ := before.(*v1alpha1.ClusterServiceVersion)
+	return ok && (csv.Status.Phase == v1alpha1.CSVPhaseFailed ||
+		csv.Status.Phase == v1alpha1.CSVPhasePending && was != nil && was.Status.Phase == v1alpha1.CSVPhaseInstalling)
 }
 
 // retrying reports whether the object is a CSV that keeps coming back to the same failure.

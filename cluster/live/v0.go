@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -19,9 +20,6 @@ import (
 	"github.com/olmspec/olmspec/internal/catalog/rollout"
 	"github.com/olmspec/olmspec/internal/object"
 )
-
-// UnpackLabel is on OLM v0's unpack Jobs, and names the ConfigMap that is to hold the bundle.
-const UnpackLabel = "operatorframework.io/bundle-unpack-ref"
 
 type olmV0 struct {
 	*Cluster
@@ -68,11 +66,13 @@ func (o *olmV0) awaited(obj object.Object) string {
 	case *v1alpha1.ClusterServiceVersion:
 		switch phase := obj.Status.Phase; phase {
 		case v1alpha1.CSVPhaseNone, v1alpha1.CSVPhaseInstallReady, v1alpha1.CSVPhaseDeleting:
-			return fmt.Sprintf("is in phase %q", phase)
+			if phase != v1alpha1.CSVPhaseInstallReady || !o.lacksInstaller(obj.Namespace) {
+				return fmt.Sprintf("is in phase %q", phase)
+			}
 		default:
 		}
 	case *batchv1.Job:
-		if obj.Labels[UnpackLabel] != "" && !finished(obj) {
+		if obj.Labels[UnpackLabel] != "" && !finished(obj) && !neverEnds(obj) {
 			return "is unpacking a bundle"
 		}
 	case *appsv1.Deployment:
@@ -92,14 +92,27 @@ func (o *olmV0) unpacking(sub *v1alpha1.Subscription) bool {
 	if !holds(v1alpha1.SubscriptionBundleUnpacking) || holds(v1alpha1.SubscriptionBundleUnpackFailed) || holds(v1alpha1.SubscriptionResolutionFailed) {
 		return false
 	}
-	inNamespace := func(kind object.Kind) []object.Object {
-		return slices.DeleteFunc(o.journal.ofKind(kind), func(obj object.Object) bool { return obj.GetNamespace() != sub.Namespace })
+	if slices.ContainsFunc(o.journal.ofKind(object.Job), neverEnds) {
+		return false
 	}
-	resolves := slices.ContainsFunc(inNamespace(object.Subscription), func(obj object.Object) bool {
+	resolves := slices.ContainsFunc(o.inNamespace(object.Subscription, sub.Namespace), func(obj object.Object) bool {
 		status := obj.(*v1alpha1.Subscription).Status
 		return status.InstallPlanRef == nil || status.State != v1alpha1.SubscriptionStateUpgradePending
 	})
-	return resolves && len(inNamespace(object.OperatorGroup)) == 1
+	return resolves && len(o.inNamespace(object.OperatorGroup, sub.Namespace)) == 1
+}
+
+func (o *olmV0) inNamespace(kind object.Kind, namespace string) []object.Object {
+	return slices.DeleteFunc(o.journal.ofKind(kind), func(obj object.Object) bool { return obj.GetNamespace() != namespace })
+}
+
+// lacksInstaller reports whether a namespace's OperatorGroup names a service account that does not exist. A CSV
+// there stays InstallReady.
+func (o *olmV0) lacksInstaller(namespace string) bool {
+	return slices.ContainsFunc(o.inNamespace(object.OperatorGroup, namespace), func(obj object.Object) bool {
+		group := obj.(*operatorsv1.OperatorGroup)
+		return group.IsServiceAccountSpecified() && !group.HasServiceAccountSynced()
+	})
 }
 
 // executing reports whether a plan is on its way to Complete or Failed. Some faults hold it in Installing for ever.
@@ -121,12 +134,6 @@ func executing(plan *v1alpha1.InstallPlan) bool {
 	}
 }
 
-func finished(job *batchv1.Job) bool {
-	return slices.ContainsFunc(job.Status.Conditions, func(c batchv1.JobCondition) bool {
-		return (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed) && c.Status == corev1.ConditionTrue
-	})
-}
-
 func rollingOut(deployment *appsv1.Deployment) bool {
 	status := deployment.Status
 	if status.ObservedGeneration < deployment.Generation {
@@ -139,6 +146,9 @@ func rollingOut(deployment *appsv1.Deployment) bool {
 // nudge touches the Subscriptions, which makes OLM refresh their conditions and then pass over their namespace.
 // OLM looks at a finished unpack Job, and at a plan that waits for a CRD, only every five seconds.
 func (o *olmV0) nudge(ctx context.Context, hurrying bool) error {
+	if err := o.expireVainPulls(ctx); err != nil {
+		return err
+	}
 	var targets []object.Ref
 	namespaces := sets.New[string]()
 	for _, obj := range o.journal.ofKind(object.Subscription) {

@@ -10,6 +10,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/internal/withheld"
 	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/cluster/local/internal/controlplane"
 )
@@ -61,9 +62,10 @@ func newHost(p *plane) *host {
 }
 
 func (h *host) Serve(ctx context.Context, source cluster.Source) (live.Endpoint, error) {
-	h.registry.Add(h.builder.Bundles(source.Name, source.Content)...)
+	builder := withheld.From(h.builder, source)
+	h.registry.Add(builder.Bundles(source.Name, source.Content)...)
 	if h.plane.API == cluster.V1 {
-		image, err := h.builder.Catalog(source.Name, source.Content)
+		image, err := builder.Catalog(source.Name, source.Content)
 		if err == nil {
 			h.registry.Add(image)
 		}
@@ -76,7 +78,7 @@ func (h *host) Serve(ctx context.Context, source cluster.Source) (live.Endpoint,
 		server, err = h.plane.ServeNothing()
 	} else {
 		var catalog strings.Builder
-		if err = h.builder.WriteCatalog(&catalog, source.Name, source.Content); err == nil {
+		if err = builder.WriteCatalog(&catalog, source.Name, source.Content); err == nil {
 			server, err = h.plane.ServeCatalog(ctx, catalog.String())
 		}
 	}

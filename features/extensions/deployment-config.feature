@@ -57,3 +57,12 @@ Feature: Settings for an extension's Deployments
       """
     Then extension "compass" has condition "Progressing" "False" with reason "InvalidConfiguration"
     And its message contains "unknown field \"deploymentConfig\""
+
+  @gate:DeploymentConfig
+  Scenario: A name that they repeat is not merged, so the API server may refuse the Deployment
+    When I configure extension "compass" with:
+      """
+      deploymentConfig: {volumes: [{name: maps, emptyDir: {}}, {name: maps, emptyDir: {medium: Memory}}]}
+      """
+    Then extension "compass" has condition "Progressing" "True" with reason "Retrying"
+    And its message contains "Duplicate value"

@@ -32,7 +32,7 @@ Feature: A CSV must say what it is
     Then the CSV of "sloppy" at "1.0.0" has phase "Pending" with reason "RequirementsNotMet"
     And ServiceAccount "sloppy" does not exist
 
-  @variant:unchecked-csv-apiversion
+  @variant:unchecked-csv-apiversion @lenient
   Scenario: Before the check, a CSV without permissions got away with it
     Given "sloppy" at "1.0.0" in catalog "main" has its CSV patched with:
       """

@@ -22,6 +22,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -112,6 +113,17 @@ func StrictRefusal(kind object.Kind, unknown []string) error {
 		causes[i] = fmt.Errorf("unknown field %q", path)
 	}
 	return Undecodable(kind, runtime.NewStrictDecodingError(causes))
+}
+
+// SelectorRefusal is the answer to a request for the objects with some labels, if no label can be like that.
+func SelectorRefusal(wanted labels.Set) error {
+	if areLabels(wanted) {
+		return nil
+	}
+	if _, err := labels.Parse(wanted.String()); err != nil {
+		return apierrors.NewBadRequest(olderWording.Replace(err.Error()))
+	}
+	return nil
 }
 
 // olderWording undoes what the libraries have reworded since Kubernetes 1.34.

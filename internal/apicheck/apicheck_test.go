@@ -92,7 +92,7 @@ func TestWhatIsNotCheckedIsNamed(t *testing.T) {
 		`{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription}`:                                                        "",
 		`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, webhooks: [{matchConditions: []}]}`: "matchConditions",
 	} {
-		if got := Unchecked(parse(t, text)); got != want {
+		if got := Unchecked(parse(t, text), nil); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}

@@ -38,6 +38,7 @@ var (
 	CatalogSource         = namespaced("operators.coreos.com/v1alpha1", "CatalogSource")
 	OperatorGroup         = namespaced("operators.coreos.com/v1", "OperatorGroup")
 	OperatorCondition     = namespaced("operators.coreos.com/v2", "OperatorCondition")
+	PackageManifest       = namespaced("packages.operators.coreos.com/v1", "PackageManifest")
 	ClusterCatalog        = clusterScoped("olm.operatorframework.io/v1", "ClusterCatalog")
 	ClusterExtension      = clusterScoped("olm.operatorframework.io/v1", "ClusterExtension")
 	Operator              = clusterScoped("operators.operatorframework.io/v1alpha1", "Operator")
@@ -57,6 +58,18 @@ var (
 	ClusterRole              = clusterScoped("rbac.authorization.k8s.io/v1", "ClusterRole")
 	ClusterRoleBinding       = clusterScoped("rbac.authorization.k8s.io/v1", "ClusterRoleBinding")
 	CustomResourceDefinition = clusterScoped("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+)
+
+// The kinds of Kubernetes itself that rules name, and that have no Go type here.
+var (
+	PersistentVolumeClaim          = namespaced("v1", "PersistentVolumeClaim")
+	ResourceQuota                  = namespaced("v1", "ResourceQuota")
+	LimitRange                     = namespaced("v1", "LimitRange")
+	PriorityClass                  = clusterScoped("scheduling.k8s.io/v1", "PriorityClass")
+	Secret                         = namespaced("v1", "Secret")
+	APIService                     = clusterScoped("apiregistration.k8s.io/v1", "APIService")
+	ValidatingWebhookConfiguration = clusterScoped("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration")
+	MutatingWebhookConfiguration   = clusterScoped("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration")
 )
 
 type kindRegistry struct {
@@ -82,6 +95,7 @@ var registry = sync.OnceValue(func() *kindRegistry {
 		{CatalogSource, &v1alpha1.CatalogSource{}},
 		{OperatorGroup, &operatorsv1.OperatorGroup{}},
 		{OperatorCondition, &operatorsv2.OperatorCondition{}},
+		{kind: PackageManifest},
 		{ClusterCatalog, &ocv1.ClusterCatalog{}},
 		{ClusterExtension, &ocv1.ClusterExtension{}},
 		{Operator, &operator2023.Operator{}},
@@ -96,11 +110,11 @@ var registry = sync.OnceValue(func() *kindRegistry {
 		{ClusterRole, &rbacv1.ClusterRole{}},
 		{ClusterRoleBinding, &rbacv1.ClusterRoleBinding{}},
 		{CustomResourceDefinition, &apiextensionsv1.CustomResourceDefinition{}},
-		{kind: namespaced("v1", "Secret")},
+		{kind: Secret},
 		{kind: namespaced("v1", "Pod")},
-		{kind: namespaced("v1", "PersistentVolumeClaim")},
-		{kind: namespaced("v1", "ResourceQuota")},
-		{kind: namespaced("v1", "LimitRange")},
+		{kind: PersistentVolumeClaim},
+		{kind: ResourceQuota},
+		{kind: LimitRange},
 		{kind: namespaced("apps/v1", "DaemonSet")},
 		{kind: namespaced("apps/v1", "StatefulSet")},
 		{Job, &batchv1.Job{}},
@@ -108,11 +122,11 @@ var registry = sync.OnceValue(func() *kindRegistry {
 		{kind: namespaced("policy/v1", "PodDisruptionBudget")},
 		{kind: namespaced("networking.k8s.io/v1", "NetworkPolicy")},
 		{kind: namespaced("networking.k8s.io/v1", "Ingress")},
-		{kind: clusterScoped("scheduling.k8s.io/v1", "PriorityClass")},
+		{kind: PriorityClass},
 		{kind: clusterScoped("storage.k8s.io/v1", "StorageClass")},
-		{kind: clusterScoped("apiregistration.k8s.io/v1", "APIService")},
-		{kind: clusterScoped("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration")},
-		{kind: clusterScoped("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration")},
+		{kind: APIService},
+		{kind: ValidatingWebhookConfiguration},
+		{kind: MutatingWebhookConfiguration},
 	} {
 		r.kinds = append(r.kinds, row.kind)
 		r.byGroup[row.kind.GroupKind()] = row.kind

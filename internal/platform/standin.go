@@ -7,6 +7,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/olmspec/olmspec/internal/object"
@@ -47,10 +48,17 @@ func (p Platform) StandIn(wanted func(API) bool) *apiextensionsv1.CustomResource
 	return crd
 }
 
+const openAnnotation = "olmspec.dev/open-schema"
+
+// IsOpen reports whether a CRD is from OpenCRD, and so lacks the true schema.
+func IsOpen(crd *apiextensionsv1.CustomResourceDefinition) bool {
+	return crd.Annotations[openAnnotation] != ""
+}
+
 // OpenCRD defines a kind whose objects may hold anything. The first version is the one that is stored.
 func OpenCRD(kind object.Kind, versions ...string) *apiextensionsv1.CustomResourceDefinition {
 	crd := &apiextensionsv1.CustomResourceDefinition{
-		ObjectMeta: metav1.ObjectMeta{Name: kind.Plural + "." + kind.Group},
+		ObjectMeta: metav1.ObjectMeta{Name: kind.Plural + "." + kind.Group, Annotations: map[string]string{openAnnotation: "true"}},
 		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
 			Group: kind.Group,
 			Scope: apiextensionsv1.ClusterScoped,
@@ -64,11 +72,18 @@ func OpenCRD(kind object.Kind, versions ...string) *apiextensionsv1.CustomResour
 		crd.Spec.Scope = apiextensionsv1.NamespaceScoped
 	}
 	if apihelpers.IsProtectedCommunityGroup(kind.Group) {
-		crd.Annotations = map[string]string{apiextensionsv1.KubeAPIApprovedAnnotation: "unapproved, a stand-in"}
+		crd.Annotations[apiextensionsv1.KubeAPIApprovedAnnotation] = "unapproved, a stand-in"
 	}
 	for i, name := range versions {
 		crd.Spec.Versions = append(crd.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{Name: name, Served: true, Storage: i == 0, Schema: OpenSchema()})
 	}
+	return crd
+}
+
+// PackageServerCRD takes the place of OLM v0's package server on a real cluster, for the CSVs that require its API.
+func PackageServerCRD() *unstructured.Unstructured {
+	crd, _ := object.Unstructured(OpenCRD(object.PackageManifest, object.PackageManifest.Version)) // Every API type converts.
+	delete(crd.Object, "status")
 	return crd
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/internal/withheld"
 	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/internal/platform"
 )
@@ -96,7 +97,7 @@ func (h *host) Serve(ctx context.Context, source cluster.Source) (_ live.Endpoin
 			return live.Endpoint{}, err
 		}
 	}
-	all, err := h.builder.All(source.Name, content)
+	all, err := withheld.From(h.builder, source).All(source.Name, content)
 	if err != nil {
 		return live.Endpoint{}, err
 	}

@@ -14,7 +14,8 @@ var (
 	planName       = regexp.MustCompile(`\binstall-[a-z0-9]{5}\b`)
 	imageReference = regexp.MustCompile(`Installed bundle \S+ successfully`)
 	// roleName is that of a refused role or binding, which ends in a hash upstream and in a number in the simulator.
-	roleName = regexp.MustCompile(`\S+-(?:\d+|[0-9A-Za-z]{35,38})(: \w+\.rbac\.authorization\.k8s\.io )"[^"]*"`)
+	roleName          = regexp.MustCompile(`\S+-(?:\d+|[0-9A-Za-z]{35,38})(: \w+\.rbac\.authorization\.k8s\.io )"[^"]*"`)
+	forbiddenRoleName = regexp.MustCompile(`\S+-(?:\d+|[0-9A-Za-z]{35,38})(: \w+\.rbac\.authorization\.k8s\.io is forbidden)`)
 	// webhookName is the name that the API server generates for a webhook configuration of OLM v0.
 	webhookName = regexp.MustCompile(`(WebhookConfiguration\.admissionregistration\.k8s\.io "[^"]*)[a-z0-9]{5}"`)
 	// pullError is the registry's account of an image that it does not have.
@@ -37,6 +38,7 @@ func newMask(site cluster.Site, namespaces []string) func(string) string {
 	return func(text string) string {
 		text = planName.ReplaceAllString(names.Replace(text), "<plan>")
 		text = roleName.ReplaceAllString(text, "<role>$1<role>")
+		text = forbiddenRoleName.ReplaceAllString(text, "<role>$1")
 		text = imageReference.ReplaceAllString(text, "Installed bundle <image> successfully")
 		text = webhookName.ReplaceAllString(text, `$1<random>"`)
 		text = pullError.ReplaceAllString(text, "$1<cause>")

@@ -23,6 +23,7 @@ func (s *Server) Delete(ref object.Ref) error {
 
 // Upstream: pkg/controller/garbagecollector/garbagecollector.go, attemptToDeleteItem.
 func (s *Server) collect(deleted object.Object) {
+	s.doubtDeletion(deleted)
 	ownedByDeleted := func(owner metav1.OwnerReference) bool { return owner.UID == deleted.GetUID() }
 	for _, listed := range s.store.All() {
 		if !contains(deleted, listed) && !slices.ContainsFunc(listed.GetOwnerReferences(), ownedByDeleted) {

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -46,6 +47,13 @@ func isOlderName(gvk schema.GroupVersionKind) bool {
 func (s *Server) Serves(gvk schema.GroupVersionKind) bool {
 	_, err := s.Kind(gvk)
 	return err == nil
+}
+
+// PlatformServes reports whether the platform, or OLM itself, has some kind in a group and version.
+func (s *Server) PlatformServes(version schema.GroupVersion) bool {
+	return Ask(s, func(p platform.Platform) bool {
+		return slices.ContainsFunc(slices.Collect(p.APIs()), func(api platform.API) bool { return api.GroupVersion() == version })
+	}) || slices.ContainsFunc(object.KnownKinds(), func(kind object.Kind) bool { return kind.GroupVersion() == version && s.api.Serves(kind) })
 }
 
 // Definition returns the named CRD, or nil. OpenShift comes with some 150, which most scenarios never meet, so

@@ -13,15 +13,27 @@ import (
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
-// HasItsNames reports whether no other CRD of its group stands in the way of a stored CRD.
-func HasItsNames(crd *definition) bool {
+// IsReady reports whether a stored CRD is established, with all its names.
+func IsReady(crd *definition) bool {
+	return hasItsNames(crd) && !apihelpers.IsCRDConditionFalse(crd, apiextensionsv1.Established)
+}
+
+// AnswersRequests is true even of a CRD that is not ready, as long as it has or once had its names.
+//
+// Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/customresource_handler.go, ServeHTTP.
+func AnswersRequests(crd *definition) bool {
+	return hasItsNames(crd) || !apihelpers.IsCRDConditionFalse(crd, apiextensionsv1.Established)
+}
+
+// hasItsNames reports whether no other CRD of its group stands in the way of a stored CRD.
+func hasItsNames(crd *definition) bool {
 	return !apihelpers.IsCRDConditionFalse(crd, apiextensionsv1.NamesAccepted)
 }
 
 // RetryNames gives CRDs the names that have come free.
 func (s *Server) RetryNames() {
 	for _, crd := range store.List[*definition](s.store, "") {
-		if !HasItsNames(crd) {
+		if !hasItsNames(crd) {
 			retried := object.ShallowCopy(crd)
 			s.acceptNames(retried, crd)
 			s.store.Put(retried)
@@ -29,8 +41,9 @@ func (s *Server) RetryNames() {
 	}
 }
 
-// acceptNames gives a CRD the status that it soon has on a cluster. One that asks for a name in use is not
-// established, unless it was before. old is nil for a creation.
+// acceptNames gives a CRD the status that it soon has on a cluster. One that asks for a name in use, or has a
+// placeholder for its webhook's certificate, is not established, unless it was before.
+// old is nil for a creation.
 //
 // Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/controller/status/naming_controller.go,
 // calculateNamesAndConditions.
@@ -39,9 +52,13 @@ func (s *Server) acceptNames(crd, old *definition) {
 	accepted := condition{Type: apiextensionsv1.NamesAccepted, Status: apiextensionsv1.ConditionTrue, Reason: "NoConflicts", Message: "no conflicts found"}
 	established := condition{Type: apiextensionsv1.Established, Status: apiextensionsv1.ConditionTrue, Reason: "InitialNamesAccepted", Message: "the initial names have been accepted"}
 	crd.Status.AcceptedNames = crd.Spec.Names
+	wasEstablished := old != nil && !apihelpers.IsCRDConditionFalse(old, apiextensionsv1.Established)
+	if !wasEstablished && s.cannotTrust(ConversionWebhookOf(crd)) {
+		established.Status, established.Reason, established.Message = apiextensionsv1.ConditionFalse, "InvalidCABundle", "The conversion webhook CABundle is invalid"
+	}
 	if reason, name := s.nameInUse(crd); name != "" {
 		accepted.Status, accepted.Reason, accepted.Message = apiextensionsv1.ConditionFalse, reason, fmt.Sprintf("%q is already in use", name)
-		if old != nil && !apihelpers.IsCRDConditionFalse(old, apiextensionsv1.Established) {
+		if wasEstablished {
 			crd.Status.AcceptedNames = old.Status.AcceptedNames
 		} else {
 			crd.Status.AcceptedNames = apiextensionsv1.CustomResourceDefinitionNames{}

@@ -28,3 +28,10 @@ func (s *Server) PlatformAPI(gvk schema.GroupVersionKind) (platform.API, bool) {
 
 // VersionToShow is the version of Kubernetes, only for a message that reports no failure. It asks nothing.
 func (s *Server) VersionToShow() string { return s.platform.KubernetesVersion() }
+
+func (s *Server) isOpenShift() bool { return Ask(s, platform.Platform.IsOpenShift) }
+
+// isBefore reports whether the cluster is older than a minor version of Kubernetes.
+func (s *Server) isBefore(minor uint) bool {
+	return Ask(s, func(p platform.Platform) bool { return p.KubernetesMinor() < minor })
+}

@@ -48,7 +48,7 @@ func (s *Server) allocateNodePorts(service *corev1.Service, old object.Object) e
 func (s *Server) keepOneDefaultPriority(class Fields, old object.Object) error {
 	kind := object.KindOf(class)
 	isDefault := func(class object.Object) bool { return class.(Fields).Object["globalDefault"] == true }
-	if kind.Kind != "PriorityClass" || !isDefault(class) {
+	if kind != object.PriorityClass || !isDefault(class) {
 		return nil
 	}
 	for _, other := range s.store.List(kind, "") {

@@ -4,7 +4,6 @@ package kube
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/apicheck"
@@ -31,13 +31,17 @@ type Server struct {
 	Alike []platform.Platform
 	api   cluster.API
 	store *store.Store
-	// Warn is told of what is written although it was not fully checked.
+	// storedIn is the version in which each custom resource was last stored.
+	storedIn map[types.UID]string
+	// unstarted is the Deployments that DoubtPods has not looked at.
+	unstarted []object.Ref
+	// Warn is told where a real cluster might do otherwise.
 	Warn func(message string)
 }
 
 // NewServer returns a server for a cluster that has the given OLM's CRDs.
 func NewServer(api cluster.API, on platform.Platform, objects *store.Store) *Server {
-	return &Server{platform: on, api: api, store: objects}
+	return &Server{platform: on, api: api, store: objects, storedIn: map[types.UID]string{}}
 }
 
 // Create adds an object. The store keeps obj itself, so the caller must not edit it afterwards. An object that
@@ -66,14 +70,13 @@ func (s *Server) Write(obj object.Object) error {
 }
 
 func (s *Server) put(obj object.Object) {
-	part := apicheck.Unchecked(obj)
-	if old := s.store.Find(object.RefTo(obj)); old != nil && obj.GetUID() != "" && obj.GetUID() != old.GetUID() {
-		part = "a metadata.uid from some other cluster"
-	}
-	if _, builtIn := object.Known(object.KindOf(obj).GroupKind()); builtIn && part != "" {
-		s.Warn(fmt.Sprintf("Kubernetes may refuse %s: its checks are not modelled for %s", object.RefTo(obj), part))
-	}
+	s.doubtWrite(obj, s.store.Find(object.RefTo(obj)))
 	s.store.Put(obj)
+	if resource, ok := obj.(Fields); ok {
+		if crd := s.definitionOf(resource.GroupVersionKind().GroupKind()); crd != nil {
+			s.storedIn[obj.GetUID()] = storageVersion(crd)
+		}
+	}
 }
 
 // Check is a dry run of Write. It returns the object as it would be stored.
@@ -97,7 +100,8 @@ func (s *Server) CheckNew(obj object.Object) (object.Object, error) {
 	return obj, err
 }
 
-// receive gives obj its Go type, and finds the collection that it is sent to.
+// receive gives obj its Go type, and finds the collection that it is sent to. kube-system is always there, though no
+// scenario sees it listed.
 func (s *Server) receive(obj object.Object) (object.Object, error) {
 	kind := object.KindOf(obj)
 	var err error
@@ -114,7 +118,7 @@ func (s *Server) receive(obj object.Object) (object.Object, error) {
 	}
 	if !kind.Namespaced {
 		obj.SetNamespace("")
-	} else if s.store.Find(object.Namespace.Ref("", obj.GetNamespace())) == nil {
+	} else if obj.GetNamespace() != metav1.NamespaceSystem && s.store.Find(object.Namespace.Ref("", obj.GetNamespace())) == nil {
 		return nil, apierrors.NewNotFound(object.Namespace.Resource().GroupResource(), obj.GetNamespace())
 	}
 	return obj, nil
@@ -126,7 +130,10 @@ func (s *Server) admit(obj, old object.Object) error {
 		return err
 	} else if resources != nil {
 		before, _ := old.(Fields)
-		return resources.Admit(obj.(Fields), before)
+		if err := resources.Admit(obj.(Fields), before); err != nil {
+			return err
+		}
+		return s.convertForStorage(obj)
 	}
 	if err := apicheck.Admit(obj, old); err != nil {
 		return err

@@ -25,6 +25,9 @@ import (
 // Upstream: api crds/operators.coreos.com_*.yaml, openAPIV3Schema.
 func (o *OLM) Admit(_, obj object.Object, fields kube.Fields) ([]string, error) {
 	kind := object.KindOf(obj)
+	if kind == object.PackageManifest {
+		return nil, apierrors.NewMethodNotSupported(kind.Resource().GroupResource(), "create")
+	}
 	var faults field.ErrorList
 	if fields != nil {
 		for _, path := range requiredFields(kind) {
@@ -37,6 +40,8 @@ func (o *OLM) Admit(_, obj object.Object, fields kube.Fields) ([]string, error) 
 		if obj.Spec == nil && fields == nil {
 			faults = append(faults, field.Required(spec, ""))
 		}
+	case *v1alpha1.CatalogSource:
+		o.DoubtCatalogImage(obj.Spec.Image)
 	case *operatorsv1.OperatorGroup:
 		obj.Spec.UpgradeStrategy = cmp.Or(obj.Spec.UpgradeStrategy, operatorsv1.UpgradeStrategyDefault)
 		faults = append(faults, oneOf(spec.Child("upgradeStrategy"), obj.Spec.UpgradeStrategy,

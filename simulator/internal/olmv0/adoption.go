@@ -98,7 +98,11 @@ func (o *OLM) adoptCRD(crd *definition) {
 
 func (o *OLM) adoptDeployments(csv *serviceVersion, stuck bool) {
 	specs := csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs
+	o.foundAtWork.Insert(csv.UID)
 	for i := range specs {
+		if ports := o.portsOf(csv, specs[i].Name); len(ports) > 0 {
+			o.Store.Put(o.serviceFor(csv, &specs[i], ports)) // Its CRDs may convert through this.
+		}
 		deployment := deploymentFor(csv, &specs[i], nil)
 		if stuck {
 			metav1.SetMetaDataAnnotation(&deployment.Spec.Template.ObjectMeta, catalogs.NeverReadyAnnotation, "true")

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -28,19 +27,42 @@ const alongsidePrefix = "operatorframework.io/installed-alongside-"
 // Upstream: pkg/controller/operators/catalog/step.go, NewCRDV1Step.
 func (o *OLM) checkCRDUpgrade(crd *definition, synthesized bool) error {
 	old := o.Server.Definition(crd.Name)
-	if old == nil || synthesized || o.madeUp[old.UID] {
+	if old == nil {
+		return nil
+	} else if synthesized || o.madeUp[old.UID] {
+		if len(o.Store.List(object.Defined(old), "")) > 0 {
+			o.Warn(fmt.Sprintf("existing %s are not checked against their new CRD, since a bundle's true manifests are not known", crd.Name))
+		}
 		return nil
 	}
-	if apihelpers.IsCRDConditionFalse(old, apiextensionsv1.Established) {
+	if !kube.AnswersRequests(old) {
 		return fmt.Errorf("error validating existing CRs against new CRD's schema for %q: the server could not find the requested resource", crd.Name)
 	}
-	converts := crd.Spec.Conversion != nil && crd.Spec.Conversion.Strategy == apiextensionsv1.WebhookConverter
-	if err := o.checkCustomResources(old, crd); err != nil && !converts {
+	err := o.canListCustomResources(old, crd)
+	// OLM trusts a new conversion webhook to make old resources fit.
+	if err == nil && kube.ConversionWebhookOf(crd) == nil {
+		err = o.checkCustomResources(old, crd)
+	}
+	if err != nil {
 		return fmt.Errorf("error validating existing CRs against new CRD's schema for %q: %w", crd.Name, err)
 	}
 	for _, stored := range old.Status.StoredVersions {
 		if kube.VersionOf(crd, stored) == nil {
 			return fmt.Errorf("risk of data loss updating %q: new CRD removes version %s that is listed as a stored version on the existing CRD", crd.Name, stored)
+		}
+	}
+	return nil
+}
+
+// canListCustomResources tries each version that both CRDs serve.
+//
+// Upstream: pkg/controller/operators/catalog/operator.go, validateV1CRDCompatibility.
+func (o *OLM) canListCustomResources(old, crd *definition) error {
+	for _, version := range crd.Spec.Versions {
+		if version.Served && apihelpers.HasServedCRDVersion(old, version.Name) {
+			if err := o.Server.CanListIn(old, version.Name); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

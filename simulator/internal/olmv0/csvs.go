@@ -50,6 +50,7 @@ func (o *OLM) newTenant(csvs []*serviceVersion, claims *claims) *tenant {
 	}
 	for i, csv := range csvs {
 		csvs[i] = t.enrol(csv)
+		o.noteConverter(csv)
 		if csv.Spec.Replaces != "" {
 			t.successors[csv.Spec.Replaces] = csv.Name
 		}
@@ -74,20 +75,23 @@ func (t *tenant) advance(csv *serviceVersion) error {
 	return t.Server.Delete(object.RefTo(csv))
 }
 
-// failsAgain reports whether a failed CSV's retry leads straight back to the same failure. Upstream goes round
-// for ever, and here the CSV rests as Failed.
-func (t *tenant) failsAgain(failed, retry *serviceVersion) bool {
-	if failed.Status.Phase != v1alpha1.CSVPhaseFailed || retry.Status.Reason != v1alpha1.CSVReasonNeedsReinstall {
+// failsAgain reports whether a CSV's retry leads straight back to where it is. Upstream goes round for ever. Here the
+// CSV rests as Failed, or as Pending if it does not fail on the way.
+func (t *tenant) failsAgain(csv, retry *serviceVersion) bool {
+	if (csv.Status.Phase != v1alpha1.CSVPhaseFailed || !isRetry(retry.Status.Reason)) && stateOf(csv) != badDeployments() {
 		return false
 	}
-	for retry.Status.Phase == v1alpha1.CSVPhasePending || retry.Status.Phase == v1alpha1.CSVPhaseInstallReady {
-		next := t.transition(retry)
-		if next == retry {
+	for passed := []state{}; !slices.Contains(passed, stateOf(retry)); retry = t.transition(retry) {
+		if phase := retry.Status.Phase; stateOf(retry) == stateOf(csv) || phase == v1alpha1.CSVPhaseFailed || phase == v1alpha1.CSVPhaseSucceeded {
 			break
 		}
-		retry = next
+		passed = append(passed, stateOf(retry))
 	}
-	return stateOf(retry) == stateOf(failed)
+	return stateOf(retry) == stateOf(csv)
+}
+
+func isRetry(reason v1alpha1.ConditionReason) bool {
+	return reason == v1alpha1.CSVReasonNeedsReinstall || reason == v1alpha1.CSVReasonNeedsCertRotation || reason == v1alpha1.CSVReasonAPIServiceResourcesNeedReinstall
 }
 
 // activeCSVs leaves out the copies from other namespaces. An empty namespace stands for all.

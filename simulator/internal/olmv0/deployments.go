@@ -9,6 +9,7 @@ import (
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -27,32 +28,80 @@ type recipe struct {
 	config      *v1alpha1.SubscriptionConfig
 }
 
-// install writes a CSV's Deployments. One that has the same name as a predecessor's is taken over.
+// install writes what a CSV runs on, with the rights that its OperatorGroup gives, and returns the CSV's next state.
 //
 // Upstream: pkg/controller/install/deployment.go, Install.
-func (t *tenant) install(csv *serviceVersion) error {
-	specs := csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs
-	for i := range specs {
-		deployment := deploymentFor(csv, &specs[i], t.configs[csv.Name])
-		ref := object.RefTo(deployment)
-		old := t.Store.Find(ref)
-		if old != nil && t.isMadeUp(old) != t.madeUp[csv.UID] {
-			t.Store.Remove(ref) // A made-up selector must not clash with a true one.
+func (t *tenant) install(csv *serviceVersion) state {
+	const prefix = "install strategy failed: "
+	t.foundAtWork.Delete(csv.UID)
+	as := t.Server.As(csv.Namespace, t.groups[0].Spec.ServiceAccountName)
+	specs, err := t.provideCertificates(as, csv)
+	if err == nil {
+		if err = t.installDeployments(as, csv, specs); apierrors.IsForbidden(err) {
+			t.gaveUp[csv.UID] = t.watchedRBAC(csv.Namespace)
+			return failed(v1alpha1.CSVReasonComponentFailedNoRetry, prefix+prefix+err.Error())
 		}
-		kube.KeepStatus(t.Store.Find(ref), deployment)
-		if err := t.Server.Write(deployment); err != nil {
+	}
+	if err != nil {
+		return failed(v1alpha1.CSVReasonComponentFailed, prefix+err.Error())
+	}
+	return state{v1alpha1.CSVPhaseInstalling, v1alpha1.CSVReasonInstallSuccessful, "waiting for install components to report healthy"}
+}
+
+// installDeployments connects all APIServices and webhooks after the first Deployment. If that fails, a CSV with
+// only one has all that it needs, and may yet succeed.
+//
+// Upstream: pkg/controller/install/deployment.go, installDeployments.
+func (t *tenant) installDeployments(as kube.Account, csv *serviceVersion, specs []v1alpha1.StrategyDeploymentSpec) (err error) {
+	for i := range specs {
+		if err != nil {
 			return err
 		}
-		if old != nil {
-			t.noteTakeover(csv, old)
+		if err := t.deploy(as, csv, &specs[i]); err != nil {
+			return err
+		}
+		if i == 0 {
+			err = t.connect(as, csv)
 		}
 	}
 	if _, again := t.deployed[csv.UID]; again {
 		t.removeDroppedDeployments(csv)
+		t.removeDroppedWebhooks(csv)
 	}
 	t.deployed[csv.UID] = recipe{csv.Generation, csv.Annotations, t.configs[csv.Name]}
 	t.Server.RollOut()
-	return checkConversionWebhooks(csv)
+	return err
+}
+
+// deploy takes over a predecessor's Deployment of the same name.
+func (t *tenant) deploy(as kube.Account, csv *serviceVersion, spec *v1alpha1.StrategyDeploymentSpec) error {
+	deployment := deploymentFor(csv, spec, t.configs[csv.Name])
+	ref := object.RefTo(deployment)
+	if err := as.May(ref, "get"); err != nil {
+		return err
+	}
+	old := t.Store.Find(ref)
+	if old != nil && t.isMadeUp(old) != t.madeUp[csv.UID] {
+		t.Store.Remove(ref) // A made-up selector must not clash with a true one.
+	}
+	kube.KeepStatus(t.Store.Find(ref), deployment)
+	if err := as.Write(deployment, "update"); err != nil {
+		return err
+	}
+	if old != nil {
+		t.noteTakeover(csv, old)
+	}
+	return nil
+}
+
+// Upstream: pkg/controller/install/deployment.go, createOrUpdateCertResourcesForDeployment.
+func (t *tenant) connect(as kube.Account, csv *serviceVersion) error {
+	for _, api := range t.aggregatedAPIs(csv) {
+		if err := t.register(as, csv, api); err != nil {
+			return err
+		}
+	}
+	return t.connectWebhooks(as, csv)
 }
 
 func (o *OLM) isMadeUp(deployment object.Object) bool {
@@ -83,7 +132,7 @@ func deploymentFor(csv *serviceVersion, spec *v1alpha1.StrategyDeploymentSpec, c
 	pod.Annotations = labels.Merge(pod.Annotations, csv.Annotations)
 	pod.Spec.Containers = slices.Clone(pod.Spec.Containers)
 	if config != nil {
-		podconfig.Apply(deployment, config)
+		podconfig.Apply(deployment, config, podconfig.Merged)
 	}
 	for i := range pod.Spec.Containers {
 		container := &pod.Spec.Containers[i]
@@ -94,13 +143,26 @@ func deploymentFor(csv *serviceVersion, spec *v1alpha1.StrategyDeploymentSpec, c
 
 const missingDeployment = "installing: missing deployment with name="
 
-// health is the state that a CSV's Deployments put it in. The given phase and reason are used if one is missing.
+// health is the state that a CSV's Deployments and webhooks put it in. The given phase and reason are used if one is missing.
 //
 // Upstream: pkg/controller/operators/olm/operator.go, updateInstallStatus.
 func (t *tenant) health(csv *serviceVersion, phase v1alpha1.ClusterServiceVersionPhase, reason v1alpha1.ConditionReason) state {
-	if checkConversionWebhooks(csv) != nil {
-		return state{phase, reason, "webhooks not installed"}
+	if t.cannotCalculateDeployments(csv) {
+		return badDeployments()
 	}
+	health := t.healthOfDeployments(csv, phase, reason)
+	if trouble, troubled := t.webhookTrouble(csv, phase, reason); troubled && health.reason != v1alpha1.CSVReasonInstallCheckFailed {
+		return trouble
+	}
+	return health
+}
+
+func badDeployments() state {
+	return pending(v1alpha1.CSVReasonNeedsReinstall, "calculated deployment install is bad")
+}
+
+// Upstream: pkg/controller/install/deployment.go, checkForDeployments.
+func (t *tenant) healthOfDeployments(csv *serviceVersion, phase v1alpha1.ClusterServiceVersionPhase, reason v1alpha1.ConditionReason) state {
 	specs := csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs
 	for i := range specs {
 		name := specs[i].Name

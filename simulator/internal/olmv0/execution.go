@@ -1,6 +1,7 @@
 package olmv0
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +23,12 @@ import (
 //
 // Upstream: pkg/controller/operators/catalog/operator.go, ExecutePlan.
 func (o *OLM) execute(plan *v1alpha1.InstallPlan) error {
+	before := plan.Status.Plan
+	err := o.applySteps(plan)
+	return cmp.Or(o.forgetsWithoutRights(plan, before), err)
+}
+
+func (o *OLM) applySteps(plan *v1alpha1.InstallPlan) error {
 	plan.Status.Plan = slices.Clone(plan.Status.Plan)
 	for i, step := range o.work[plan.UID] {
 		listing := *plan.Status.Plan[i]
@@ -36,7 +43,7 @@ func (o *OLM) execute(plan *v1alpha1.InstallPlan) error {
 			}
 		}
 		var err error
-		if listing.Status, err = o.apply(step); err != nil {
+		if listing.Status, err = o.apply(o.clientFor(step, plan.Status.AttenuatedServiceAccountRef), step); err != nil {
 			return err
 		}
 	}
@@ -53,6 +60,9 @@ func (o *OLM) wouldFail(s step) bool {
 	if _, err := o.Server.CheckNew(obj); err != nil {
 		return true
 	}
+	if group := o.soleGroup(s.bundle.csv.Namespace); group != nil && o.clientFor(s, group.Status.ServiceAccountRef).May(object.RefTo(obj), "create") != nil {
+		return true
+	}
 	old := o.Store.Find(object.RefTo(obj))
 	if old == nil || s.bundle.manifests.Synthesized || o.madeUp[old.GetUID()] {
 		return false
@@ -67,7 +77,7 @@ func (o *OLM) wouldFail(s step) bool {
 // apply tries to create a step's object, and updates it only if the API server says that it exists.
 //
 // Upstream: pkg/controller/operators/catalog/step_ensurer.go, EnsureClusterRole and the like.
-func (o *OLM) apply(s step) (v1alpha1.StepStatus, error) {
+func (o *OLM) apply(as kube.Account, s step) (v1alpha1.StepStatus, error) {
 	obj, err := o.instantiate(s)
 	if errors.Is(err, v1alpha1.ErrInvalidInstallPlan) {
 		return v1alpha1.StepStatusUnsupportedResource, err
@@ -78,13 +88,13 @@ func (o *OLM) apply(s step) (v1alpha1.StepStatus, error) {
 	if err != nil {
 		return v1alpha1.StepStatusUnknown, err
 	}
-	err = o.Server.Create(obj)
+	err = as.Create(obj)
 	status := o.statusOfNew(object.RefTo(obj))
 	if apierrors.IsAlreadyExists(err) {
 		if kind := object.KindOf(obj); kind == object.ClusterServiceVersion || kind == object.Subscription {
 			return v1alpha1.StepStatusPresent, nil
 		}
-		status, err = v1alpha1.StepStatusPresent, o.update(obj, s.bundle)
+		status, err = v1alpha1.StepStatusPresent, o.update(as, obj, s.bundle)
 	} else if err != nil {
 		err = stepError("creating", obj, err)
 	}
@@ -103,13 +113,16 @@ func (o *OLM) forgetsCreating(s step) bool {
 
 // statusOfNew holds a plan up for as long as a CRD that it has created is not served.
 func (o *OLM) statusOfNew(ref object.Ref) v1alpha1.StepStatus {
-	if crd, ok := o.Store.Find(ref).(*definition); ok && !kube.HasItsNames(crd) {
+	if crd, ok := o.Store.Find(ref).(*definition); ok && !kube.IsReady(crd) {
 		return v1alpha1.StepStatusWaitingForAPI
 	}
 	return v1alpha1.StepStatusCreated
 }
 
-func (o *OLM) update(obj object.Object, bundle *unpackedBundle) error {
+func (o *OLM) update(as kube.Account, obj object.Object, bundle *unpackedBundle) error {
+	if err := mayUpdate(as, obj, o.Store.Find(object.RefTo(obj))); err != nil {
+		return err
+	}
 	switch obj := obj.(type) {
 	case *definition:
 		if err := o.checkCRDUpgrade(obj, bundle.manifests.Synthesized); err != nil {

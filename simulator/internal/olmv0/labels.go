@@ -111,3 +111,27 @@ func ownedByAnotherCSV(obj object.Object, csv *serviceVersion) bool {
 	}
 	return another
 }
+
+// labelledOwner returns the CSV that an object's labels name as its owner, or nil.
+func (o *OLM) labelledOwner(obj object.Object) *serviceVersion {
+	if owner := obj.GetLabels(); owner[ownerKindLabel] == v1alpha1.ClusterServiceVersionKind {
+		return o.activeCSV(owner[ownerNamespaceLabel], owner[ownerLabel])
+	}
+	return nil
+}
+
+// removeClusterObjects does the work of a CSV's finalizer: a namespaced object cannot own cluster-scoped ones.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, processFinalizer and handleClusterServiceVersionDeletion.
+func (o *OLM) removeClusterObjects() error {
+	for _, kind := range []object.Kind{
+		object.ClusterRoleBinding, object.ClusterRole, object.MutatingWebhookConfiguration, object.ValidatingWebhookConfiguration, object.APIService,
+	} {
+		for _, obj := range o.Store.List(kind, "") {
+			if o.labelledOwner(obj) == nil && obj.GetLabels()[ownerKindLabel] == v1alpha1.ClusterServiceVersionKind {
+				o.Store.Remove(object.RefTo(obj))
+			}
+		}
+	}
+	return nil
+}

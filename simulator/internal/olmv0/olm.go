@@ -44,6 +44,13 @@ type OLM struct {
 	madeUp map[types.UID]bool
 	// deployed is what each CSV's Deployments were made from. Upstream keeps a hash of it in a label.
 	deployed map[types.UID]recipe
+	// served is what CSVs have written for their webhooks and APIServices, and converters are those that CRDs depend on.
+	served     sets.Set[servedObject]
+	converters []*serviceVersion
+	// foundAtWork is the adopted CSVs that have not been installed again since.
+	foundAtWork sets.Set[types.UID]
+	// gaveUp is the RBAC that OLM saw when it stopped retrying each CSV.
+	gaveUp map[types.UID][]object.Object
 	// contests is who else wants each CSV's Deployments.
 	contests map[types.UID][]contest
 	// copiedFrom is the original that each copied CSV was last made from.
@@ -64,16 +71,19 @@ func watching(run func() error, kinds ...object.Kind) controller {
 // New returns the controllers for a world.
 func New(w *world.World) *OLM {
 	o := &OLM{
-		World:      w,
-		published:  map[types.UID]publication{},
-		resolved:   map[string]resolutionInput{},
-		unpacked:   sets.Set[bundleImage]{},
-		work:       map[types.UID][]step{},
-		waiting:    map[types.UID]*v1alpha1.InstallPlan{},
-		madeUp:     map[types.UID]bool{},
-		deployed:   map[types.UID]recipe{},
-		contests:   map[types.UID][]contest{},
-		copiedFrom: map[types.UID]*serviceVersion{},
+		World:       w,
+		published:   map[types.UID]publication{},
+		resolved:    map[string]resolutionInput{},
+		unpacked:    sets.Set[bundleImage]{},
+		work:        map[types.UID][]step{},
+		waiting:     map[types.UID]*v1alpha1.InstallPlan{},
+		madeUp:      map[types.UID]bool{},
+		deployed:    map[types.UID]recipe{},
+		served:      sets.Set[servedObject]{},
+		foundAtWork: sets.Set[types.UID]{},
+		gaveUp:      map[types.UID][]object.Object{},
+		contests:    map[types.UID][]contest{},
+		copiedFrom:  map[types.UID]*serviceVersion{},
 	}
 	csv, sub, plan, group := object.ClusterServiceVersion, object.Subscription, object.InstallPlan, object.OperatorGroup
 	o.stages = [][]controller{{
@@ -85,8 +95,9 @@ func New(w *world.World) *OLM {
 		watching(o.syncSubscriptionConditions, sub, plan, object.CatalogSource),
 		watching(o.syncOperatorConditions, object.OperatorCondition, csv, object.Deployment),
 		watching(o.syncCSVs, csv, group, sub, object.OperatorCondition, object.Deployment, object.CustomResourceDefinition,
-			object.ServiceAccount, object.Role, object.RoleBinding, object.ClusterRole, object.ClusterRoleBinding),
-		watching(o.removeClusterRBAC, csv),
+			object.ServiceAccount, object.Role, object.RoleBinding, object.ClusterRole, object.ClusterRoleBinding, object.Secret, object.Service, object.APIService),
+		watching(o.removeClusterObjects, csv),
+		watching(o.disconnectConversions, csv),
 	}, {
 		watching(o.resolveNamespaces, sub, csv, group, object.CatalogSource),
 	}, {
@@ -122,7 +133,8 @@ func (o *OLM) Reconcile() error {
 // reconcile would show them.
 func (o *OLM) Nudge() error {
 	o.prunedUnapproved = 0
-	return o.advancePlans(outOfTime)
+	o.advancePlans(outOfTime)
+	return nil
 }
 
 // byNamespace splits a list from the store into one for each namespace.

@@ -92,12 +92,6 @@ func (o *OLM) rulesBound(csv *serviceVersion, account string, subjects []rbacv1.
 		}
 		return nil
 	}
-	if role := store.Get[*rbacv1.ClusterRole](o.Store, "", ref.Name); role != nil {
-		return role.Rules
-	}
-	if ref.Name == "cluster-admin" {
-		all := []string{"*"}
-		return []rbacv1.PolicyRule{{Verbs: all, APIGroups: all, Resources: all}, {Verbs: all, NonResourceURLs: all}}
-	}
-	return nil
+	rules, _ := o.Server.RulesOf(ref, "")
+	return rules
 }

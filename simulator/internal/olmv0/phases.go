@@ -44,6 +44,9 @@ func moved(csv *serviceVersion, to state) *serviceVersion {
 //
 // Upstream: pkg/controller/operators/olm/operator.go, transitionCSVState.
 func (t *tenant) transition(csv *serviceVersion) *serviceVersion {
+	if csv.Status.Reason == v1alpha1.CSVReasonComponentFailedNoRetry {
+		return t.fromGivenUp(csv)
+	}
 	if failure, barred := t.gate(csv); barred {
 		return moved(csv, failure)
 	}
@@ -53,10 +56,10 @@ func (t *tenant) transition(csv *serviceVersion) *serviceVersion {
 	case v1alpha1.CSVPhasePending:
 		return t.fromPending(csv)
 	case v1alpha1.CSVPhaseInstallReady:
-		if err := t.install(csv); err != nil {
-			return moved(csv, failed(v1alpha1.CSVReasonComponentFailed, "install strategy failed: "+err.Error()))
+		if t.lacksInstaller() {
+			return csv
 		}
-		return moved(csv, state{v1alpha1.CSVPhaseInstalling, v1alpha1.CSVReasonInstallSuccessful, "waiting for install components to report healthy"})
+		return moved(csv, t.install(csv))
 	case v1alpha1.CSVPhaseInstalling:
 		return moved(csv, t.health(csv, v1alpha1.CSVPhaseInstalling, v1alpha1.CSVReasonWaiting))
 	case v1alpha1.CSVPhaseSucceeded:
@@ -87,6 +90,8 @@ func (t *tenant) fromPending(csv *serviceVersion) *serviceVersion {
 		next = failed(v1alpha1.CSVReasonInvalidWebhookDescription, fault)
 	case t.hasRivalOwner(csv):
 		next = failed(v1alpha1.CSVReasonOwnerConflict, "conflicting CRD owner in namespace")
+	case t.wantsAnothersAPIService(csv):
+		next = failed(v1alpha1.CSVReasonOwnerConflict, "unable to adopt APIService")
 	case previous == nil || previous.Status.Phase == v1alpha1.CSVPhaseReplacing:
 		next = state{v1alpha1.CSVPhaseInstallReady, v1alpha1.CSVReasonRequirementsMet, "all requirements found, attempting install"}
 	case next.reason == v1alpha1.CSVReasonRequirementsUnknown && t.isStuck(previous) && t.checkedTooEarly(csv):
@@ -99,8 +104,15 @@ func (t *tenant) fromSucceeded(csv *serviceVersion) *serviceVersion {
 	if successor := t.successor(csv); successor != nil {
 		return moved(csv, replacing("being replaced by csv: "+successor.Name))
 	}
-	if !hasKnownStrategy(csv) {
+	switch fault := t.apiServiceFault(csv); {
+	case !hasKnownStrategy(csv):
 		return moved(csv, invalidStrategy())
+	case t.lacksInstaller():
+		return csv
+	case fault != "":
+		return moved(csv, failed(v1alpha1.CSVReasonAPIServiceResourceIssue, fault))
+	case t.lacksCertificate(csv):
+		return moved(csv, pending(v1alpha1.CSVReasonNeedsCertRotation, "CSV owns resources that require a cert refresh"))
 	}
 	if found := t.requirements(csv); !found.met() {
 		return found.recordedOn(moved(csv, failed(v1alpha1.CSVReasonRequirementsNotMet, "requirements no longer met")))
@@ -115,13 +127,50 @@ func (t *tenant) fromFailed(csv *serviceVersion) *serviceVersion {
 	if !hasKnownStrategy(csv) {
 		return moved(csv, invalidStrategy())
 	}
+	if t.lacksInstaller() {
+		return csv
+	}
 	if message := gateCleared(csv.Status.Reason); message != "" {
 		return moved(csv, pending(v1alpha1.CSVReasonRequirementsUnknown, message))
 	}
 	if found := t.requirements(csv); !found.met() {
 		return found.recordedOn(moved(csv, pending(v1alpha1.CSVReasonRequirementsNotMet, "requirements not met")))
 	}
-	return moved(csv, t.health(csv, v1alpha1.CSVPhasePending, v1alpha1.CSVReasonNeedsReinstall))
+	switch fault := t.apiServiceFault(csv); {
+	case fault != "" && t.wantsAnothersAPIService(csv):
+		return csv
+	case fault != "":
+		return moved(csv, pending(v1alpha1.CSVReasonAPIServiceResourcesNeedReinstall, fault))
+	case t.lacksCertificate(csv):
+		return moved(csv, pending(v1alpha1.CSVReasonNeedsCertRotation, "owned APIServices need cert refresh"))
+	default:
+		return moved(csv, t.health(csv, v1alpha1.CSVPhasePending, v1alpha1.CSVReasonNeedsReinstall))
+	}
+}
+
+// fromGivenUp starts again with a CSV that failed for want of rights, once RBAC that OLM watches has changed.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, syncObject.
+func (t *tenant) fromGivenUp(csv *serviceVersion) *serviceVersion {
+	now := t.watchedRBAC(csv.Namespace)
+	before, known := t.gaveUp[csv.UID]
+	t.gaveUp[csv.UID] = now
+	if known && slices.ContainsFunc(now, func(obj object.Object) bool { return !slices.Contains(before, obj) }) {
+		return moved(csv, pending(v1alpha1.CSVReasonDetectedClusterChange, "Cluster resources changed state"))
+	}
+	return csv
+}
+
+func (o *OLM) watchedRBAC(namespace string) []object.Object {
+	all := slices.Concat(o.Store.List(object.Role, namespace), o.Store.List(object.RoleBinding, namespace), o.Store.List(object.ServiceAccount, namespace))
+	return slices.DeleteFunc(all, func(obj object.Object) bool { return obj.GetLabels()[managedLabel] != "true" })
+}
+
+// lacksInstaller reports whether the OperatorGroup names a service account that does not exist. OLM only logs that.
+//
+// Upstream: pkg/controller/operators/olm/operator.go, parseStrategiesAndUpdateStatus.
+func (t *tenant) lacksInstaller() bool {
+	return t.groups[0].IsServiceAccountSpecified() && !t.groups[0].HasServiceAccountSynced()
 }
 
 func hasKnownStrategy(csv *serviceVersion) bool {

@@ -23,9 +23,12 @@ const (
 	outOfTime retryTime = false
 )
 
-func (o *OLM) syncPlans() error { return o.advancePlans(inTime) }
+func (o *OLM) syncPlans() error {
+	o.advancePlans(inTime)
+	return nil
+}
 
-func (o *OLM) advancePlans(retry retryTime) error {
+func (o *OLM) advancePlans(retry retryTime) {
 	for _, plan := range store.List[*v1alpha1.InstallPlan](o.Store, "") {
 		if _, ours := o.work[plan.UID]; !ours {
 			continue
@@ -38,41 +41,33 @@ func (o *OLM) advancePlans(retry retryTime) error {
 		if o.waiting[plan.UID] == plan {
 			continue
 		}
-		if err := o.advancePlan(object.ShallowCopy(plan), retry); err != nil {
-			return err
-		}
+		o.advancePlan(object.ShallowCopy(plan), retry)
 		if plan.Status.Phase == v1alpha1.InstallPlanPhaseRequiresApproval && len(plan.Status.Conditions) == 0 {
 			o.waiting[plan.UID] = plan
 		}
 	}
-	return nil
 }
 
 // Upstream: pkg/controller/operators/catalog/operator.go, syncInstallPlans.
-func (o *OLM) advancePlan(plan *v1alpha1.InstallPlan, retry retryTime) error {
+func (o *OLM) advancePlan(plan *v1alpha1.InstallPlan, retry retryTime) {
 	status := &plan.Status
 	status.Conditions = slices.Clone(status.Conditions)
 	group, fault := o.managingGroup(plan.Namespace)
 	if fault != nil {
 		status.SetCondition(notInstalled(v1alpha1.InstallPlanReasonInstallCheckFailed, fault.Error()))
 		o.Store.Put(plan)
-		return nil
+		return
 	}
 	if status.GetCondition(v1alpha1.InstallPlanInstalled).Reason == v1alpha1.InstallPlanReasonInstallCheckFailed {
 		status.SetCondition(notInstalled("Unknown", ""))
 	}
-	switch {
-	case status.Phase == v1alpha1.InstallPlanPhaseRequiresApproval:
-		if plan.Spec.Approved {
-			status.Phase = v1alpha1.InstallPlanPhaseInstalling
-		}
-	case group.IsServiceAccountSpecified():
-		return fmt.Errorf("OperatorGroup %q: installing with the rights of spec.serviceAccountName is not simulated", group.Name)
-	default:
+	status.AttenuatedServiceAccountRef = cmp.Or(group.Status.ServiceAccountRef, status.AttenuatedServiceAccountRef)
+	if status.Phase != v1alpha1.InstallPlanPhaseRequiresApproval {
 		o.attempt(plan, retry)
+	} else if plan.Spec.Approved {
+		status.Phase = v1alpha1.InstallPlanPhaseInstalling
 	}
 	o.Store.Put(plan)
-	return nil
 }
 
 // Upstream: pkg/controller/operators/catalog/operator.go, transitionInstallPlanState.

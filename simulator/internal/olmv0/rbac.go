@@ -3,7 +3,6 @@ package olmv0
 import (
 	"strconv"
 
-	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -53,19 +52,4 @@ func clusterRoleName(csv *serviceVersion, i int) string {
 
 func roleRef(kind object.Kind, name string) rbacv1.RoleRef {
 	return rbacv1.RoleRef{APIGroup: kind.Group, Kind: kind.Kind, Name: name}
-}
-
-// removeClusterRBAC does the work of a CSV's finalizer: a namespaced object cannot own cluster-scoped ones.
-//
-// Upstream: pkg/controller/operators/olm/operator.go, processFinalizer.
-func (o *OLM) removeClusterRBAC() error {
-	for _, kind := range []object.Kind{object.ClusterRoleBinding, object.ClusterRole} {
-		for _, obj := range o.Store.List(kind, "") {
-			owner := obj.GetLabels()
-			if owner[ownerKindLabel] == v1alpha1.ClusterServiceVersionKind && o.activeCSV(owner[ownerNamespaceLabel], owner[ownerLabel]) == nil {
-				o.Store.Remove(object.RefTo(obj))
-			}
-		}
-	}
-	return nil
 }

@@ -73,7 +73,7 @@ func (t *tenant) requirements(csv *serviceVersion) findings {
 	for _, api := range csv.Spec.NativeAPIs {
 		kind := schema.GroupVersionKind(api)
 		status, message := notPresent, "Native API does not exist"
-		if t.Server.Serves(kind) || t.isAggregated(kind) {
+		if t.isAggregated(kind) {
 			status, message = present, "Native API exists"
 		}
 		found = append(found, finding(kind, api.Version+"."+api.Group, status, message))
@@ -106,7 +106,7 @@ func (t *tenant) checkCRD(csv *serviceVersion, name, version string) (v1alpha1.S
 	if !apihelpers.HasServedCRDVersion(crd, version) {
 		return notPresent, "CRD version not served"
 	}
-	if !kube.HasItsNames(crd) {
+	if !kube.IsReady(crd) {
 		return v1alpha1.RequirementStatusReasonNotAvailable, "CRD is present but the Established condition is False (not available)"
 	}
 	return present, "CRD is present and Established condition is true"
@@ -132,10 +132,10 @@ func (t *tenant) checkAPIServices(csv *serviceVersion) findings {
 	return found
 }
 
-// isAggregated reports whether the platform or a running operator serves the kind through an APIService. Kubernetes
+// isAggregated reports whether the platform, OLM or a running operator serves the kind through an APIService. Kubernetes
 // makes one for every group, its own and those of CRDs too.
 func (o *OLM) isAggregated(kind schema.GroupVersionKind) bool {
-	if _, served := o.Server.PlatformAPI(kind); served {
+	if o.Server.Serves(kind) {
 		return true
 	}
 	for _, csv := range o.activeCSVs("") {

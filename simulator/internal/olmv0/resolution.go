@@ -17,7 +17,7 @@ import (
 // Upstream: pkg/controller/operators/catalog/operator.go, syncResolvingNamespace.
 func (o *OLM) resolveNamespaces() error {
 	for _, subs := range byNamespace(store.List[*v1alpha1.Subscription](o.Store, "")) {
-		group := o.soleGroup(subs[0].Namespace)
+		group := o.resolvingGroup(subs[0].Namespace)
 		if group == nil || slices.ContainsFunc(subs, awaitsAdoption) || !slices.ContainsFunc(subs, wantsResolution) {
 			continue
 		}

@@ -17,6 +17,7 @@ import (
 type resolutionInput struct {
 	catalogRevision        int
 	failForward, localOnly bool
+	noUnpackTimeout        bool
 	objects                []objectState
 }
 
@@ -33,6 +34,7 @@ func (o *OLM) inputOf(group *operatorsv1.OperatorGroup, subs []*v1alpha1.Subscri
 		catalogRevision: o.Store.RevisionOf(object.CatalogSource),
 		failForward:     problem.FailsForward(group),
 		localOnly:       problem.ExcludesGlobalCatalogs(group),
+		noUnpackTimeout: hasNoUnpackTimeout(group),
 		objects:         make([]objectState, 0, len(subs)+len(csvs)),
 	}
 	for _, sub := range subs {
@@ -48,5 +50,5 @@ func (o *OLM) inputOf(group *operatorsv1.OperatorGroup, subs []*v1alpha1.Subscri
 
 func (a resolutionInput) equal(b resolutionInput) bool {
 	return a.catalogRevision == b.catalogRevision && a.failForward == b.failForward && a.localOnly == b.localOnly &&
-		slices.Equal(a.objects, b.objects)
+		a.noUnpackTimeout == b.noUnpackTimeout && slices.Equal(a.objects, b.objects)
 }

@@ -63,12 +63,11 @@ Given a catalog "main" with bundles:
 `
 
 func TestWhatIsNotSimulatedFailsItsStep(t *testing.T) {
-	expectFailure(t, twoOperators+applying(`
-{apiVersion: v1, kind: ServiceAccount, metadata: {name: installer}}
+	expectFailure(t, applying(`
+{apiVersion: v1, kind: ConfigMap, metadata: {name: bundles}}
 ---
-{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: olmspec}, spec: {serviceAccountName: installer}}`)+`
-And I subscribe to "ledger"
-Then "ledger" is installed at "1.0.0"`, reports.StepError, "spec.serviceAccountName is not simulated")
+{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: old}, spec: {sourceType: configmap, configMap: bundles}}`)+`
+Then nothing is installed`, reports.StepError, "catalogs in ConfigMaps are not simulated")
 }
 
 func TestSixWaitingPlansNeverSettle(t *testing.T) {

@@ -15,7 +15,7 @@ const generatedByAnnotation = "olm.generated-by"
 // currentCSV with the CSVs that exist.
 func (o *OLM) syncSubscriptionStates() error {
 	for _, subs := range byNamespace(store.List[*v1alpha1.Subscription](o.Store, "")) {
-		group := o.soleGroup(subs[0].Namespace)
+		group := o.resolvingGroup(subs[0].Namespace)
 		if group == nil {
 			continue
 		}

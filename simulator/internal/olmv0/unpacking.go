@@ -92,19 +92,30 @@ func (o *OLM) reportUnpacking(bundles []*unpackedBundle, drafts []draft) (stoppe
 			return true
 		}
 	}
-	if o.Variants.Has(variant.PlanFailsOnCSVAPIVersion) {
-		return false // In those releases the plan unpacked, and reported the fault itself.
-	}
+	var failure *jobFailure
 	for _, bundle := range bundles {
-		if job := (bundleImage{bundle.Catalog, bundle.Bundle.Image}); !bundle.inline() && !o.unpacked.Has(job) {
-			o.unpacked.Insert(job)
-			raiseOnAll(drafts, v1alpha1.SubscriptionBundleUnpacking, "UnpackingInProgress", "")
+		if failed := o.failureOfJob(bundle); failed != nil {
+			failure = cmp.Or(failure, failed)
+		} else if !o.Variants.Has(variant.PlanFailsOnCSVAPIVersion) { // In those releases the plan unpacked, and reported a fault itself.
+			o.reportUnpacked(bundle, drafts)
+			stopped = stopped || bundle.fault != nil
 		}
-		// Upstream only logs an unknown strategy.
-		if bundle.fault != nil && !errors.Is(bundle.fault, errUnknownStrategy) {
-			raiseOnAll(drafts, v1alpha1.SubscriptionBundleUnpackFailed, "ErrorPreventedUnpacking", bundle.fault.Error())
-		}
-		stopped = stopped || bundle.fault != nil
 	}
-	return stopped
+	if failure != nil && !stopped {
+		o.reportJobFailure(failure, drafts)
+	}
+	return stopped || failure != nil
+}
+
+const unpackingInProgress = "UnpackingInProgress"
+
+func (o *OLM) reportUnpacked(bundle *unpackedBundle, drafts []draft) {
+	if job := (bundleImage{bundle.Catalog, bundle.Bundle.Image}); !bundle.inline() && !o.unpacked.Has(job) {
+		o.unpacked.Insert(job)
+		raiseOnAll(drafts, v1alpha1.SubscriptionBundleUnpacking, unpackingInProgress, "")
+	}
+	// Upstream only logs an unknown strategy.
+	if bundle.fault != nil && !errors.Is(bundle.fault, errUnknownStrategy) {
+		raiseOnAll(drafts, v1alpha1.SubscriptionBundleUnpackFailed, "ErrorPreventedUnpacking", bundle.fault.Error())
+	}
 }

@@ -40,6 +40,8 @@ type storedCatalog struct {
 	// published is the only image that can be pulled for the catalog, and served is the last one that was.
 	published, served image
 	reconciled        bool
+	// unpullable names the bundles whose images the registry lacks.
+	unpullable []string
 }
 
 type image struct {
@@ -83,6 +85,7 @@ func (c *catalogd) publish(source cluster.Source) error {
 	case cluster.Unreachable:
 		stored = storedCatalog{}
 	}
+	stored.unpullable = source.Unpullable
 	c.stored[catalog.UID] = stored
 	return nil
 }
@@ -102,7 +105,7 @@ func (c *catalogd) reconcile() {
 		woken = woken || !was.reconciled || now.served != was.served
 		c.view[i] = cluster.Source{
 			Name: catalog.Name, Priority: int(catalog.Spec.Priority), Labels: catalog.Labels, Content: now.served.content,
-			Unavailable: catalog.Spec.AvailabilityMode == ocv1.AvailabilityModeUnavailable,
+			Unavailable: catalog.Spec.AvailabilityMode == ocv1.AvailabilityModeUnavailable, Unpullable: now.unpullable,
 		}
 		// Any edit of a catalog that serves nothing wakes them too.
 		woken = woken || now.served.content == nil && !slices.ContainsFunc(before, func(old cluster.Source) bool { return reflect.DeepEqual(old, c.view[i]) })

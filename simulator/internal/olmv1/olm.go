@@ -35,7 +35,11 @@ func (o *olm) Publish(source cluster.Source) error { return o.catalogd.publish(s
 func (o *olm) Admit(old, obj object.Object, fields kube.Fields) ([]string, error) {
 	switch obj := obj.(type) {
 	case *ocv1.ClusterCatalog:
-		return nil, admission.Catalog(obj, fields)
+		err := admission.Catalog(obj, fields)
+		if err == nil && obj.Spec.Source.Image != nil {
+			o.catalogd.world.DoubtCatalogImage(obj.Spec.Source.Image.Ref)
+		}
+		return nil, err
 	case *ocv1.ClusterExtension:
 		before, _ := old.(*ocv1.ClusterExtension)
 		return admission.Extension(before, obj, fields, o.catalogd.world.Gates)

@@ -3,6 +3,7 @@ package olmv1
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 
@@ -54,6 +55,12 @@ func (p *pass) prepare(offered []cluster.Source) error {
 	if err := p.resolve(offered); err != nil || p.failure != nil {
 		return err
 	}
+	if p.cannotPull(offered) {
+		if !p.resolvedIsInstalled() { // Otherwise the stored release stands in for the image.
+			p.failure = fmt.Errorf("error creating image source: reading manifest of %s: manifest unknown", p.resolved.Bundle.Image)
+		}
+		return nil
+	}
 	content, err := p.unpack()
 	if err != nil {
 		return err
@@ -69,6 +76,12 @@ func (p *pass) prepare(offered []cluster.Source) error {
 		p.failure = content.refusal
 	}
 	return nil
+}
+
+func (p *pass) cannotPull(offered []cluster.Source) bool {
+	return slices.ContainsFunc(offered, func(source cluster.Source) bool {
+		return source.Name == p.resolved.Catalog && slices.Contains(source.Unpullable, p.resolved.Bundle.Name)
+	})
 }
 
 func (p *pass) resolvedIsInstalled() bool {

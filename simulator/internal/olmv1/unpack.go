@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/helm"
 	"github.com/olmspec/olmspec/simulator/internal/olmv1/internal/bundleconfig"
 	"github.com/olmspec/olmspec/simulator/internal/render"
@@ -73,6 +74,11 @@ func (p *pass) render(content *catalogs.Manifests) (*helm.Manifest, error) {
 		"olm.operatorframework.io/owner-name": p.ext.Name,
 	})
 	manifest.Synthesized = content.Synthesized
+	for _, obj := range manifest.Objects {
+		if obj.GetAnnotations()["helm.sh/hook"] != "" {
+			p.world.Warn(fmt.Sprintf("%s is a hook of Helm's, and is treated as an ordinary object", object.RefTo(obj)))
+		}
+	}
 	if len(content.CSV.Spec.WebhookDefinitions) > 0 {
 		addCertManager(p.world.Store)
 	}

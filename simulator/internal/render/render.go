@@ -82,7 +82,7 @@ func configure(operator *appsv1.Deployment, config v1alpha1.SubscriptionConfig) 
 		}
 	}
 	operator.Spec.Template.Spec.Containers = slices.Clone(operator.Spec.Template.Spec.Containers)
-	podconfig.Apply(operator, &config)
+	podconfig.Apply(operator, &config, podconfig.Kept)
 }
 
 // scopeOf says whether a bundle's manifest of some kind goes into the install namespace, and whether a bundle may

@@ -37,7 +37,7 @@ func serveWebhooks(operator *appsv1.Deployment, webhooks []webhook, watched stri
 		if hook.DeploymentName != operator.Name {
 			continue
 		}
-		if port := servicePort(hook); !slices.Contains(ports, port) {
+		if port := ServicePort(hook); !slices.Contains(ports, port) {
 			ports = append(ports, port)
 		}
 		if hook.Type == v1alpha1.ValidatingAdmissionWebhook || hook.Type == v1alpha1.MutatingAdmissionWebhook {
@@ -58,8 +58,10 @@ func serveWebhooks(operator *appsv1.Deployment, webhooks []webhook, watched stri
 	return slices.Concat(objects, []object.Object{service}, at.certificateObjects())
 }
 
+// ServicePort is the port of a Deployment's Service that leads to a webhook, on OLM v0 too.
+//
 // Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go, getWebhookServicePort.
-func servicePort(hook webhook) corev1.ServicePort {
+func ServicePort(hook webhook) corev1.ServicePort {
 	port := int32(443)
 	if hook.ContainerPort > 0 {
 		port = hook.ContainerPort

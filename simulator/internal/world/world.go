@@ -2,6 +2,10 @@
 package world
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
 	"github.com/olmspec/olmspec/internal/gate"
@@ -41,4 +45,15 @@ type OLM interface {
 	// Nudge is called when Reconcile changes nothing. It lets time pass and forces a reconcile, so that retries
 	// and missed triggers have their effect. The cluster has settled when this changes nothing either.
 	Nudge() error
+}
+
+// DoubtCatalogImage is for a catalog that a scenario applied by hand. Its image has no content here, which is true of
+// a real cluster only if the registry's name is one of those that are reserved for examples.
+func (w *World) DoubtCatalogImage(image string) {
+	host, _, _ := strings.Cut(image, "/")
+	host, _, _ = strings.Cut(host, ":")
+	reserved := func(domain string) bool { return strings.HasSuffix("."+host, "."+domain) }
+	if image != "" && !slices.ContainsFunc([]string{"invalid", "test", "example", "example.com", "example.net", "example.org"}, reserved) {
+		w.Warn(fmt.Sprintf("the image %q is not pulled, so its catalog has no content; a step such as `a catalog \"C\" from \"PLACE\"` gives one that has", image))
+	}
 }

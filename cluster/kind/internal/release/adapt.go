@@ -13,6 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // Edits are what a cluster needs changed in a release. An empty image leaves the manifest's.
@@ -24,12 +25,14 @@ type Edits struct {
 }
 
 // Adapt returns the objects to apply. It leaves out the public catalogs, which would take part in every
-// resolution, and the package server, which takes part in none; and it does cert-manager's work.
+// resolution, puts a CRD in the place of the package server, and does cert-manager's work.
 func Adapt(objects []*unstructured.Unstructured, edits Edits) ([]*unstructured.Unstructured, error) {
 	var adapted []*unstructured.Unstructured
 	for _, obj := range objects {
 		switch obj.GetKind() {
-		case object.CatalogSource.Kind, object.ClusterCatalog.Kind, object.ClusterServiceVersion.Kind:
+		case object.CatalogSource.Kind, object.ClusterCatalog.Kind:
+		case object.ClusterServiceVersion.Kind:
+			adapted = append(adapted, platform.PackageServerCRD())
 		case object.Deployment.Kind:
 			deployment, err := edits.deployment(obj)
 			if err != nil {

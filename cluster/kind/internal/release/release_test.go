@@ -79,8 +79,8 @@ func TestV0KeepsItsImageUnlessToldAndLosesItsCatalog(t *testing.T) {
 	}
 	for override, want := range map[string]string{"": "example.com/olm@sha256:0123", "mine:dev": "mine:dev"} {
 		adapted := must(Adapt(objects, Edits{OLMImage: override, OPMImage: "opm:1"}))
-		if len(adapted) != 1 {
-			t.Fatalf("%d objects are left, want only the Deployment", len(adapted))
+		if len(adapted) != 2 {
+			t.Fatalf("%d objects are left, want only the Deployment and a CRD for the package server", len(adapted))
 		}
 		container := all[appsv1.Deployment](adapted, "Deployment")[0].Spec.Template.Spec.Containers[0]
 		if diff := cmp.Diff([]string{"--util-image=" + want, "--opmImage=opm:1"}, container.Args[4:]); diff != "" {

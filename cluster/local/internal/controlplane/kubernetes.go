@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/e2e-framework/klient/k8s"
 	"sigs.k8s.io/e2e-framework/klient/k8s/resources"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/tools"
 	"github.com/olmspec/olmspec/cluster/local/internal/sandbox"
 	"github.com/olmspec/olmspec/internal/platform"
@@ -146,6 +147,9 @@ func (p *Plane) installDefinitions(ctx context.Context) error {
 		defined = append(defined, crd.GetName())
 		return client.Create(ctx, crd)
 	})
+	if err == nil && p.API == cluster.V0 {
+		err = client.Create(ctx, platform.PackageServerCRD())
+	}
 	if err != nil {
 		return fmt.Errorf("installing OLM's CRDs: %w", err)
 	}

@@ -25,23 +25,26 @@ func (n *Node) unpack(ctx context.Context, job *batchv1.Job) error {
 	if job.Labels[live.UnpackLabel] == "" || puller < 0 || job.Status.StartTime != nil {
 		return nil
 	}
-	manifests, failure := n.pull(containers[puller].Image)
-	if failure == nil {
-		failure = n.fill(ctx, job.Namespace, job.Labels[live.UnpackLabel], manifests)
-		// A bundle can be too large for a ConfigMap. Any other error is not the Job's.
-		if failure != nil && !apierrors.IsInvalid(failure) && !apierrors.IsRequestEntityTooLargeError(failure) {
-			return failure
+	var condition batchv1.JobCondition
+	if manifests, err := n.pull(containers[puller].Image); err != nil {
+		if job.Spec.ActiveDeadlineSeconds == nil {
+			return nil // Its pod would wait for the image for ever.
 		}
+		condition = batchv1.JobCondition{Reason: batchv1.JobReasonDeadlineExceeded, Message: "Job was active longer than specified deadline"}
+	} else if err := n.fill(ctx, job.Namespace, job.Labels[live.UnpackLabel], manifests); apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err) {
+		// The bundle is too large for a ConfigMap.
+		condition = batchv1.JobCondition{Reason: batchv1.JobReasonBackoffLimitExceeded, Message: "Job has reached the specified backoff limit"}
+	} else if err != nil {
+		return err
 	}
 
 	job = job.DeepCopy()
 	now := metav1.Now()
 	job.Status = batchv1.JobStatus{StartTime: &now, CompletionTime: &now, Succeeded: 1}
-	outcome, condition := []batchv1.JobConditionType{batchv1.JobSuccessCriteriaMet, batchv1.JobComplete}, batchv1.JobCondition{}
-	if failure != nil {
+	outcome := []batchv1.JobConditionType{batchv1.JobSuccessCriteriaMet, batchv1.JobComplete}
+	if condition.Reason != "" {
 		job.Status = batchv1.JobStatus{StartTime: &now, Failed: 1}
 		outcome = []batchv1.JobConditionType{batchv1.JobFailureTarget, batchv1.JobFailed}
-		condition = batchv1.JobCondition{Reason: batchv1.JobReasonBackoffLimitExceeded, Message: failure.Error()}
 	}
 	for _, condition.Type = range outcome {
 		condition.Status, condition.LastTransitionTime = corev1.ConditionTrue, now

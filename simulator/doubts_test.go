@@ -1,0 +1,157 @@
+package simulator_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/olmspec/olmspec/internal/scenario/runtest"
+	"github.com/olmspec/olmspec/reports"
+	"github.com/olmspec/olmspec/runner"
+)
+
+const catalog = `Given a catalog "main" with bundles:
+  | package | version | provides                                           |
+  | kiln    | 1.0.0   | kiln.example.com/v2/Oven, kiln.example.com/v1/Oven |
+`
+
+const (
+	following   = "And I follow \"kiln\"\n"
+	onOpenShift = "And the cluster is OpenShift \"4.21\"\n"
+	oven        = "{apiVersion: kiln.example.com/v1, kind: Oven, metadata: {name: first}}"
+)
+
+func docString(step, text string) string { return "And " + step + "\n\"\"\"\n" + text + "\n\"\"\"\n" }
+
+func applying(yaml string) string { return docString("I apply:", yaml) }
+
+func patchingCSV(yaml string) string {
+	return docString(`"kiln" at "1.0.0" in catalog "main" has its CSV patched with:`, yaml)
+}
+
+// deploying applies a Deployment with further fields in its pod and in its container.
+func deploying(pod, container string) string {
+	return applying(fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: kiln}, spec: {selector: {matchLabels: {a: b}},
+		template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: i, %s}], %s}}}}`, container, pod))
+}
+
+func monitor(endpoint string) string {
+	return applying(`{apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: m}, spec: {selector: {}, endpoints: [` + endpoint + `]}}`)
+}
+
+func webhook(fields string) string {
+	return patchingCSV(`spec: {installModes: [{type: AllNamespaces, supported: true}],
+		webhookdefinitions: [{generateName: w.example.com, deploymentName: kiln, admissionReviewVersions: [v1], sideEffects: None, ` + fields + `}]}`)
+}
+
+func admitting(resource string) string {
+	return webhook(`type: ValidatingAdmissionWebhook, rules: [{apiGroups: [kiln.example.com], apiVersions: [v1], operations: [CREATE], resources: [` + resource + `]}]`)
+}
+
+// describing gives the CSV text of which so many bytes are left after gzip and base64.
+func describing(size int, compressible bool) string {
+	noise := make([]byte, size*3/4)
+	if !compressible {
+		_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	}
+	var text strings.Builder
+	for line := range slices.Chunk(noise, 30000) {
+		fmt.Fprintln(&text, base64.RawURLEncoding.EncodeToString(line))
+	}
+	return patchingCSV("spec: {description: '" + text.String() + "'}")
+}
+
+func runSteps(t *testing.T, tags, steps string) reports.Scenario {
+	t.Helper()
+	return runtest.Run(t, "Feature: test\n"+tags+"\nScenario: test\n"+catalog+strings.ReplaceAll(steps, "\t", " "), runner.Options{}).Scenarios[0]
+}
+
+func TestAScenarioIsWarnedOnlyIfItDependsOnWhatIsNotModelled(t *testing.T) {
+	const mount, secret = "volumeMounts: [{name: v, mountPath: /v}]", "volumes: [{name: v, secret: {secretName: key}}]"
+	converting := webhook("type: ConversionWebhook, conversionCRDs: [ovens.kiln.example.com]") + following
+	allowed := applying(`{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: b},
+		roleRef: {kind: ClusterRole, name: "system:openshift:scc:anyuid"}, subjects: [{kind: ServiceAccount, name: default}]}`)
+	scoped := func(role string) string {
+		return applying(`{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: b},
+			roleRef: {kind: ClusterRole, name: `+role+`}, subjects: [{kind: ServiceAccount, name: default}]}`) +
+			docString(`I patch OperatorGroup "olmspec" with:`, "spec: {serviceAccountName: default}") + following
+	}
+	finalized := func(finalizers string) string {
+		return applying("{apiVersion: v1, kind: ConfigMap, metadata: {name: c, finalizers: ["+finalizers+"]}}") + "And I delete ConfigMap \"c\"\n"
+	}
+	source := func(image string) string {
+		return applying("{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: c}, spec: {sourceType: grpc, image: " + image + "}}")
+	}
+	service := func(metadata, spec string) string {
+		return applying("{apiVersion: v1, kind: Service, metadata: {name: s, " + metadata + "}, spec: {ports: [{port: 80}], " + spec + "}}")
+	}
+	const labelling = "{apiVersion: v1, kind: Namespace, metadata: {name: '${NAMESPACE}', labels: {pod-security.kubernetes.io/enforce: %s}}}"
+	const grpcProbe = "livenessProbe: {grpc: {port: 1}}"
+	for _, c := range []struct{ warning, depends, doesNot string }{
+		{`they need Secret "key"`, deploying(secret, mount), deploying(secret, "")},
+		{`they need ServiceAccount "other"`, deploying("serviceAccountName: other", ""), deploying("serviceAccountName: default", "")},
+		{`they need ConfigMap "c"`, deploying("", "envFrom: [{configMapRef: {name: c}}]"), deploying("", "envFrom: [{configMapRef: {name: c, optional: true}}]")},
+		{`they need Secret "key"`, onOpenShift + deploying(secret, mount),
+			onOpenShift + service("annotations: {service.beta.openshift.io/serving-cert-secret-name: key}", "") + deploying(secret, mount)},
+		{"a fixed runAsUser", onOpenShift + deploying("", "securityContext: {runAsUser: 1}"), onOpenShift + allowed + deploying("", "securityContext: {runAsUser: 1}")},
+		{"a namespace of the host", onOpenShift + deploying("hostPID: true", ""), deploying("hostPID: true", "")},
+		{`level "restricted"`, applying(fmt.Sprintf(labelling, "restricted")) + following, applying(fmt.Sprintf(labelling, "privileged")) + following},
+		{"before 1.24 may refuse", "And the cluster is Kubernetes \"1.23\"\n" + deploying("", grpcProbe), deploying("", grpcProbe)},
+		{"user namespace", deploying("hostUsers: false", ""), deploying("hostUsers: true", "")},
+		{"annotations for topology", service("annotations: {service.kubernetes.io/topology-mode: Auto}", ""), service("", "")},
+		{"a change of ipFamilies", service("", "ipFamilies: [IPv4]") + service("", "ipFamilies: []"), service("", "ipFamilies: [IPv4]") + service("labels: {a: b}", "ipFamilies: [IPv4]")},
+		{`refuse ServiceMonitor "m"`, onOpenShift + monitor("{interval: soon}"), onOpenShift + monitor("{port: https, interval: 30s}")},
+		{`refuse Scaler "s"`, "And the cluster serves \"add.example.com/v1/Scaler\"\n" + applying("{apiVersion: add.example.com/v1, kind: Scaler, metadata: {name: s}}"), following + applying(oven)},
+		{`refuse Lease "l"`, applying("{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: l}}"), ""},
+		{`webhook "w.example.com" is not called`, admitting("ovens") + following + applying(oven), admitting("trays") + following + applying(oven)},
+		{"converts ovens.kiln.example.com from v2 to v1", converting + applying(strings.Replace(oven, "v1", "v2", 1)), converting + applying(oven)},
+		{`wait for its finalizer "example.com/keep"`, finalized("example.com/keep"), finalized("")},
+		{`ClusterRole "admin" are not modelled`, scoped("admin"), scoped("cluster-admin")},
+		{`the image "quay.io/kilns/index:v1" is not pulled`, source("quay.io/kilns/index:v1"), source("example.invalid/index:v1")},
+		{"two thirds of the 1 MiB", describing(800<<10, false) + following, describing(800<<10, true) + following},
+		{"a size near etcd's limit", describing(2<<20, true) + following, following},
+		{"more than one catalog", strings.Replace(catalog, `"main"`, `"other"`, 1) + "Then PackageManifest \"kiln\" exists\n", "Then PackageManifest \"kiln\" exists\n"},
+		{"roles that OLM derives", following + "Then Role \"kiln.v1.0.0\" does not exist\n", following},
+	} {
+		t.Run(c.warning, func(t *testing.T) {
+			const claim = "Then CatalogSource \"main\" exists\n"
+			if result := runSteps(t, "", c.depends+claim); result.Failure != nil || !strings.Contains(fmt.Sprint(result.Warnings), c.warning) {
+				t.Errorf("the scenario that depends on it: failure %+v, warnings %v", result.Failure, result.Warnings)
+			}
+			if result := runSteps(t, "", c.doesNot+claim); result.Failure != nil || len(result.Warnings) > 0 {
+				t.Errorf("the scenario that does not: failure %+v, warnings %v", result.Failure, result.Warnings)
+			}
+		})
+	}
+}
+
+func TestABundleHasToFitItsConfigMapOnV0Only(t *testing.T) {
+	large := describing(1100<<10, false) + following
+	for tags, claims := range map[string]string{
+		"@olm:v0": "Then subscription \"kiln\" has condition \"BundleUnpackFailed\" \"True\"\nAnd its message contains \"BackoffLimitExceeded\"\nAnd nothing is installed",
+		"@olm:v1": `Then "kiln" is installed at "1.0.0"`,
+	} {
+		if result := runSteps(t, tags, large+claims); result.Failure != nil {
+			t.Errorf("%s: %+v", tags, result.Failure)
+		}
+	}
+}
+
+// No real back end runs an operator that could serve an API.
+func TestAnAPIServiceIsHandedOnRepairedAndRemoved(t *testing.T) {
+	const serving = "spec: {apiservicedefinitions: {owned: [{name: flames, group: fire.example.com, version: v1, kind: Flame, deploymentName: kiln}]}}"
+	result := runSteps(t, "", patchingCSV(serving)+following+`When catalog "main" gains bundles:
+  | package | version | replaces |
+  | kiln    | 1.1.0   | 1.0.0    |
+`+strings.Replace(patchingCSV(serving), "1.0.0", "1.1.0", 1)+`And I delete Service "kiln-service"
+Then "kiln" is installed at "1.1.0"
+And Service "kiln-service" exists
+`+docString(`APIService "v1.fire.example.com" matches:`, "{metadata: {labels: {olm.owner: kiln.v1.1.0}}, spec: {service: {name: kiln-service, port: 443}}}")+`When I uninstall "kiln"
+Then APIService "v1.fire.example.com" does not exist`)
+	if result.Failure != nil {
+		t.Errorf("%+v", result.Failure)
+	}
+}
