@@ -174,6 +174,7 @@ func digestOfVersion(version *definitionVersion) digest {
 type fingerprint struct {
 	digest   digest
 	size     int
+	fields   int
 	hasRules bool
 	// mayUseListFunctions is false if no text in the schema looks like a call of one.
 	mayUseListFunctions bool
@@ -186,6 +187,33 @@ func fingerprintOf(schema *jsonSchema) fingerprint {
 	}
 	return schemaFingerprints.Value(weak.Make(schema), func() fingerprint {
 		content, _ := schema.Marshal()
-		return fingerprint{sha256.Sum256(content), len(content), hasRules(schema), mentionsListFunction(content)}
+		f := fingerprint{digest: sha256.Sum256(content), size: len(content), mayUseListFunctions: mentionsListFunction(content)}
+		f.count(schema)
+		return f
 	})
+}
+
+// count looks where compileRules does.
+func (f *fingerprint) count(schema *jsonSchema) {
+	if schema == nil {
+		return
+	}
+	f.fields, f.hasRules = f.fields+len(schema.Properties), f.hasRules || len(schema.XValidations) > 0
+	for _, property := range schema.Properties {
+		f.count(&property)
+	}
+	if schema.Items != nil {
+		f.count(schema.Items.Schema)
+	}
+	if schema.AdditionalProperties != nil {
+		f.count(schema.AdditionalProperties.Schema)
+	}
+}
+
+// Fields counts the properties in a CRD's schemas. It is cheap once those have been seen.
+func Fields(crd *apiextensionsv1.CustomResourceDefinition) (count int) {
+	for i := range crd.Spec.Versions {
+		count += fingerprintOf(schemaIn(&crd.Spec.Versions[i])).fields
+	}
+	return count
 }

@@ -78,20 +78,6 @@ func refusalOn(crd *definition, minor uint) error {
 	})
 }
 
-// hasRules looks where compileRules does.
-func hasRules(schema *jsonSchema) bool {
-	if schema == nil {
-		return false
-	}
-	for _, property := range schema.Properties {
-		if hasRules(&property) {
-			return true
-		}
-	}
-	return len(schema.XValidations) > 0 || schema.Items != nil && hasRules(schema.Items.Schema) ||
-		schema.AdditionalProperties != nil && hasRules(schema.AdditionalProperties.Schema)
-}
-
 func mentionsListFunction(text []byte) bool {
 	return slices.ContainsFunc([]string{"slice(", "flatten(", "distinct(", "range(", "reverse(", "sort(", "sortBy("}, func(call string) bool {
 		return bytes.Contains(text, []byte(call))

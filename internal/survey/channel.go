@@ -38,6 +38,7 @@ type working struct {
 	journeys []journey
 	endings  map[waypoint]*ending
 	onWay    map[*walk.Node]bool
+	detours  map[*edition]*walk.Walker
 }
 
 // resolve follows every start through the resolver. In a deep survey it leaves a journey for each, to be simulated.
@@ -46,7 +47,7 @@ func (s *survey) resolve(ctx context.Context, tick func()) error {
 		s.head = s.now.Package(s.request()).Bundle(channel.Heads()[0])
 	}
 	s.walker, s.explained, s.found = walk.NewWalker(s.now, s.arrived), map[*walk.Operator]explain.Explanation{}, map[Identity]*Finding{}
-	s.endings, s.onWay = map[waypoint]*ending{}, map[*walk.Node]bool{}
+	s.endings, s.onWay, s.detours = map[waypoint]*ending{}, map[*walk.Node]bool{}, map[*edition]*walk.Walker{}
 	for _, start := range s.starts {
 		states, err := s.follow(ctx, start)
 		if limit, ok := errors.AsType[*olmv0.LimitError](err); ok && limit.Unpredictable() {
@@ -124,13 +125,11 @@ func (s *survey) request() walk.Operator {
 
 // statesOf returns the namespaces in which a start begins. For a swap or a switch, its bundle is installed first.
 func (s *survey) statesOf(start start) ([]walk.State, error) {
-	request, origin := s.request(), s.now
+	request := s.request()
 	if request.Start, request.Channel = start.bundle, cmp.Or(start.from, s.channel); start.plain() {
 		return []walk.State{{request}}, nil
-	} else if start.origin != nil {
-		origin = start.origin.OLM
 	}
-	hops, err := origin.Hops(walk.State{request})
+	hops, err := s.olmOf(start.origin).Hops(walk.State{request})
 	var states []walk.State
 	for _, hop := range hops {
 		if hop.Err == nil && hop.To.Followed().Bundle != nil {

@@ -141,6 +141,31 @@ func TestTheStepToTheNextPlatform(t *testing.T) {
 	expectScenarios(t, r)
 }
 
+func TestWhatAPrunedReleaseStoredIsStillThere(t *testing.T) {
+	all := loom(t, release{apis: "v1"}, release{apis: "v1 v2"}, release{apis: "v2"})
+	head := all.Package("loom").BundleAt("3.0.0")
+	now := all.WithSole(head, "stable").WithEntry("loom", "stable", catalogs.Entry{Name: head.Name, Replaces: "loom.v2.0.0"})
+	r := deep(t, bothAPIs[:1], &World{Catalogs: []Catalog{{Name: "main", Content: now, Previous: loom(t, release{apis: "v1"}, release{apis: "v1 v2"})}}})[0]
+	expectCauses(t, r, "v0 upgrade-fails [1.0.0] loom.v3.0.0 spec.versions", "v0 stranded [1.0.0] loom.v3.0.0")
+	if path := versionsOf(r.Findings[0].Path()); len(path) != 2 {
+		t.Errorf("the path is %v", path)
+	}
+	expectScenarios(t, r)
+}
+
+func TestAnOperatorStopsWorkingOnTheNextPlatform(t *testing.T) {
+	content, err := loom(t, release{}).WithCSVPatch("loom", "1.0.0", []byte("spec: {nativeAPIs: [{group: policy, version: v1beta1, kind: PodDisruptionBudget}]}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	newer := worldOf(t, "openshift:4.12", content)
+	newer.Older = worldOf(t, "openshift:4.11", content)
+	r := deep(t, bothAPIs, newer.Older, newer)
+	expectCauses(t, r[0])
+	expectCauses(t, r[1], "v0 install-fails [a fresh install 1.0.0] loom.v1.0.0 spec.nativeAPIs", "v0 upgrade-fails [1.0.0] loom.v1.0.0 spec.nativeAPIs")
+	expectScenarios(t, r[1])
+}
+
 func TestWorkIsShared(t *testing.T) {
 	releases := make([]release, 20)
 	simulated := func(platforms ...string) int {

@@ -2,10 +2,7 @@ package survey
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
@@ -71,26 +68,4 @@ func messageLines(failure *install.Failure) []string {
 		lines[0] = "OLM says: " + lines[0]
 	}
 	return lines
-}
-
-// passing matches the parts of OLM's messages that change from one release or platform to the next.
-var passing = regexp.MustCompile(`^error for resolved bundle "[^"]*" with version "[^"]*": | > server version \([^)]*\)`)
-
-const longestGist = 160
-
-// gistOfFailure is its message without the bundles' names and versions. A long one ends in a hash of the whole.
-func gistOfFailure(failure *install.Failure) string {
-	var names []string
-	for _, bundle := range slices.Concat(failure.Step.From, failure.Step.To) {
-		names = append(names, bundle.Name, bundle.Version)
-	}
-	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	gist := passing.ReplaceAllString(failure.Message, "")
-	for _, name := range names {
-		gist = strings.ReplaceAll(gist, name, "*")
-	}
-	if gist = strings.Join(strings.Fields(gist), " "); len(gist) > longestGist {
-		return fmt.Sprintf("%.*s... %.4x", longestGist, gist, sha256.Sum256([]byte(gist)))
-	}
-	return gist
 }

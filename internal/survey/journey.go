@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -105,11 +106,10 @@ func (j journey) simulateIn(ctx context.Context, mode install.Mode, first walk.E
 	if j.start.origin != nil {
 		on = j.start.origin.platform
 	}
-	at, outcome, err := j.bench.Advance(ctx, install.Empty(install.Setting{API: j.now.API, Mode: mode, AddOns: j.Assume}, on), state.Bundles())
+	at, outcome, err := j.advance(ctx, install.Empty(install.Setting{API: j.now.API, Mode: mode, AddOns: j.Assume}, on), state)
 	if err != nil {
 		return reach{}, reach{}, err
 	}
-	j.of.note(state.Followed().Bundle, outcome)
 	installed = reach{simulated: outcome.Unknown == nil, noManifests: j.lacksManifests(state)}
 	if outcome.Failure != nil && j.start.plain() {
 		j.noteFailure(InstallFails, &ending{state: j.states[0], failure: outcome.Failure, chance: first.Chance})
@@ -117,22 +117,83 @@ func (j journey) simulateIn(ctx context.Context, mode install.Mode, first walk.E
 	if !outcome.Works() {
 		return installed, reach{}, nil
 	}
-	if j.of.ranOnV1 = j.of.ranOnV1 || j.now.API == cluster.V1; on != j.Platform {
-		if at, outcome, err = j.bench.Move(ctx, at, j.Platform); err != nil {
-			return reach{}, reach{}, err
-		}
-		j.of.note(state.Followed().Bundle, outcome)
-	}
-	end := &ending{state: state, failure: outcome.Failure}
-	if outcome.Works() {
-		if end, err = j.ahead(ctx, first.Next, at); err != nil {
-			return reach{}, reach{}, err
-		}
+	j.of.ranOnV1 = j.of.ranOnV1 || j.now.API == cluster.V1
+	end, err := j.upgrade(ctx, append([]*walk.Node{first.Next}, j.detour(ctx, first.Next)...), at)
+	if err != nil {
+		return reach{}, reach{}, err
 	}
 	if end.failure != nil {
 		j.noteFailure(UpgradeFails, end)
 	}
-	return installed, reach{simulated: outcome.Unknown == nil, noManifests: installed.noManifests || end.noManifests}, nil
+	return installed, reach{simulated: true, noManifests: installed.noManifests || end.noManifests}, nil
+}
+
+// detour is for a start that cannot go on after its swap or switch. A cluster may have upgraded it before then, and so
+// carries what it left to a release that can. It returns the states up to that release, if there is one.
+func (j journey) detour(ctx context.Context, n *walk.Node) []*walk.Node {
+	if j.start.plain() || j.head == nil || len(n.Moves()) > 0 || j.arrived(n.State) {
+		return nil
+	}
+	before, state := j.walkerIn(j.start.origin), slices.Clone(n.State)
+	state[0].Channel = cmp.Or(j.start.from, j.channel)
+	if _, err := before.Troubles(ctx, state); err != nil {
+		return nil // The start has its finding, and the survey of that edition meets the same limit.
+	}
+	var way []*walk.Node
+	for moves := before.Node(state).Moves(); len(moves) > 0; moves = moves[0].Next.Moves() {
+		state = j.carriedOver(slices.Clone(moves[0].To))
+		state[0].Channel = j.channel
+		next := j.walker.Node(state)
+		if _, err := j.walker.Troubles(ctx, state); err != nil || slices.Contains(way, next) {
+			return nil
+		}
+		if way = append(way, next); len(next.Moves()) > 0 {
+			return way
+		}
+	}
+	return nil
+}
+
+// walkerIn walks in an edition, or with nil in today's catalogs, towards no head.
+func (s *survey) walkerIn(origin *edition) *walk.Walker {
+	if s.detours[origin] == nil {
+		s.detours[origin] = walk.NewWalker(s.olmOf(origin), func(walk.State) bool { return true })
+	}
+	return s.detours[origin]
+}
+
+// upgrade takes an installed start through the states before its swap or switch, to today's platform, and on from there.
+func (j journey) upgrade(ctx context.Context, way []*walk.Node, at install.Position) (*ending, error) {
+	here := &ending{state: way[0].State}
+	if len(way) > 1 {
+		next, outcome, err := j.advance(ctx, at, way[1].State)
+		if err != nil || !outcome.Works() {
+			return here, err // That failure is the earlier edition's.
+		}
+		if here.further, err = j.upgrade(ctx, way[1:], next); err == nil {
+			here.failure, here.noManifests = here.further.failure, here.further.noManifests || j.lacksManifests(way[1].State)
+		}
+		return here, err
+	}
+	if at.Platform != j.Platform {
+		next, outcome, err := j.bench.Move(ctx, at, j.Platform)
+		if err != nil {
+			return nil, err
+		}
+		j.of.note(here.state.Followed().Bundle, outcome)
+		if at, here.failure = next, outcome.Failure; !outcome.Works() {
+			return here, nil
+		}
+	}
+	return j.ahead(ctx, way[0], at)
+}
+
+func (s *survey) advance(ctx context.Context, at install.Position, to walk.State) (install.Position, *install.Outcome, error) {
+	next, outcome, err := s.bench.Advance(ctx, at, to.Bundles())
+	if err == nil {
+		s.of.note(to.Followed().Bundle, outcome)
+	}
+	return next, outcome, err
 }
 
 // ahead takes every alternative from a state to its end, or up to the hop that closes a loop, which is a finding already.
@@ -148,11 +209,10 @@ func (s *survey) ahead(ctx context.Context, n *walk.Node, at install.Position) (
 		if s.onWay[hop.Next] {
 			continue
 		}
-		next, outcome, err := s.bench.Advance(ctx, at, hop.To.Bundles())
+		next, outcome, err := s.advance(ctx, at, hop.To)
 		if err != nil {
 			return nil, err
 		}
-		s.of.note(hop.To.Followed().Bundle, outcome)
 		failure, further := outcome.Failure, (*ending)(nil)
 		if e.noManifests = e.noManifests || s.lacksManifests(hop.To); outcome.Works() {
 			if further, err = s.ahead(ctx, hop.Next, next); err != nil {
@@ -174,7 +234,7 @@ func (s *survey) lacksManifests(state walk.State) bool {
 
 // noteFailure makes one finding of a failure that a start has in several install modes.
 func (j journey) noteFailure(kind Kind, end *ending) {
-	f, isNew := j.finding(kind, gistOfFailure(end.failure), j.start)
+	f, isNew := j.finding(kind, end.failure.Gist, j.start)
 	if isNew {
 		for e := end; e != nil; e = e.further {
 			f.trip.States, f.trip.Chance = append(f.trip.States, e.state), append(f.trip.Chance, e.chance...)

@@ -98,6 +98,14 @@ func (w *World) olderEdition() *edition {
 	return e
 }
 
+// olmOf resolves in an earlier edition, or with nil in today's.
+func (v *view) olmOf(e *edition) walk.OLM {
+	if e == nil {
+		return v.now
+	}
+	return e.OLM
+}
+
 // content is nil unless the catalog was swapped.
 func (e *edition) content(catalog string) *catalogs.Catalog {
 	if !slices.Contains(e.swapped, catalog) {

@@ -7,6 +7,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/apicheck"
 )
 
 // ErrOverBudget is what a Session returns in place of settling, once a Budget is spent.
@@ -60,26 +61,8 @@ func workOf(changes []cluster.Change) int {
 	fields := 0
 	for _, change := range changes {
 		if crd, ok := change.After.(*apiextensionsv1.CustomResourceDefinition); ok && (change.Before == nil || change.Before.GetGeneration() != crd.Generation) {
-			for _, version := range crd.Spec.Versions {
-				if version.Schema != nil {
-					fields += fieldsOf(version.Schema.OpenAPIV3Schema)
-				}
-			}
+			fields += apicheck.Fields(crd)
 		}
 	}
 	return len(changes) + fields/fieldsPerWrite
-}
-
-func fieldsOf(schema *apiextensionsv1.JSONSchemaProps) int {
-	if schema == nil {
-		return 0
-	}
-	count := len(schema.Properties)
-	for _, property := range schema.Properties {
-		count += fieldsOf(&property)
-	}
-	if schema.Items != nil {
-		count += fieldsOf(schema.Items.Schema)
-	}
-	return count
 }

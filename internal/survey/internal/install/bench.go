@@ -119,6 +119,10 @@ func (b *Bench) Advance(ctx context.Context, from Position, to []*catalogs.Bundl
 
 // Move upgrades the platform under what is installed.
 func (b *Bench) Move(ctx context.Context, from Position, to platform.Platform) (Position, *Outcome, error) {
+	// A cluster that a fresh install gives on the new platform is at rest there.
+	if fresh := b.freshOn(to, from.Setting, from.last.To, from.Content); fresh != nil {
+		return Position{Setting: from.Setting, Platform: to, Content: from.Content, last: &Step{Platform: to, To: from.last.To}}, fresh, nil
+	}
 	return b.take(ctx, from, &Step{Platform: to, From: from.last.To, To: from.last.To, before: from.last}, Digest{})
 }
 
@@ -133,11 +137,18 @@ func (b *Bench) take(ctx context.Context, from Position, step *Step, id Digest) 
 	}
 	next := Position{Setting: from.Setting, Platform: step.Platform, Content: outcome.content, last: step}
 	// Where a fresh install gives the same cluster, that is the shorter way to get here again.
-	fresh := b.known(transition{Empty(from.Setting, step.Platform).Content, b.digestOf(step.To)}, step.Platform)
-	if fresh != nil && fresh.Works() && fresh.content == outcome.content {
+	if b.freshOn(step.Platform, from.Setting, step.To, outcome.content) != nil {
 		next.last = &Step{Platform: step.Platform, To: step.To}
 	}
 	return next, outcome, nil
+}
+
+// freshOn returns the outcome of installing the bundles in an empty cluster, if that is known to give the content.
+func (b *Bench) freshOn(on platform.Platform, setting Setting, bundles []*catalogs.Bundle, content Digest) *Outcome {
+	if fresh := b.known(transition{Empty(setting, on).Content, b.digestOf(bundles)}, on); fresh != nil && fresh.Works() && fresh.content == content {
+		return fresh
+	}
+	return nil
 }
 
 func (b *Bench) known(t transition, on platform.Platform) *Outcome {

@@ -5,7 +5,9 @@ import (
 	"crypto/subtle"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
@@ -103,6 +105,12 @@ func contentOf(obj object.Object) []byte {
 	if deployment, ok := obj.(*appsv1.Deployment); ok {
 		deployment.Status = appsv1.DeploymentStatus{}
 	}
-	text, _ := json.Marshal(obj) // The API server has taken it.
+	// Neither can fail, as the API server has taken the object. Any other type has Marshal only from its metadata.
+	var text []byte
+	if binary, ok := obj.(interface{ Marshal() ([]byte, error) }); ok && strings.HasPrefix(reflect.TypeOf(obj).Elem().PkgPath(), "k8s.io/api/") {
+		text, _ = binary.Marshal()
+	} else {
+		text, _ = json.Marshal(obj)
+	}
 	return text
 }

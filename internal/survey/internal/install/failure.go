@@ -2,7 +2,9 @@ package install
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +26,8 @@ type Failure struct {
 	// Message is OLM's first error, or ours where it reports none.
 	Message string
 	FromOLM bool
+	// Gist is what stays of the message from one release or platform to the next.
+	Gist string
 	// Object shows the failure in the end. It is nil if nothing does.
 	Object object.Object
 	Manifest
@@ -151,4 +155,26 @@ func named(bundles []*catalogs.Bundle, name string) *catalogs.Bundle {
 		return bundles[at]
 	}
 	return nil
+}
+
+// passing matches the parts of OLM's messages that change from one release or platform to the next.
+var passing = regexp.MustCompile(`^error for resolved bundle "[^"]*" with version "[^"]*": | > server version \([^)]*\)`)
+
+const longestGist = 160
+
+// gist is the message without the bundles' names and versions. A long one ends in a hash of the whole.
+func (f *Failure) gist() string {
+	var names []string
+	for _, bundle := range slices.Concat(f.Step.From, f.Step.To) {
+		names = append(names, bundle.Name, bundle.Version)
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	gist := passing.ReplaceAllString(f.Message, "")
+	for _, name := range names {
+		gist = strings.ReplaceAll(gist, name, "*")
+	}
+	if gist = strings.Join(strings.Fields(gist), " "); len(gist) > longestGist {
+		return fmt.Sprintf("%.*s... %.4x", longestGist, gist, sha256.Sum256([]byte(gist)))
+	}
+	return gist
 }

@@ -56,7 +56,7 @@ func (s *simulation) takeAll(ctx context.Context, steps []*Step) *Outcome {
 		o.Doubts, o.platforms = slices.Clone(s.session.Warnings), append(o.platforms, s.cluster.Alike()...)
 	}
 	if o.Failure != nil {
-		o.Failure.Setting, o.Failure.Chance, o.Failure.AddOns = s.Setting, s.chooser.Answers(), o.AddOns
+		o.Failure.Setting, o.Failure.Chance, o.Failure.AddOns, o.Failure.Gist = s.Setting, s.chooser.Answers(), o.AddOns, o.Failure.gist()
 	}
 	return o
 }
