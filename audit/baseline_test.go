@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -184,5 +185,19 @@ func TestAuditsThatShareABaselineLoseNoEntry(t *testing.T) {
 	}
 	if group.Wait(); strings.Count(contentOf(t, path), "uninstallable") != 2*len(packages) {
 		t.Error(contentOf(t, path))
+	}
+}
+
+func TestADeepFindingIsAcceptedAndOutlivesAShallowAudit(t *testing.T) {
+	options := Options{Catalogs: only(load(t, "../fixtures/audit/releases"), nil), Deep: true}
+	path, report := filepath.Join(t.TempDir(), "baseline.json"), run(t, options)
+	expectFindings(t, report, "upgrade-fails loom stable 1.0.0: 1.0.0 1.1.0")
+	expectScenarios(t, report)
+	shallow := run(t, Options{Catalogs: options.Catalogs})
+	if err := errors.Join(report.WriteBaseline(path), shallow.WriteBaseline(path), shallow.Accept(path)); err != nil || len(shallow.Notes()) > 0 {
+		t.Fatal(err, shallow.Notes())
+	}
+	if report = run(t, options); report.Accept(path) != nil || report.Failed() {
+		t.Errorf("the baseline has lost it:\n%s", written(t, report, "text"))
 	}
 }

@@ -91,7 +91,7 @@ func writeFeatures(t *testing.T, report *Report, dir string) []string {
 	if err := report.WriteFeatures(t.Context(), dir, func(int, int) {}); err != nil {
 		t.Fatal(err)
 	}
-	files, _ := filepath.Glob(filepath.Join(dir, "*"))
+	files, _ := filepath.Glob(filepath.Join(dir, "*.feature"))
 	return files
 }
 

@@ -16,7 +16,7 @@ import (
 var (
 	catalogFolder = flag.String("catalogs", "../../shared/catalogs", "the folder with the community catalogs")
 	only          = flag.String("rows", "", "run only the rows whose work matches this regular expression")
-	oneIn         = flag.Int("one-in", 1, "take only every nth of the community channels, or of the packages with real upgrades")
+	oneIn         = flag.Int("one-in", 1, "take only every nth of the community channels, or of the packages with real upgrades or in the repository")
 	jobs          = flag.Int("jobs", 1, "how many sides to measure at once")
 	scratch       = flag.String("scratch", "", "internal: the folder for inputs")
 	childRow      = flag.Int("child-row", -1, "internal: measure one side of this row")
@@ -49,7 +49,7 @@ type cost struct {
 	Summary   string
 }
 
-func rows() []row { return slices.Concat(resolverRows(), programRows(), []row{hopsRow()}) }
+func rows() []row { return slices.Concat(resolverRows(), programRows(), []row{hopsRow()}, checkRows()) }
 
 func main() {
 	flag.Parse()
