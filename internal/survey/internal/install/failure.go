@@ -157,8 +157,9 @@ func named(bundles []*catalogs.Bundle, name string) *catalogs.Bundle {
 	return nil
 }
 
-// passing matches the parts of OLM's messages that change from one release or platform to the next.
-var passing = regexp.MustCompile(`^error for resolved bundle "[^"]*" with version "[^"]*": | > server version \([^)]*\)`)
+// passing matches the parts of OLM's messages that change from one release or platform to the next. That includes the
+// list of a CRD's unsafe changes, which grows with each release that the start cannot reach.
+var passing = regexp.MustCompile(`(?s)^error for resolved bundle "[^"]*" with version "[^"]*": | > server version \([^)]*\)|(validating upgrade for CRD "[^"]*").*`)
 
 const longestGist = 160
 
@@ -169,7 +170,7 @@ func (f *Failure) gist() string {
 		names = append(names, bundle.Name, bundle.Version)
 	}
 	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	gist := passing.ReplaceAllString(f.Message, "")
+	gist := passing.ReplaceAllString(f.Message, "$1")
 	for _, name := range names {
 		gist = strings.ReplaceAll(gist, name, "*")
 	}
