@@ -14,6 +14,7 @@ import (
 	yamlnodes "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
+	"github.com/olmspec/olmspec/internal/documents/internal/blockyaml"
 	"github.com/olmspec/olmspec/internal/memo"
 )
 
@@ -25,7 +26,7 @@ type placedText struct {
 // lately has the documents that were converted last. A bundle repeats most files of the one before it.
 var lately = memo.Memo[placedText, Document]{Limit: 16 << 20, Weigh: func(d Document) int { return 256 + len(d.JSON) }}
 
-// FromYAML converts one YAML document that starts on the given line, with the library that opm uses. The result's
+// FromYAML converts one YAML document that starts on the given line, as the library that opm uses does. The result's
 // JSON is shared, and must not be edited.
 func FromYAML(text []byte, line int) (Document, error) {
 	d := lately.Value(placedText{sha256.Sum256(text), line}, func() Document {
@@ -51,6 +52,10 @@ func convert(text []byte, line int) (Document, error) {
 	d := Document{Line: line + skipped, yaml: text, yamlLine: line}
 	if len(content) == 0 {
 		d.JSON = []byte("null")
+		return d, nil
+	}
+	if converted, ok := blockyaml.ToJSON(text); ok {
+		d.JSON = converted
 		return d, nil
 	}
 	// Parsing twice is for the few documents that might need it.
