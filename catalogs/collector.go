@@ -28,6 +28,8 @@ type reading struct {
 	notebook
 	budget    documents.Budget
 	manifests manifestStore
+	// seenFiles is only for a FolderReader.
+	seenFiles *seenFiles
 }
 
 // collector gathers the blobs of a file-based catalog. Of two blobs with one name the last wins, as on OLM v1,

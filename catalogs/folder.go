@@ -38,26 +38,6 @@ type Folder struct {
 	substitutes string
 }
 
-// FolderReader reads bundle folders one by one, and keeps the manifests that they have in common once. The zero value
-// is ready. It is not safe for concurrent use.
-type FolderReader struct{ reading }
-
-// Read reads the bundle folder dir. Errors and warnings give their files below name.
-func (r *FolderReader) Read(files fs.FS, name, dir string) (*Folder, []Warning, error) {
-	r.reading = reading{manifests: r.manifests}
-	t := tree{files, name}
-	f, err := t.readFolder(dir, &r.reading)
-	return f, r.warnings(t.nameOf(dir)), err
-}
-
-// ReadManifests is Read for one version in the package manifest format: a folder of manifests alone, in no channel.
-func (r *FolderReader) ReadManifests(files fs.FS, name, dir, pkg string) (*Folder, []Warning, error) {
-	r.reading = reading{manifests: r.manifests}
-	t := tree{files, name}
-	f, err := t.readManifests(dir, pkg, nil, &r.reading)
-	return f, r.warnings(t.nameOf(dir)), err
-}
-
 // bundleMetadata is the content of all files in metadata/. opm tells them apart by content, not by name.
 type bundleMetadata struct {
 	Annotations struct {
@@ -100,19 +80,14 @@ func (t tree) readFolder(dir string, r *reading) (*Folder, error) {
 
 // Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addManifests.
 func (t tree) readManifests(dir, pkg string, stated []Property, r *reading) (*Folder, error) {
-	var manifests []manifest
 	summary := bundleSummary{notes: &r.notebook}
-	err := t.eachFile(dir, r, func(d documents.Document, at origin) error {
-		err := summary.add(d, at)
-		if err == nil {
-			manifests = append(manifests, r.manifests.keep(d.JSON, at))
-		}
-		return err
-	})
-	if err != nil {
+	err := t.eachFile(dir, r, func(text io.Reader, file string) error { return r.addManifest(&summary, text, file) })
+	if _, missing := fs.Stat(t.files, dir); err != nil && missing != nil {
+		return nil, origin{file: t.nameOf(dir)}.fault(errors.New("a bundle folder needs this folder, with its CSV and other manifests"))
+	} else if err != nil {
 		return nil, err
 	}
-	csv := summary.csv
+	csv, manifests := summary.csv, summary.manifests
 	if csv == nil {
 		return nil, usertext.InFile(t.nameOf(dir), errors.New("no csv in bundle: no manifest has kind ClusterServiceVersion"))
 	}
@@ -147,7 +122,7 @@ func (t tree) readMetadata(dir string, r *reading) (*bundleMetadata, []Property,
 	var all bundleMetadata
 	var properties, requirements []Property
 	annotations := origin{file: t.nameOf(path.Join(dir, metadataDir, annotationsFile))}
-	err := t.eachFile(path.Join(dir, metadataDir), r, func(d documents.Document, at origin) (err error) {
+	add := func(d documents.Document, at origin) (err error) {
 		var one bundleMetadata
 		if err := d.Decode(&one); err != nil {
 			return err
@@ -169,7 +144,8 @@ func (t tree) readMetadata(dir string, r *reading) (*bundleMetadata, []Property,
 			requirements, err = requirementsOf(one.Dependencies, at)
 		}
 		return err
-	})
+	}
+	err := t.eachFile(path.Join(dir, metadataDir), r, func(text io.Reader, file string) error { return r.readBundleFile(text, file, add) })
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		err = annotations.fault(errors.New("a bundle folder needs this file, which names its package and channels"))
@@ -182,8 +158,8 @@ func (t tree) readMetadata(dir string, r *reading) (*bundleMetadata, []Property,
 	return &all, append(properties, requirements...), err
 }
 
-// eachFile visits the one document of each file in a folder. Like opm, it passes over stray files such as a README.
-func (t tree) eachFile(dir string, r *reading, visit func(documents.Document, origin) error) error {
+// eachFile reads each file in a folder. Like opm, it passes over stray files such as a README.
+func (t tree) eachFile(dir string, r *reading, read func(text io.Reader, file string) error) error {
 	entries, err := fs.ReadDir(t.files, dir)
 	if err != nil {
 		return usertext.InFile(t.nameOf(dir), err)
@@ -194,7 +170,7 @@ func (t tree) eachFile(dir string, r *reading, visit func(documents.Document, or
 		case entry.IsDir() || hidden && isDataFile(file):
 			r.passOver(at, "passed over: opm reads no folder within a bundle's, and no hidden manifest")
 		case !hidden:
-			err := t.open(file, func(text io.Reader) error { return r.readBundleFile(text, at.file, visit) })
+			err := t.open(file, func(text io.Reader) error { return read(text, at.file) })
 			if err != nil && isDataFile(file) {
 				return err
 			} else if err != nil {

@@ -21,7 +21,8 @@ type bundleSummary struct {
 	// origin is the CSV's.
 	origin origin
 	// defined are the APIs of the bundle's CRDs.
-	defined []apiSummary
+	defined   []apiSummary
+	manifests []manifest
 }
 
 type csvSummary struct {
@@ -47,8 +48,13 @@ type crdSummary struct {
 	Spec struct {
 		Group, Version string
 		Names          struct{ Kind, Plural string }
-		Versions       []struct{ Name string }
+		Versions       []crdVersion
 	}
+}
+
+type crdVersion struct {
+	Name   string
+	Schema documents.Raw
 }
 
 // apiSummary describes an API service, or a CRD, which has its group only in its name.
@@ -59,7 +65,11 @@ func (api apiSummary) gvk() gvkValue {
 }
 
 func (s *bundleSummary) add(d documents.Document, at origin) error {
-	var header struct{ Kind string }
+	// A raw value is passed over much faster than an unknown key, and a CRD's schemas are most of a bundle.
+	var header struct {
+		Kind string
+		Spec documents.Raw
+	}
 	if err := d.Decode(&header); err != nil {
 		return err
 	}
@@ -81,7 +91,7 @@ func (s *bundleSummary) add(d documents.Document, at origin) error {
 			return err
 		}
 		spec := crd.Spec
-		for _, version := range append(spec.Versions, struct{ Name string }{spec.Version}) {
+		for _, version := range append(spec.Versions, crdVersion{Name: spec.Version}) {
 			if version.Name != "" {
 				s.defined = append(s.defined, apiSummary{Name: spec.Names.Plural + "." + spec.Group, Version: version.Name, Kind: spec.Names.Kind})
 			}

@@ -107,3 +107,18 @@ func FuzzBundleFolder(f *testing.F) {
 		}
 	})
 }
+
+func TestARebuildTakesThePlaceOfItsOriginal(t *testing.T) {
+	rebuild := func(build string) files {
+		f := bundleFolder("1.1.0+"+build, "stable", "replaces: kiln.v1.0.0")
+		for name, text := range f {
+			f[name] = strings.Replace(text, "name: kiln.v1.1.0+", "annotations: {olm.substitutesFor: kiln.v1.1.0}, name: kiln.v1.1.0-r", 1)
+		}
+		return f
+	}
+	original := join(bundleFolder("1.0.0", "stable", ""), bundleFolder("1.1.0", "stable", "replaces: kiln.v1.0.0"))
+	requireGraph(t, load(t, join(original, rebuild("1")).write(t), ""), "default stable",
+		"stable: 1.1.0 <1.0.0", "stable: 1.0.0", "stable: 1.1.0-r1 <1.0.0 ~1.1.0")
+	requireGraph(t, load(t, join(original, rebuild("1"), rebuild("2"), bundleFolder("1.2.0", "stable", "replaces: kiln.v1.1.0")).write(t), ""), "default stable",
+		"stable: 1.1.0-r1 <1.0.0 ~1.1.0", "stable: 1.1.0 <1.0.0", "stable: 1.0.0", "stable: 1.1.0-r2 <1.0.0 ~1.1.0,1.1.0-r1", "stable: 1.2.0 <1.1.0-r2")
+}

@@ -81,6 +81,16 @@ func canonicalProperty(propertyType string, text []byte) Property {
 	return Property{Type: propertyType, Value: documents.Canonical(text)}
 }
 
+// CheckSkipRange says why the entry's skipRange, if it has one, is no range.
+func (e Entry) CheckSkipRange() error {
+	if e.SkipRange == "" {
+		return nil
+	} else if err := checkRange(e.SkipRange); err != nil {
+		return fmt.Errorf("invalid skipRange %q: %w", e.SkipRange, err)
+	}
+	return nil
+}
+
 // SkippedVersions is the entry's skipRange. One that is absent or malformed holds no version.
 func (e Entry) SkippedVersions() semver.Range {
 	if checkRange(e.SkipRange) != nil {

@@ -142,11 +142,9 @@ func (p *Package) checkEntry(entry Entry, repeated bool) error {
 		return fmt.Errorf("no olm.bundle blobs found for olm.channel entries [%s]", entry.Name)
 	case slices.Contains(entry.Skips, ""):
 		return fmt.Errorf("invalid bundle %q: skip[%d] is empty", entry.Name, slices.Index(entry.Skips, ""))
-	case entry.SkipRange == "":
-		return nil
 	}
-	if err := checkRange(entry.SkipRange); err != nil {
-		return fmt.Errorf("invalid bundle %q: invalid skipRange %q: %w", entry.Name, entry.SkipRange, err)
+	if err := entry.CheckSkipRange(); err != nil {
+		return fmt.Errorf("invalid bundle %q: %w", entry.Name, err)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -130,12 +131,16 @@ func (s *stream) recoverAsYAML(decoder *jsontext.Decoder, rest io.Reader, err er
 	return err
 }
 
+// buffers spares each file the growing of its own.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func (s *stream) readYAML(text *bufio.Reader) error {
 	// After a mark, what follows the first JSON value is to opm the rest of that value's document.
 	continued := s.marked && s.visited == 1
 	// opm's splitter takes a "---" with nothing before it as the first line of the next document.
 	opened := false
-	var document []byte
+	document := *buffers.Get().(*[]byte)
+	defer func() { buffers.Put(&document) }()
 	for last := false; !last; s.line++ {
 		start, visited := s.line, s.visited
 		var separated bool

@@ -27,6 +27,21 @@ func (c *common) isChanged(file string) bool {
 	return found
 }
 
+func (c *common) anyChanged(files []snapshot.File) bool {
+	return slices.ContainsFunc(files, func(f snapshot.File) bool { return c.isChanged(f.Name) })
+}
+
+// touches also sees a file that only the other revision has.
+func (c *common) touches(b *bundleSource) bool {
+	for _, dir := range []string{"manifests", "metadata"} {
+		dir = path.Join(b.dir, dir)
+		if i, _ := slices.BinarySearch(c.changed, dir+"/"); i < len(c.changed) && within(c.changed[i], dir) {
+			return true
+		}
+	}
+	return b.csv != "" && c.anyChanged(b.files)
+}
+
 // Changed lists the packages that have a changed file, here or in the base.
 func (r *Repository) Changed() (packages []string) {
 	if r.base == nil {
@@ -43,16 +58,13 @@ func (r *Repository) Changed() (packages []string) {
 }
 
 func (c *common) hasChange(h *holdings) bool {
-	anyOf := func(files []snapshot.File) bool {
-		return slices.ContainsFunc(files, func(f snapshot.File) bool { return c.isChanged(f.Name) })
-	}
 	return len(c.changed) > 0 && (slices.ContainsFunc(h.manifests, c.isChanged) ||
-		slices.ContainsFunc(h.faults, func(f Fault) bool { return c.isChanged(strings.TrimPrefix(f.File, c.prefix+"/")) }) ||
-		slices.ContainsFunc(h.catalogs, func(s *catalogSource) bool { return anyOf(s.files) }) ||
+		slices.ContainsFunc(h.faults, func(f Fault) bool { return c.isChanged(c.unshown(f.File)) }) ||
+		slices.ContainsFunc(h.catalogs, func(s *catalogSource) bool { return c.anyChanged(s.files) }) ||
 		slices.ContainsFunc(h.templates, func(t *templateSource) bool { return c.isChanged(t.file) || c.isChanged(t.ci) }) ||
 		slices.ContainsFunc(h.publications, func(p *publication) bool { return c.isChanged(path.Join(p.path, ciFile)) }) ||
 		slices.ContainsFunc(h.bundles, func(b *bundleSource) bool {
-			return anyOf(b.files) || c.isChanged(path.Join(b.dir, releaseFile)) || c.isChanged(path.Join(b.dir, "..", releaseFile))
+			return c.touches(b) || c.isChanged(path.Join(b.dir, releaseFile)) || c.isChanged(path.Join(b.dir, "..", releaseFile))
 		}))
 }
 

@@ -104,3 +104,19 @@ func TestEditOfOnlyTheRenderedCatalogIsComparedWithTheBase(t *testing.T) {
 	same(t, worlds(now)[1], "4.20 rendered stable: 1.0.0*")
 	same(t, before.Counterpart(now.Worlds[1]) == before.Worlds[0], true)
 }
+
+func TestRenderingAStaleTemplateIsComparedWithWhatWasShipped(t *testing.T) {
+	t.Parallel()
+	w := write(t, konflux.with(files{"v4.20/graph.yaml": basic("1.0.0")})).commit()
+	w.write(files{"v4.20/catalog/loom/catalog.yaml": rendered("1.0.0")})
+	r := w.open(sinceMain)
+	before := w.load(r.Base(), "loom").Counterpart(w.load(r, "loom").Worlds[0])
+	same(t, graph(before.Catalog.Package("loom")), "stable: 1.0.0* 1.1.0*<1.0.0")
+}
+
+func TestFolderThatWasLeftLyingIsNoPartOfAChange(t *testing.T) {
+	t.Parallel()
+	w := write(t, community.with(bundle("operators/loom/9.0.0", "loom", "9.0.0"))).commit()
+	w.write(third)
+	same(t, worlds(w.load(w.open(sinceMain), "loom"))[1], "4.20 next stable: 1.0.0 1.1.0<1.0.0 1.2.0<1.1.0")
+}

@@ -51,6 +51,7 @@ func (d *discovery) addCatalogs() {
 		for _, c := range h.catalogs {
 			d.addCompanions(c)
 		}
+		d.dropSkeletons(h)
 		if len(h.bundles)+len(h.catalogs) == 0 {
 			delete(d.held, pkg)
 		}
@@ -98,6 +99,22 @@ func (h *holdings) around(file string) []*catalogSource {
 		}
 		return len(dir)
 	})
+}
+
+// dropSkeletons passes over a catalog with no bundle at all beside one that has some: a release job fills that in.
+func (d *discovery) dropSkeletons(h *holdings) {
+	isFilled := func(c *catalogSource) bool {
+		return slices.ContainsFunc(c.files, func(f snapshot.File) bool { return d.sniffed[f].hasBundles })
+	}
+	if slices.ContainsFunc(h.catalogs, isFilled) {
+		h.catalogs = slices.DeleteFunc(h.catalogs, func(c *catalogSource) bool {
+			skeleton := !isFilled(c) && !platformIn(c.path).Named()
+			if skeleton {
+				d.passOver(c.path, "this catalog has no bundle yet")
+			}
+			return skeleton
+		})
+	}
 }
 
 // best returns the items with the highest score that is not negative.

@@ -69,6 +69,8 @@ func (w *World) whyDerived(bundle, field string) string {
 	switch allEdges, inCSV := w.inCSV[bundle]; {
 	case inCSV && w.folders[bundle].tag != "":
 		return "the bundle was released, in tag " + w.folders[bundle].tag
+	case inCSV && w.folders[bundle].renumbered:
+		return "the bundle has a placeholder version, so its edges are the release job's to write"
 	case inCSV && !allEdges && field != "skipRange":
 		return "replaces and skips follow from the order of versions here, and only the CSV's " + skipRangeKey + " counts"
 	case !inCSV && w.template != nil && w.template.IsSemver():

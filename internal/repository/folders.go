@@ -20,6 +20,8 @@ type folder struct {
 	tag string
 	// guessed says that the folder has a fault, and this only keeps its place in the graph.
 	guessed bool
+	// renumbered says that its version was a placeholder, and so its edges are assumed.
+	renumbered bool
 }
 
 type readFolder struct {
@@ -64,8 +66,8 @@ func (l *loader) readFolders() {
 			l.faultAt(found.Place, found.Err, everywhere)
 			l.all[source] = l.salvage(source)
 		}
-		if l.all[source] != nil {
-			all = append(all, l.all[source])
+		if f := l.all[source]; f != nil {
+			all = append(all, f)
 		}
 	}
 	for _, namesakes := range grouping.By(all, func(f *folder) string { return f.Bundle.Name }) {
@@ -77,7 +79,7 @@ func (l *loader) readFolders() {
 // preferred picks among copies of one bundle: the one that the change touches, or else the one in a version's folder.
 func (l *loader) preferred(namesakes []*folder) *folder {
 	return best(namesakes, func(f *folder) (score int) {
-		if slices.ContainsFunc(f.source.files, func(file snapshot.File) bool { return l.isChanged(file.Name) }) {
+		if l.touches(f.source) {
 			score += 2
 		}
 		if versionOf(f.source.dir) != "" {
@@ -103,6 +105,7 @@ func (l *loader) addFolders(p *publication) {
 		folders = append(slices.Clone(tagged), folders...)
 	}
 	folders = l.withNextRelease(folders)
+	l.checkSkipRanges(folders)
 	mode, sources := l.modeOf(p, folders), slices.Clone(p.bundles)
 	for _, f := range tagged {
 		sources = append(sources, f.source)
@@ -130,10 +133,21 @@ func forPlatform(folders []*folder, on platform.Platform) []*folder {
 	return slices.DeleteFunc(slices.Clone(folders), func(f *folder) bool { return !f.source.isFor(on) })
 }
 
+// checkSkipRanges reports those that do not parse. grow leaves them out, so that the rest of the package is still checked.
+func (l *loader) checkSkipRanges(folders []*folder) {
+	for _, f := range folders {
+		if err := f.Entry.CheckSkipRange(); err != nil && f.tag == "" {
+			l.faultAt(l.locate(l.manifest(f.source, csvKind, "").file, edgeInCSV["skipRange"]...), err, everywhere)
+		}
+	}
+}
+
 func grow(catalog *catalogs.Catalog, folders []*folder, mode catalogs.Mode) catalogs.Index {
 	plain := make([]catalogs.Folder, len(folders))
 	for i, f := range folders {
-		plain[i] = f.Folder
+		if plain[i] = f.Folder; f.Entry.CheckSkipRange() != nil {
+			plain[i].Entry.SkipRange = ""
+		}
 	}
 	return catalog.Grow(plain, mode)
 }
@@ -164,7 +178,8 @@ func (l *loader) modeOf(p *publication, ascending []*folder) catalogs.Mode {
 	if mode := l.statedMode(p); mode != "" {
 		return mode
 	}
-	if len(ascending) < habit || slices.ContainsFunc(ascending[len(ascending)-habit:], func(f *folder) bool { return statesEdges(f.Entry) }) {
+	newest := ascending[max(0, len(ascending)-habit):]
+	if len(newest) < habit || slices.ContainsFunc(newest, func(f *folder) bool { return !f.renumbered && statesEdges(f.Entry) }) {
 		return catalogs.ModeReplaces
 	}
 	l.note("the newest CSVs of %s state no edges, so each version is taken to replace the one before it (mode semver)", l.shown(p.path))

@@ -147,13 +147,16 @@ func (l *loader) guessByTag(image *template.Image, w *writing) bool {
 	}
 	if image.Bundle = guess(l.Name, name, version); image.Bundle != nil {
 		w.guessed[name] = true
-		l.noteGuess(image)
+		l.undescribed = append(l.undescribed, image.Bundle.Version)
 	}
 	return image.Bundle != nil
 }
 
-func (l *loader) noteGuess(image *template.Image) {
-	l.note("nothing here describes %s, so only its name and version are checked; --pull fetches it", image.Bundle.Name)
+func (l *loader) noteGuesses() {
+	if guessed := slices.Compact(slices.SortedFunc(slices.Values(l.undescribed), versions.Compare)); len(guessed) > 0 {
+		l.note("nothing here describes the %s of %s, so only the graph is checked there; --pull fetches what is missing",
+			english.Noun(len(guessed), "image"), english.And(guessed))
+	}
 }
 
 var versionInName = regexp.MustCompile(`\d+\.\d+\.\d+.*`)
@@ -195,7 +198,7 @@ func (l *loader) pairByElimination(p *publication, t *template.Template, unknown
 		wanting = slices.Delete(wanting, i, i+1)
 		if slices.Contains(guessed, image.Bundle) {
 			w.guessed[image.Bundle.Name] = true
-			l.noteGuess(image)
+			l.undescribed = append(l.undescribed, image.Bundle.Version)
 		} else if paired++; image.Bundle.Unpushed() {
 			image.Reference = image.Bundle.Image // Which image is this folder's is not known.
 		}

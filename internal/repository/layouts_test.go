@@ -58,6 +58,8 @@ func TestLayouts(t *testing.T) {
 		"a bundle with no package":    {two.with(files{"operators/loom/1.1.0/metadata/annotations.yaml": "annotations: {}\n"}), []string{"stable: 1.0.0 1.1.0*<1.0.0", "fault operators/loom/1.1.0/metadata/annotations.yaml:0"}},
 		"an unknown default channel":  {two.with(files{"operators/loom/1.1.0/metadata/annotations.yaml": annotations("loom", "operators.operatorframework.io.bundle.channel.default.v1: x")}), []string{both, "fault operators/loom/1.1.0/metadata/annotations.yaml:4"}},
 		"ranges of OpenShift":         {two.with(onOpenShift("1.0.0", "v4.19-v4.20"), onOpenShift("1.1.0", `"v4.20" # and later`)), []string{"4.19 stable: 1.0.0", "4.20 " + both, "4.21 stable: 1.1.0<1.0.0"}},
+		"a bad skipRange":             {two.edited("operators/loom/1.1.0/manifests/csv.yaml", "metadata:\n", "metadata:\n  annotations:\n    olm.skipRange: <v1\n"), []string{both, "fault operators/loom/1.1.0/manifests/csv.yaml:5"}},
+		"a release in two items":      {releasing.with(files{releaseFile: releasing[releaseFile] + "- {template_name: t.yaml, channels: [stable], replaces: loom.v1.1.0}\n"}), []string{"4.20 " + three, "4.21 " + three}},
 		"a bad range":                 {two.with(onOpenShift("1.0.0", "latest")), []string{both, "fault operators/loom/1.0.0/metadata/annotations.yaml:4"}},
 		"the repository's platforms":  {two.with(onOpenShift("1.1.0", "=v4.21"), files{"c/v4.20/x.yaml": "schema: olm.package\nname: x\n", "c/v4.21/x.yaml": "schema: olm.package\nname: x\n"}), []string{"4.20 stable: 1.0.0", "4.21 " + both}},
 		"community":                   {community, []string{"4.20 " + both, "4.21 " + both}},
@@ -74,6 +76,8 @@ func TestLayouts(t *testing.T) {
 		"an image that is new":        {konflux.with(files{"v4.20/graph.yaml": basic("1.0.0", "1.1.0", "1.2.0")}), []string{"4.20 " + bare + " 1.2.0*<1.1.0", "4.20 rendered " + bare}},
 		"an image with no entry":      {konflux.with(files{"v4.20/graph.yaml": basic("1.0.0", "1.1.0") + "- {schema: olm.bundle, image: r.invalid/b:2}\n"}), []string{"4.20 " + bare, "fault v4.20/graph.yaml:17"}},
 		"a broken template":           {konflux.edited("v4.20/graph.yaml", "  name: stable", "    name: stable"), []string{"4.20 " + bare, "fault v4.20/graph.yaml:8"}},
+		"one template, cut for each":  {files{"t.yaml": basic("1.0.0", "1.1.0"), "c-4-20/c.yaml": rendered("1.0.0", "1.1.0"), "c-4-21/c.yaml": rendered("1.1.0")}, []string{"4.20 " + bare, "4.21 stable: 1.1.0*"}},
+		"a skeleton":                  {files{"release/c.yaml": rendered("1.0.0", "1.1.0"), "next/p.yaml": parts[0]}, []string{bare}},
 		"templates by name":           {files{"t/y.yaml": basic("1.0.0", "1.1.0"), "t/z.yaml": basic("1.0.0"), "c/y.yaml": rendered("1.0.0", "1.1.0"), "c/z.yaml": rendered("1.0.0")}, []string{"c/y.yaml " + bare, "c/z.yaml stable: 1.0.0*"}},
 		"a template and only folders": {two.with(files{"template-v4.19.yaml": basic("1.0.0", "1.1.0")}), []string{"4.19 " + both}},
 		"a semver template":           {bySemver, []string{"stable-v1: 1.0.0 1.1.0<1.0.0 1.2.0 1.2.1<1.1.0~1.0.0~1.2.0"}},
@@ -108,7 +112,7 @@ func TestFaultOfAGraphIsOnTheTemplatesLine(t *testing.T) {
 	if got := fmt.Sprint(p.Worlds[0].Catalog.Validate()); !strings.Contains(got, "graph.yaml:6: ") || !strings.Contains(got, "multiple channel heads") {
 		t.Error(got)
 	}
-	same(t, p.Warnings[0].Error(), `v4.20/graph.yaml:1: the rendered catalog is not what this template gives, so both are checked: they differ at loom.v1.1.0 in channel "stable"`)
+	same(t, p.Warnings[0].Error(), `v4.20/graph.yaml:11: the rendered catalog is not what this template gives, so both are checked: they differ at loom.v1.1.0 in channel "stable"`)
 }
 
 func TestReleaseOfAnotherPackage(t *testing.T) {
@@ -138,6 +142,12 @@ func TestLoneBundleAndItsTags(t *testing.T) {
 	content, err := p.Worlds[0].Catalog.Package("loom").BundleAt("1.2.0").Manifests()
 	w.must(err)
 	same(t, content.CSV.Name+" "+content.CSV.Spec.Version.String(), "loom.v1.2.0 1.2.0")
+}
+
+func TestTagsThatKeepThePlaceholder(t *testing.T) {
+	t.Parallel()
+	w := write(t, bundle("bundle", "loom", "0.0.1")).commit("v0.3.0")
+	same(t, worlds(w.loom()), []string{"stable: 0.3.0 0.4.0<0.3.0"})
 }
 
 func listing(r *repository.Repository) (lines []string) {

@@ -52,6 +52,8 @@ type loader struct {
 	// rendered is nil for a catalog that cannot be read.
 	rendered map[*catalogSource]*catalogs.Package
 	unpulled map[string]error
+	// undescribed has the versions that only a template names.
+	undescribed []string
 }
 
 // everywhere is the platform of a fault that holds on all.
@@ -80,6 +82,7 @@ func (r *Repository) own(ctx context.Context, name string) *Package {
 			}
 		}
 		l.addNext()
+		l.noteGuesses()
 		l.noteUnpulled()
 		l.link()
 		return l.Package

@@ -31,18 +31,22 @@ func (l *loader) addNext() {
 		switch {
 		case slices.ContainsFunc(l.Worlds, func(w *World) bool { return w.Released.Package(l.Name).BundleAt(f.Bundle.Version) != nil }):
 		case isPlaceholder(f.Bundle.Version) && versionOf(f.source.dir) == "" && versions.Compare(f.Bundle.Version, newest) < 0:
-			next := l.renumbered(f, newest)
-			next.Entry, coming = catalogs.Entry{Name: next.Bundle.Name}, append(coming, next)
+			coming = append(coming, l.releasedAfter(f, newest))
 		case versions.Compare(f.Bundle.Version, newest) > 0 && l.releaseConfigOf(f.source) == "":
 			coming = append(coming, f)
 		default:
 			unlisted = append(unlisted, f.Bundle.Version)
 		}
 	}
+	slices.SortStableFunc(coming, byVersion)
+	// A change answers only for those up to the last that it touches. Any after that have been left lying.
+	for l.base != nil && len(coming) > 0 && !l.touches(coming[len(coming)-1].source) {
+		coming, unlisted = coming[:len(coming)-1], append(unlisted, coming[len(coming)-1].Bundle.Version)
+	}
+	l.checkSkipRanges(coming)
 	if len(unlisted) > 0 {
 		l.note("no catalog has the bundle folders of %s, so they are not installed", english.And(unlisted))
 	}
-	slices.SortStableFunc(coming, byVersion)
 	for _, w := range worlds {
 		if added := forPlatform(coming, w.Platform); len(added) > 0 && w.Catalog.Validate() == nil {
 			l.addNextTo(w, added)
@@ -75,7 +79,7 @@ func (l *loader) addNextTo(w *World, added []*folder) {
 		l.note("no catalog has %s yet: it is checked %s %s %s", f.Bundle.Name, how, english.Noun(len(channels), "channel"), english.And(channels))
 	}
 	next.Catalog = l.alone(next.Catalog)
-	next.Edition, next.Released, next.writing = Next, next.Catalog, written
+	next.Edition, next.Released, next.writing, next.isRendered = Next, next.Catalog, written, false
 	l.Worlds = append(l.Worlds, &next)
 }
 
@@ -91,14 +95,16 @@ func (l *loader) withNextRelease(folders []*folder) (ascending []*folder) {
 	}
 	slices.SortStableFunc(ascending, byVersion)
 	newest := ascending[len(ascending)-1]
-	for i, f := range ascending {
-		if isEdited(f) && isPlaceholder(f.Bundle.Version) && byVersion(f, newest) < 0 {
-			next := l.renumbered(f, newest.Bundle.Version)
-			next.Channels, next.DefaultChannel, next.Entry = newest.Channels, newest.DefaultChannel, catalogs.Entry{Name: next.Bundle.Name}
-			if statesEdges(newest.Entry) {
-				next.Entry.Replaces = newest.Bundle.Name
-			}
-			return append(slices.Delete(ascending, i, i+1), next)
+	if i := slices.IndexFunc(ascending, func(f *folder) bool {
+		return isEdited(f) && isPlaceholder(f.Bundle.Version) && byVersion(f, newest) < 0
+	}); i >= 0 {
+		next := l.releasedAfter(ascending[i], newest.Bundle.Version)
+		next.Channels, next.DefaultChannel = newest.Channels, newest.DefaultChannel
+		ascending = append(slices.Delete(ascending, i, i+1), next)
+	}
+	for i, f := range ascending[1:] {
+		if f.renumbered {
+			f.Entry.Replaces = ascending[i].Bundle.Name
 		}
 	}
 	return ascending
@@ -110,12 +116,17 @@ func isPlaceholder(version string) bool {
 	return core == "0.0.0" || core == "0.0.1"
 }
 
-// renumbered makes a bundle with a placeholder version the minor release after another.
-func (l *loader) renumbered(f *folder, after string) *folder {
+// releasedAfter makes a bundle with a placeholder version the minor release after another.
+func (l *loader) releasedAfter(f *folder, after string) *folder {
 	last, _ := semver.Parse(after) // It was read from a bundle.
 	version := semver.Version{Major: last.Major, Minor: last.Minor + 1}.String()
-	name := versions.BundleName(l.Name, version)
 	l.note("%s has the placeholder version %s, and is checked as %s, the release after %s", l.shown(f.source.dir), f.Bundle.Version, version, after)
+	return l.renumber(f, version)
+}
+
+// renumber returns a copy at another version, with no edges.
+func (l *loader) renumber(f *folder, version string) *folder {
+	name := versions.BundleName(l.Name, version)
 	catalog, err := new(catalogs.Catalog).WithSole(f.Bundle, "any").
 		WithCSVPatch(l.Name, f.Bundle.Version, fmt.Appendf(nil, "{metadata: {name: %q}, spec: {version: %q}}", name, version))
 	if err == nil {
@@ -123,13 +134,14 @@ func (l *loader) renumbered(f *folder, after string) *folder {
 	}
 	next := *f
 	if err != nil {
-		found := faultOf(err, l.shown(f.source.dir))
-		l.faultAt(found.Place, found.Err, everywhere)
+		if found := faultOf(err, l.shown(f.source.dir)); f.tag == "" {
+			l.faultAt(found.Place, found.Err, everywhere)
+		}
 		next.Bundle, next.guessed = guess(l.Name, name, version), true
 	} else {
 		bundle := *catalog.Package(l.Name).Bundles[0]
 		bundle.Name, next.Bundle = name, &bundle
 	}
-	next.Entry.Name = name
+	next.Entry, next.renumbered = catalogs.Entry{Name: name}, true
 	return &next
 }

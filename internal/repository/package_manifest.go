@@ -22,6 +22,7 @@ func (l *loader) addPackageManifest(p *publication) {
 	if defaultHead == nil {
 		return
 	}
+	l.checkSkipRanges(folders)
 	// A lower version that no channel leads to was once in one, most likely the default.
 	reached := grow(new(catalogs.Catalog), folders, catalogs.ModeReplaces).Offered.Package(l.Name)
 	for _, f := range folders {

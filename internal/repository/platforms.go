@@ -59,7 +59,7 @@ func inOrder(platforms []platform.Platform) []platform.Platform {
 // openShiftRange is a bundle's com.redhat.openshift.versions. An end that is not named is open.
 type openShiftRange struct{ first, last platform.Platform }
 
-var rangeForm = regexp.MustCompile(`^(=)?v?([45]\.\d+)(?:-v?([45]\.\d+))?$`)
+var rangeForm = regexp.MustCompile(`^(=)?v?([345]\.\d+)(?:-v?([45]\.\d+))?$`)
 
 // parseOpenShiftRange reads "v4.14" (from then on), "=v4.14" and "v4.14-v4.16". With an error, the range is open.
 func parseOpenShiftRange(text string) (r openShiftRange, err error) {
@@ -69,6 +69,9 @@ func parseOpenShiftRange(text string) (r openShiftRange, err error) {
 	match := rangeForm.FindStringSubmatch(text)
 	if match == nil || match[1] != "" && match[3] != "" {
 		return r, fmt.Errorf(`%s is %q, but must be such as "v4.14", "=v4.14" or "v4.14-v4.16"`, openShiftKey, text)
+	}
+	if strings.HasPrefix(match[2], "3.") {
+		match[2] = "4.0"
 	}
 	r.first, _ = platform.Found("", match[2]) // These parse.
 	if match[1] != "" {

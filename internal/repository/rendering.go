@@ -17,12 +17,12 @@ func (l *loader) addCatalog(p *publication) {
 	rendered, edition := l.rendered[p.catalog], Written
 	if p.template != nil {
 		if current, w := l.addTemplate(p); w != nil && rendered != nil {
-			how := difference(current, rendered, w.guessed)
+			at, how := w.difference(current, rendered)
 			if how == "" {
+				w.isRendered = len(w.releases) == 0
 				return
 			}
-			l.warnAt(Place{File: l.shown(p.template.file), Line: 1},
-				fmt.Errorf("the rendered catalog is not what this template gives, so both are checked: %s", how), p.platform)
+			l.warnAt(at, fmt.Errorf("the rendered catalog is not what this template gives, so both are checked: %s", how), p.platform)
 			edition = Rendered
 		}
 	}
@@ -42,7 +42,8 @@ func (l *loader) addCatalog(p *publication) {
 		}
 		return l.manifestsOf(b, written)
 	})
-	l.add(p, p.platform, p.catalog.path, joined, written).Edition = edition
+	w := l.add(p, p.platform, p.catalog.path, joined, written)
+	w.Edition, w.isRendered = edition, true
 }
 
 // addTemplate also returns what the template gives as it stands, without the releases that are on their way into it.
@@ -67,6 +68,7 @@ func (l *loader) addTemplate(p *publication) (current *catalogs.Package, w *Worl
 	if !l.resolve(p, t, written) {
 		return nil, nil
 	}
+	l.pruneFor(p, t)
 	standing := t.Clone()
 	if l.addReleases(p.template, t, written); !exists && len(written.releases) == 0 {
 		l.faultAt(l.locate(p.template.ci, "fbc", "catalog_mapping"), errors.New("there is no template "+l.shown(p.template.file)), p.platform)
@@ -85,27 +87,43 @@ func (l *loader) addTemplate(p *publication) (current *catalogs.Package, w *Worl
 	return current, l.add(p, p.platform, p.template.file, own, written)
 }
 
+// pruneFor serves one template for all platforms, which a script cuts down for each: a bundle that is rendered for another
+// platform, and not for this one, was left out on purpose.
+func (l *loader) pruneFor(p *publication, t *template.Template) {
+	here := l.rendered[p.catalog]
+	if here == nil || len(p.template.platforms) > 0 {
+		return
+	}
+	t.Prune(func(name string) bool {
+		return here.Bundle(name) == nil && slices.ContainsFunc(l.held.publications, func(other *publication) bool {
+			there := l.rendered[other.catalog]
+			return other.template == p.template && other.platform != p.platform && there != nil && there.Bundle(name) != nil
+		})
+	})
+}
+
 // difference words the first thing that tells what a template gives from a rendered catalog. Order, images and the form
 // of manifests make none.
-func difference(given, rendered *catalogs.Package, guessed map[string]bool) string {
+func (w *World) difference(given, rendered *catalogs.Package) (Place, string) {
+	top := Place{w.Source, 1}
 	if given.DefaultChannel != rendered.DefaultChannel {
-		return fmt.Sprintf("its default channel is %q, not %q", rendered.DefaultChannel, given.DefaultChannel)
-	} else if !slices.Equal(given.ChannelNames(), rendered.ChannelNames()) {
-		return fmt.Sprintf("its channels are %q, not %q", rendered.ChannelNames(), given.ChannelNames())
+		return w.DefaultChannel(), fmt.Sprintf("its default channel is %q, not %q", rendered.DefaultChannel, given.DefaultChannel)
+	} else if name := firstUnlike(given.ChannelNames(), rendered.ChannelNames(), func(name string) string { return name }, func(_, _ string) bool { return true }); name != "" {
+		return w.Channel(name), fmt.Sprintf("only one of them has channel %q", name)
 	}
 	for i, channel := range given.Channels {
 		if name := firstUnlike(channel.Entries, rendered.Channels[i].Entries, func(e catalogs.Entry) string { return e.Name }, sameEntry); name != "" {
-			return fmt.Sprintf("they differ at %s in channel %q", name, channel.Name)
+			return w.Entry(channel.Name, name, ""), fmt.Sprintf("they differ at %s in channel %q", name, channel.Name)
 		}
 	}
 	if name := firstUnlike(given.Bundles, rendered.Bundles, func(b *catalogs.Bundle) string { return b.Name }, func(a, b *catalogs.Bundle) bool {
-		return guessed[a.Name] || hasProperties(a, b) && hasProperties(b, a)
+		return w.guessed[a.Name] || hasProperties(a, b) && hasProperties(b, a)
 	}); name != "" {
-		return "they differ in bundle " + name
+		return cmp.Or(w.image("", name), top), "they differ in the properties of " + name
 	} else if !slices.Equal(given.Deprecations, rendered.Deprecations) {
-		return "they differ in their deprecations"
+		return top, "they differ in their deprecations"
 	}
-	return ""
+	return top, ""
 }
 
 // firstUnlike names an item that only one list has, or that differs between them.

@@ -13,6 +13,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/memo"
@@ -120,6 +121,14 @@ func (r *Repository) openBase(ctx context.Context) (err error) {
 	if err := r.base.discover(ctx); err != nil {
 		return err
 	}
+	// A file that is gone makes no old finding new, whatever it held.
+	r.base.faults = slices.DeleteFunc(r.base.faults, func(f Fault) bool {
+		gone := errors.Is(f.Err, git.ErrMissing) && !r.files.Has(r.unshown(f.File))
+		if gone {
+			r.passed = append(r.passed, PassedOver{f.File, "the change removes it, and the clone lacks what it held"})
+		}
+		return gone
+	})
 	return lacking(r.base.faults)
 }
 
@@ -144,6 +153,8 @@ func prefixOf(dir string) string {
 }
 
 func (c *common) shown(file string) string { return path.Join(c.prefix, file) }
+
+func (c *common) unshown(file string) string { return strings.TrimPrefix(file, c.prefix+"/") }
 
 // Close ends the git process that the repository and its base read from.
 func (r *Repository) Close() { r.clone.Close() }

@@ -27,6 +27,7 @@ func (l *loader) salvage(source *bundleSource) *folder {
 		f.Entry.Skips = append(f.Entry.Skips, skipped.Text())
 	}
 	f.Channels = strings.FieldsFunc(annotations.Get(channelsKey).Text(), func(r rune) bool { return r == ',' })
+	f.DefaultChannel = annotations.Get(defaultChannelKey).Text()
 	if before := l.releaseBefore(source, version); before != nil {
 		if !csv.Exists() {
 			f.Entry.Name, f.Entry.Replaces = strings.Replace(before.Bundle.Name, before.Bundle.Version, version, 1), before.Bundle.Name

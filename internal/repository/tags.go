@@ -52,6 +52,10 @@ func (l *loader) releasesOf(current *folder) (releases []*folder) {
 		if err != nil {
 			unread = append(unread, fmt.Sprintf("%s (%v)", t.name, err))
 		}
+		if f != nil && isPlaceholder(f.Bundle.Version) && !isPlaceholder(t.version.String()) && isPlaceholder(current.Bundle.Version) {
+			f = l.renumber(f, t.version.String())
+			l.note("where a tag has a placeholder version in %s, the tag's own is taken", l.shown(current.source.dir))
+		}
 		if f == nil || exact[f.Bundle.Name] || byVersion(f, current) > 0 && !isPlaceholder(current.Bundle.Version) {
 			continue
 		}

@@ -51,6 +51,8 @@ type World struct {
 
 	// line is the same for one catalog on all platforms.
 	line string
+	// isRendered says that this is what a rendered catalog holds, and so what is shipped.
+	isRendered bool
 	*writing
 	// dependencies keeps their shelves in use.
 	dependencies []*Package
@@ -65,6 +67,7 @@ func (w *World) Guessed(bundle string) bool { return w.guessed[bundle] }
 func (p *Package) Counterpart(other *World) *World { return p.like(other, other.Platform) }
 
 // like finds the same catalog on a platform, or else the only one there; in the same edition, or else as written.
+// What is shipped is compared with what was shipped, or else rendering a stale template anew would change nothing.
 func (p *Package) like(other *World, on platform.Platform) *World {
 	there := slices.DeleteFunc(slices.Clone(p.Worlds), func(w *World) bool { return w.Platform != on })
 	several := slices.ContainsFunc(there, func(w *World) bool { return w.line != there[0].line })
@@ -72,6 +75,8 @@ func (p *Package) like(other *World, on platform.Platform) *World {
 		switch {
 		case several && w.line != other.line:
 			return -1
+		case w.isRendered && other.isRendered:
+			return 3
 		case w.Edition == other.Edition:
 			return 2
 		case w.Edition == Written:

@@ -42,7 +42,7 @@ func (l *loader) writingOf(folders []*folder, mode catalogs.Mode) *writing {
 }
 
 func (w *writing) addFolder(f *folder, allEdges bool) {
-	w.folders[f.Bundle.Name], w.inCSV[f.Bundle.Name], w.guessed[f.Bundle.Name] = f, allEdges, f.guessed
+	w.folders[f.Bundle.Name], w.inCSV[f.Bundle.Name], w.guessed[f.Bundle.Name] = f, allEdges && !f.renumbered, f.guessed
 }
 
 func (w *writing) clone() *writing {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -20,7 +21,9 @@ func (t *Template) Release(bundle *catalogs.Bundle, entry catalogs.Entry, channe
 		}
 		return
 	}
-	t.Images = append(t.Images, Image{Reference: bundle.Image, Bundle: bundle})
+	if !slices.ContainsFunc(t.Images, func(image Image) bool { return image.Bundle == bundle }) {
+		t.Images = append(t.Images, Image{Reference: bundle.Image, Bundle: bundle})
+	}
 	if len(t.blobs) == 0 && len(channels) > 0 {
 		t.blobs = append(t.blobs, t.packageBlob(channels[0], 0))
 	}
@@ -35,9 +38,40 @@ func (t *Template) Release(bundle *catalogs.Bundle, entry catalogs.Entry, channe
 		b := &t.blobs[i]
 		var entries []json.RawMessage
 		_ = json.Unmarshal(b.fields[b.key("entries")], &entries) // A channel without a list has no entries.
+		if slices.ContainsFunc(entries, func(text json.RawMessage) bool {
+			var written catalogs.Entry
+			return json.Unmarshal(text, &written) == nil && reflect.DeepEqual(written, entry)
+		}) {
+			continue
+		}
 		b.fields = maps.Clone(b.fields)
 		b.fields[b.key("entries")] = encode(append(entries, encode(entry)))
 	}
+}
+
+// Prune takes out bundles, their entries, the replaces that name them, and the channels that are then empty.
+func (t *Template) Prune(isPruned func(name string) bool) {
+	t.Images = slices.DeleteFunc(t.Images, func(image Image) bool { return image.Bundle != nil && isPruned(image.Bundle.Name) })
+	names := func(text json.RawMessage) bool {
+		var name string
+		return json.Unmarshal(text, &name) == nil && isPruned(name)
+	}
+	var kept []blob
+	for _, b := range t.blobs {
+		var entries []map[string]json.RawMessage
+		if b.Schema == string(catalogs.SchemaChannel) && json.Unmarshal(b.fields["entries"], &entries) == nil && len(entries) > 0 {
+			if entries = slices.DeleteFunc(entries, func(entry map[string]json.RawMessage) bool { return names(entry["name"]) }); len(entries) == 0 {
+				continue
+			}
+			for _, entry := range entries {
+				maps.DeleteFunc(entry, func(key string, value json.RawMessage) bool { return key == "replaces" && names(value) })
+			}
+			b.fields = maps.Clone(b.fields)
+			b.fields["entries"] = encode(entries)
+		}
+		kept = append(kept, b)
+	}
+	t.blobs = kept
 }
 
 // Render makes the catalog. Each blob is read on the line that it has in the template, so faults point there.
