@@ -120,3 +120,18 @@ func TestFolderThatWasLeftLyingIsNoPartOfAChange(t *testing.T) {
 	w.write(third)
 	same(t, worlds(w.load(w.open(sinceMain), "loom"))[1], "4.20 next stable: 1.0.0 1.1.0<1.0.0 1.2.0<1.1.0")
 }
+
+// A large repository is only sampled, which must lose neither a dependency nor a change.
+func TestLargeRepository(t *testing.T) {
+	t.Parallel()
+	all := neighbours.with(files{"catalogs/v4.21/dye/catalog.yaml": strings.ReplaceAll(rendered("1.0.0"), "loom", "dye") + strings.Repeat("# More.\n", 10_000)})
+	for i := range 1000 {
+		all[fmt.Sprintf("operators/yarn/1.0.%d/metadata/annotations.yaml", i)] = annotations("yarn")
+	}
+	w := write(t, all).commit()
+	w.write(files{"operators/yarn/1.0.500/metadata/annotations.yaml": annotations("yran")})
+	r := w.open(sinceMain)
+	same(t, r.Changed(), []string{"yarn", "yran"})
+	same(t, worlds(w.load(r, "dye")), []string{"4.21 stable: 1.0.0"})
+	same(t, w.load(r, "warp").Worlds[0].Catalog.PackageNames(), []string{"loom", "warp", "weft"})
+}

@@ -129,7 +129,7 @@ func (l *loader) statedMode(p *publication) catalogs.Mode {
 // releaseConfigOf is the path of a bundle's release-config.yaml, which is in the folder of its version. It is empty without one.
 func (r *Repository) releaseConfigOf(source *bundleSource) string {
 	for _, dir := range []string{source.dir, path.Dir(source.dir)} {
-		if file := path.Join(dir, releaseFile); versionOf(dir) != "" && r.files.Has(file) {
+		if file := path.Join(dir, releaseFile); strings.Contains(dir, source.version) && source.version != "" && r.files.Has(file) {
 			return file
 		}
 	}

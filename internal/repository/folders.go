@@ -56,7 +56,7 @@ func (l *loader) readFolders() {
 		}
 		read, err := l.readFolder(l.shelf, l.Name, source)
 		l.remark(read.warnings, everywhere)
-		if _, err := parseOpenShiftRange(source.openShift); err != nil {
+		if _, err := parseOpenShiftRange(source.annotations().openShift); err != nil {
 			l.faultAt(l.annotation(source, openShiftKey), err, everywhere)
 		}
 		if err == nil {
@@ -82,7 +82,7 @@ func (l *loader) preferred(namesakes []*folder) *folder {
 		if l.touches(f.source) {
 			score += 2
 		}
-		if versionOf(f.source.dir) != "" {
+		if f.source.version != "" {
 			score++
 		}
 		return score

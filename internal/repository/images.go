@@ -3,7 +3,6 @@ package repository
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -128,7 +127,7 @@ func (l *loader) describeImage(image string, first *catalogSource, shared bool) 
 	}
 	for _, f := range l.folders {
 		// A tag cannot have a "+".
-		if version := f.Bundle.Version; slices.Contains([]string{versionOf(f.source.dir), strings.Replace(version, "+", "_", 1), strings.Replace(version, "+", "-", 1)}, tag) {
+		if version := f.Bundle.Version; slices.Contains([]string{f.source.version, strings.Replace(version, "+", "_", 1), strings.Replace(version, "+", "-", 1)}, tag) {
 			return f.Bundle
 		}
 	}
@@ -158,8 +157,6 @@ func (l *loader) noteGuesses() {
 			english.Noun(len(guessed), "image"), english.And(guessed))
 	}
 }
-
-var versionInName = regexp.MustCompile(`\d+\.\d+\.\d+.*`)
 
 // pairByElimination gives the images that nothing describes to the entries that have no bundle. An entry or an image that
 // is left over is then a fault, as it is for opm.

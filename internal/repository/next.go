@@ -30,7 +30,7 @@ func (l *loader) addNext() {
 	for _, f := range l.folders {
 		switch {
 		case slices.ContainsFunc(l.Worlds, func(w *World) bool { return w.Released.Package(l.Name).BundleAt(f.Bundle.Version) != nil }):
-		case isPlaceholder(f.Bundle.Version) && versionOf(f.source.dir) == "" && versions.Compare(f.Bundle.Version, newest) < 0:
+		case isPlaceholder(f.Bundle.Version) && f.source.version == "" && versions.Compare(f.Bundle.Version, newest) < 0:
 			coming = append(coming, l.releasedAfter(f, newest))
 		case versions.Compare(f.Bundle.Version, newest) > 0 && l.releaseConfigOf(f.source) == "":
 			coming = append(coming, f)
@@ -86,7 +86,7 @@ func (l *loader) addNextTo(w *World, added []*folder) {
 // withNextRelease orders the folders. One that is edited from release to release takes the place of a release with its
 // name, and comes after all others if its version is a placeholder.
 func (l *loader) withNextRelease(folders []*folder) (ascending []*folder) {
-	isEdited := func(f *folder) bool { return f.tag == "" && versionOf(f.source.dir) == "" }
+	isEdited := func(f *folder) bool { return f.tag == "" && f.source.version == "" }
 	for _, namesakes := range grouping.By(folders, func(f *folder) string { return f.Bundle.Name }) {
 		if slices.ContainsFunc(namesakes, isEdited) {
 			namesakes = []*folder{l.preferred(slices.DeleteFunc(namesakes, func(f *folder) bool { return f.tag != "" }))}

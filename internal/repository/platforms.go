@@ -100,7 +100,7 @@ func (r *Repository) platformsOfBundles(at string, sources []*bundleSource) []pl
 	}
 	var ends []platform.Platform
 	for _, source := range sources {
-		if span, _ := parseOpenShiftRange(source.openShift); span.first.Named() {
+		if span, _ := parseOpenShiftRange(source.annotations().openShift); span.first.Named() {
 			ends = append(ends, span.first.Nearest(), cmp.Or(span.last, platform.OpenShiftOn(platform.Platform{})).Nearest())
 		}
 	}

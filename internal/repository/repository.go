@@ -60,8 +60,8 @@ type Repository struct {
 	platforms []platform.Platform
 	passed    []PassedOver
 	faults    []Fault
-	// bundleCount is of bundle folders.
-	bundleCount int
+	// large says that there are too many bundle folders to look into each.
+	large bool
 }
 
 // common is what a work tree and its base share.

@@ -13,11 +13,11 @@ import (
 // salvage keeps a faulty folder's place in the graph, so that its fault does not cut off all releases before it. It
 // returns nil if not even the version can be told.
 func (l *loader) salvage(source *bundleSource) *folder {
-	csv, annotations := l.manifest(source, csvKind, "").node(l.Repository, l.Name), l.annotations(source).node(l.Repository, l.Name)
+	csv, annotations := l.manifest(source, csvKind, "").node(l.Repository, l.Name), fileSpot(source.annotations().file).at("annotations").node(l.Repository, l.Name)
 	f := &folder{source: source, guessed: true}
 	version := csv.Get("spec", "version").Text()
 	if versions.Check(version) != nil {
-		version = versionOf(source.dir)
+		version = source.version
 	}
 	f.Entry = catalogs.Entry{
 		Name: csv.Get("metadata", "name").Text(), Replaces: csv.Get("spec", "replaces").Text(),

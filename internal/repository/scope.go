@@ -62,6 +62,9 @@ func (s scope) prunes(dir string) (pruned bool, reason string) {
 		return false, ""
 	case slices.Contains(vendorFolders, name):
 		return true, "it holds other projects' files"
+	case name == "tests":
+		// These are a bundle's own, and a third of the folders in a large repository.
+		return versionInName.MatchString(path.Base(path.Dir(dir))), ""
 	default:
 		return strings.HasPrefix(name, "."), ""
 	}
@@ -78,7 +81,7 @@ func (r *Repository) whyNot(found string, isDir bool) string {
 	case slices.ContainsFunc(r.Dependencies, func(d Source) bool { return within(found, cleanPath(d.Path)) }):
 		return "it is a catalog of dependencies"
 	}
-	for dir := found; dir != "." && dir != source.Path; dir = path.Dir(dir) {
+	for dir := found; dir != "." && dir != source.Path; dir, _ = split(dir) {
 		// An operator of the community repository may have any name.
 		if name := path.Base(dir); slices.Contains(exampleFolders, name) && !r.files.Has(path.Join(dir, ciFile)) {
 			return fmt.Sprintf("what is below %s/ is taken for an example or an ingredient; name it as a source to check it", name)

@@ -87,15 +87,9 @@ func (l *loader) folderAt(tag, dir string) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, pkg := bundleAt(files, dir, func(f snapshot.File) marks {
-		text, readErr := files.ReadFile(f.Name)
-		if readErr != nil {
-			err = readErr
-		}
-		return sniff(text)
-	})
-	if pkg != l.Name {
-		return nil, err
+	source := bundleAt(files, dir)
+	if source.annotations().pkg != l.Name {
+		return nil, source.annotations().err
 	}
 	read, err := l.readFolder(l.shelf, l.Name, source)
 	if err != nil {

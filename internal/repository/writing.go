@@ -2,13 +2,11 @@ package repository
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/repository/internal/outline"
-	"github.com/olmspec/olmspec/internal/repository/internal/snapshot"
 	"github.com/olmspec/olmspec/internal/repository/internal/template"
 	"github.com/olmspec/olmspec/internal/versions"
 )
@@ -107,16 +105,8 @@ func (r *Repository) locate(file string, path ...string) Place {
 	return Place{r.shown(file), max(1, fileSpot(file).node(r, "").Nearest(path...).Line())}
 }
 
-func (r *Repository) annotations(source *bundleSource) spot {
-	i := slices.IndexFunc(source.files, func(f snapshot.File) bool { return r.sniffed[f].kind == annotationsFile })
-	if i < 0 {
-		return fileSpot(path.Join(source.dir, "metadata", "annotations.yaml")).at("annotations")
-	}
-	return fileSpot(source.files[i].Name).at("annotations")
-}
-
 func (r *Repository) annotation(source *bundleSource, key string) Place {
-	return r.locate(r.annotations(source).file, "annotations", key)
+	return r.locate(source.annotations().file, "annotations", key)
 }
 
 // manifest finds an object in a bundle's folder. An empty name matches any.
