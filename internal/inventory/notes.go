@@ -8,26 +8,18 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/grouping"
 )
-
-// mostPlaces is how many documents of one kind a note points to. A dump has thousands.
-const mostPlaces = 3
-
-type places struct {
-	first []string
-	more  int
-}
 
 // Notes say, a sentence each, what was passed over or assumed in all that was read.
 func (r *Reader) Notes() []string {
 	notes := slices.Clone(r.notes)
 	for _, what := range slices.Sorted(maps.Keys(r.passedOver)) {
-		at := r.passedOver[what]
-		listed := slices.Clone(at.first)
-		if at.more > 0 {
-			listed = append(listed, fmt.Sprintf("%d more", at.more))
+		var places []string
+		for _, same := range grouping.By(r.passedOver[what], func(place string) string { return place }) {
+			places = append(places, same[0])
 		}
-		notes = append(notes, fmt.Sprintf("Passed over: %s, at %s.", what, english.And(listed)))
+		notes = append(notes, fmt.Sprintf("Passed over: %s, at %s.", what, english.And(places)))
 	}
 	return notes
 }
@@ -40,17 +32,9 @@ func (r *Reader) notef(format string, args ...any) {
 
 func (r *Reader) passOver(what, place string) {
 	if r.passedOver == nil {
-		r.passedOver = map[string]*places{}
+		r.passedOver = map[string][]string{}
 	}
-	switch at := r.passedOver[what]; {
-	case at == nil:
-		r.passedOver[what] = &places{first: []string{place}}
-	case slices.Contains(at.first, place):
-	case len(at.first) < mostPlaces:
-		at.first = append(at.first, place)
-	default:
-		at.more++
-	}
+	r.passedOver[what] = append(r.passedOver[what], place)
 }
 
 func (r *Reader) passOverKind(at Document, obj *unstructured.Unstructured) {

@@ -31,7 +31,7 @@ type Reader struct {
 
 	notes []string
 	// passedOver is by what the places hold, such as "the kind Route (route.openshift.io/v1)".
-	passedOver map[string]*places
+	passedOver map[string][]string
 }
 
 // Read reads a file, a folder, an archive or Stdin. The first part is all that no kustomization builds.

@@ -51,7 +51,7 @@ func (c *Coverage) Write(p render.Printer) {
 			for _, section := range channel.sections() {
 				if len(section.Lines) > 0 {
 					p.Line(4, render.Faint.On(section.Heading))
-					p.Block(6, render.Plain, p.Brief(p.LinesOf(section)...)...)
+					p.Block(6, render.Plain, p.LinesOf(section)...)
 				}
 			}
 		}

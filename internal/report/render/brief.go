@@ -37,11 +37,13 @@ func (p Printer) Brief(texts ...string) []string {
 	return brief
 }
 
-// LinesOf returns as many of a section's lines as it wants shown.
+// LinesOf returns a section's lines. If it says how many to show, those are made brief too.
 func (p Printer) LinesOf(s Section) []string {
-	if p.whole || s.Most == 0 || len(s.Lines) <= s.Most+s.Last {
+	if p.whole || s.Most == 0 {
 		return s.Lines
 	}
-	end := len(s.Lines) - s.Last
-	return slices.Concat(s.Lines[:s.Most], []string{fmt.Sprintf("and %d more, which --format markdown lists", end-s.Most)}, s.Lines[end:])
+	if end := len(s.Lines) - s.Last; end > s.Most {
+		s.Lines = slices.Concat(s.Lines[:s.Most], []string{fmt.Sprintf("and %d more, which --format markdown lists", end-s.Most)}, s.Lines[end:])
+	}
+	return p.Brief(s.Lines...)
 }
