@@ -45,6 +45,8 @@ func TestWhatCouldMeanSomethingElseIsNoStep(t *testing.T) {
 		`"app" was not installed`,
 		`"app" is no longer installed`,
 		`"app" is installing`,
+		`"app" is not at the latest version`,
+		`"app" exists`,
 		`"app" is installed at "1.0.0" within 5 minutes`,
 		`"app" is installed at "1.0.0" or "1.1.0"`,
 		`"app" is installed at "1.0.0" with automatic approval`,

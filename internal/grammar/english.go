@@ -195,7 +195,6 @@ var sentenceRules = sync.OnceValue(func() []rule {
 		^ installed csv is $name => $1 is installed
 		^ installed $csv is $ => $1=package is installed at $2
 		^ $name is at|on $version => $1 is installed at $2
-		^ $name is not at $version => $1 is not installed at $2
 		^ $name is|has $version => $1 is installed at $2
 		^ installed? version of $name is $version => $1 is installed at $2
 		is installed? at|on head-of => is at head-of

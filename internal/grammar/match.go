@@ -135,7 +135,7 @@ func (g *Grammar) nounFits(p *phrase, want, got part) (strain int, ok bool) {
 		isPackage := got.noun == "operator" || got.split && (got.noun == "csv" || got.noun == "bundle")
 		return 0, got.noun == "" || got.noun == want.slot.role || want.slot.role == "package" && isPackage
 	case got.noun == "":
-		return 1, byPackage || want.noun == "message"
+		return 1, byPackage && want.tie != linked || want.noun == "message"
 	case got.noun != want.noun:
 		return 0, false
 	case want.tie == linked && got.tie != linked:

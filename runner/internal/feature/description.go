@@ -74,7 +74,11 @@ var (
 func (r *reader) checkAboveSteps(scope *Scenario, heading *messages.Location, name, description string, steps []*messages.Step) {
 	// Text that repeats one of the steps is only about it.
 	isLostAction := func(text string) bool {
-		step := r.vocabulary.Match(text)
+		match := r.vocabulary.MatchExactly
+		if strings.Contains(text, `"`) { // With no argument, a loosely worded step is prose.
+			match = r.vocabulary.Match
+		}
+		step := match(text)
 		return step != nil && !step.Asserts() && !slices.ContainsFunc(steps, func(s *messages.Step) bool { return s.Text == text })
 	}
 	if joined := joinedStep.FindStringSubmatch(name); joined != nil && isLostAction(joined[1]) {
