@@ -61,7 +61,9 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 		}
 		warnings = append(warnings, p.warningsOf(c, fromSteps)...)
 		for _, failure := range failures {
-			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: errors.New(failure.Message)})
+			// A run gives each hint a line, and here a fault has just one.
+			cause := strings.ReplaceAll(failure.Message, "\n  or: ", "; or: ")
+			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: errors.New(cause)})
 		}
 	}
 	return Checked{

@@ -63,7 +63,7 @@ func (s *server) completeStep(d *document, written *step, cursor int) []completi
 			offer(known, "", optionalClause.ReplaceAllString(known.Phrase, ""))
 		}
 	}
-	for _, hint := range s.hintsFor(written, steps.Input{Text: strings.TrimSpace(typed), UnderThen: written.UnderThen}).Hints {
+	for _, hint := range s.hintsFor(written, steps.Input{Text: strings.TrimSpace(typed), UnderThen: written.UnderThen}) {
 		if known := s.vocabulary.Match(hint); known != nil {
 			offer(known, hint, "")
 		}

@@ -44,20 +44,18 @@ func (s *server) quickFixes(d *document, at query) []codeAction {
 		if written == nil || written.line != line {
 			continue
 		}
-		hinted := s.hintsFor(written, written.Input)
-		for i, hint := range hinted.Hints {
+		for i, hint := range s.hintsFor(written, written.Input) {
 			actions = append(actions, codeAction{
 				Title: "Change to: " + hint, Kind: "quickfix", IsPreferred: i == 0,
-				Diagnostics: []diagnostic{{Range: d.spanOfLine(line), Severity: severityError, Source: "olmspec", Message: hinted.Error()}},
-				Edit:        workspaceEdit{Changes: map[string][]textEdit{d.uri: {{Range: d.spanOfStep(written), NewText: hint}}}},
+				Edit: workspaceEdit{Changes: map[string][]textEdit{d.uri: {{Range: d.spanOfStep(written), NewText: hint}}}},
 			})
 		}
 	}
 	return actions
 }
 
-// hintsFor has no hints for an input that is sound where a step stands.
-func (s *server) hintsFor(at *step, input steps.Input) *steps.Hinted {
+// hintsFor has none for an input that is sound where a step stands.
+func (s *server) hintsFor(at *step, input steps.Input) []string {
 	known := s.vocabulary.Match(input.Text)
 	for _, api := range at.apis {
 		var err error
@@ -67,8 +65,8 @@ func (s *server) hintsFor(at *step, input steps.Input) *steps.Hinted {
 			err = s.vocabulary.UndefinedIn(steps.Setting{API: api, Script: at.earlier()}, input)
 		}
 		if hinted, ok := errors.AsType[*steps.Hinted](err); ok {
-			return hinted
+			return hinted.Hints
 		}
 	}
-	return &steps.Hinted{}
+	return nil
 }

@@ -134,7 +134,6 @@ type codeAction struct {
 	Title       string        `json:"title"`
 	Kind        string        `json:"kind"`
 	IsPreferred bool          `json:"isPreferred"`
-	Diagnostics []diagnostic  `json:"diagnostics"`
 	Edit        workspaceEdit `json:"edit"`
 }
 

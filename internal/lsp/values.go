@@ -59,7 +59,7 @@ func (s *server) completeArgument(ctx context.Context, d *document, written *ste
 
 // wantedIn finds the cursor's argument in the step that a text is, or else in those that it may become.
 func (s *server) wantedIn(written *step, text string) wanted {
-	hints := s.hintsFor(written, steps.Input{Text: text, UnderThen: written.UnderThen}).Hints
+	hints := s.hintsFor(written, steps.Input{Text: text, UnderThen: written.UnderThen})
 	for _, text := range append([]string{text}, hints...) {
 		known := s.vocabulary.Match(text)
 		if known == nil || !strings.Contains(text, cursorMark) {
