@@ -83,7 +83,7 @@ func TestClausesComeInAnyOrder(t *testing.T) {
 
 // Wherever it is put, a negation or an argument either survives rewording, or keeps the text from being a step.
 func TestNothingThatMattersIsDropped(t *testing.T) {
-	negation := regexp.MustCompile(`\b(?:not|no|never|nothing)\b`)
+	negation := regexp.MustCompile(`\b(?:cannot|not|no|never|nothing)\b`)
 	for _, step := range steps.Standard().Steps() {
 		all := spellings(filled(step.Phrase))
 		for _, exact := range slices.Compact([]string{all[0], all[len(all)-1]}) {

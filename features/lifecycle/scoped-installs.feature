@@ -39,7 +39,7 @@ Feature: An OperatorGroup's service account limits what OLM may install
       """
     And I patch Role "installer" with:
       """
-      rules: [{apiGroups: ["", operators.coreos.com, rbac.authorization.k8s.io], resources: [serviceaccounts, clusterserviceversions, roles], verbs: [create, get]}]
+      rules: [{apiGroups: ["", operators.coreos.com, rbac.authorization.k8s.io], resources: [serviceaccounts, clusterserviceversions, roles], verbs: [create, get, patch]}]
       """
     When I subscribe to "kiln"
     Then the install plan of "kiln" has phase "Installing"

@@ -120,7 +120,7 @@ func (o *OLM) statusOfNew(ref object.Ref) v1alpha1.StepStatus {
 }
 
 func (o *OLM) update(as kube.Account, obj object.Object, bundle *unpackedBundle) error {
-	if err := mayUpdate(as, obj, o.Store.Find(object.RefTo(obj))); err != nil {
+	if err := mayUpdate(as, obj); err != nil {
 		return err
 	}
 	switch obj := obj.(type) {

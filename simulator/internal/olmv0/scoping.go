@@ -2,11 +2,9 @@ package olmv0
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/simulator/internal/kube"
@@ -25,7 +23,7 @@ func (o *OLM) clientFor(s step, account *corev1.ObjectReference) kube.Account {
 // mayUpdate returns the error of a step whose object exists, if the account lacks the rights to update it.
 //
 // Upstream: pkg/controller/operators/catalog/step_ensurer.go, EnsureServiceAccount and the like.
-func mayUpdate(as kube.Account, obj, old object.Object) error {
+func mayUpdate(as kube.Account, obj object.Object) error {
 	ref, verb := object.RefTo(obj), "patch"
 	unread := as.May(ref, "get")
 	switch {
@@ -33,8 +31,6 @@ func mayUpdate(as kube.Account, obj, old object.Object) error {
 		return nil // These are left as they are.
 	case ref.Kind == object.ServiceAccount && unread != nil:
 		return fmt.Errorf("error getting older version of service account: %s: %w", ref.Name, unread)
-	case ref.Kind == object.ServiceAccount && hasOwnersOf(old, obj):
-		return nil
 	case handlingOf(ref.Kind.Kind) == asWritten && unread != nil:
 		return fmt.Errorf("error getting unstructured object %s: %w", ref.Name, unread)
 	case handlingOf(ref.Kind.Kind) == asWritten:
@@ -44,12 +40,6 @@ func mayUpdate(as kube.Account, obj, old object.Object) error {
 		return stepError("updating", obj, err)
 	}
 	return nil
-}
-
-func hasOwnersOf(old, obj object.Object) bool {
-	return !slices.ContainsFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
-		return !slices.ContainsFunc(old.GetOwnerReferences(), func(known metav1.OwnerReference) bool { return known.UID == owner.UID })
-	})
 }
 
 // forgetsWithoutRights decides a race. A plan's record of what it has just created is often lost to another write to
@@ -65,8 +55,7 @@ func (o *OLM) forgetsWithoutRights(plan *v1alpha1.InstallPlan, before []*v1alpha
 			continue
 		}
 		obj, _ := o.instantiate(s) // It has just been applied.
-		created := o.Store.Find(object.RefTo(obj))
-		if err := mayUpdate(o.clientFor(s, account), created, created); err != nil {
+		if err := mayUpdate(o.clientFor(s, account), obj); err != nil {
 			if o.Chooser.ChooseOnce("the plan's record of creating "+object.RefTo(obj).String(), []string{"kept", "lost"}) == 0 {
 				return nil
 			}
