@@ -10,6 +10,7 @@ import (
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
@@ -100,7 +101,10 @@ func failureShownBy(obj object.Object, step *Step, changes []cluster.Change) *Fa
 		f.Message = firstErrorOf(obj, changes)
 		f.Manifest = blameMessage(step.To[0], f.Message)
 	default:
-		f.Manifest = inCSV(step.To[0], "")
+		f.Manifest = Manifest{Bundle: step.To[0]}
+		if at := slices.IndexFunc(step.To, func(b *catalogs.Bundle) bool { return b.Image != "" && b.UnpacksToMoreThan(corev1.MaxSecretSize) }); at >= 0 {
+			f.Bundle, f.Message = step.To[at], f.Message+"\nThe manifests do not fit the ConfigMap of 1 MiB that OLM unpacks them into."
+		}
 	}
 	return f
 }

@@ -116,7 +116,7 @@ func (s *simulation) write(ctx context.Context, step *Step, manifests []*catalog
 	if err == nil {
 		err = s.session.Publish(ctx, cluster.Source{Name: Catalog, Namespace: catalogNamespace, Content: s.bench.offer(step)})
 	}
-	for _, obj := range append(addOns, request...) {
+	for _, obj := range append(request, addOns...) {
 		if err == nil {
 			_, err = s.session.Apply(ctx, obj)
 		}
