@@ -78,6 +78,7 @@ func TestARuleMayUseTheFunctionsOfTheReleaseBefore(t *testing.T) {
 	addresses := ovens(t, `type: string, maxLength: 40, x-kubernetes-validations: [{rule: isIP(self)}]`)
 	expect(t, "isIP on 1.30", LibraryRefusal(addresses, 30), "undeclared reference to 'isIP'")
 	expect(t, "isIP on 1.31", LibraryRefusal(addresses, 31), "")
+	expect(t, "isIP on 1.30, once 1.31 has taken it", LibraryRefusal(addresses, 30), "undeclared reference to 'isIP'")
 }
 
 func TestWhatIsNotCheckedIsNamed(t *testing.T) {
@@ -95,5 +96,12 @@ func TestWhatIsNotCheckedIsNamed(t *testing.T) {
 		if got := Unchecked(parse(t, text), nil); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestTheSizeOfACRDAddsUpFromItsSchemas(t *testing.T) {
+	crd := ovens(t, "type: string", "type: string, description: <long>")
+	if got, want := definitionSize(crd), jsonSize(crd); got != want {
+		t.Errorf("%d bytes, want %d", got, want)
 	}
 }

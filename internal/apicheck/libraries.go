@@ -31,7 +31,7 @@ type definitionOnRelease struct {
 
 var (
 	libraryRefusals = memo.Memo[definitionOnRelease, error]{Limit: remembered}
-	// oldestTaking holds the oldest minor release that is known to take a CRD's rules, or 0.
+	// oldestTaking holds the oldest minor release that is known to take a schema's rules, or 0.
 	oldestTaking = memo.Memo[digest, *atomic.Uint64]{Limit: remembered}
 )
 
@@ -39,21 +39,30 @@ var (
 // Kubernetes 1.minor, where a new rule may use only the functions that the release before it had.
 func LibraryRefusal(crd *apiextensionsv1.CustomResourceDefinition, minor uint) error {
 	if minor < firstWithRules || minor >= firstWithListFunctions || !slices.ContainsFunc(crd.Spec.Versions, func(v definitionVersion) bool {
-		schema := fingerprintOf(schemaIn(&v))
-		return schema.hasRules && (minor < firstWithListFunctions-1 || schema.mayUseListFunctions)
+		return !takesRules(v.Schema, minor)
 	}) {
 		return nil
 	}
-	// Releases only gain functions, so what one takes, and the newest too, is taken by those between.
-	oldest := oldestTaking.Value(Digest(crd), func() *atomic.Uint64 { return new(atomic.Uint64) })
-	if known := oldest.Load(); known != 0 && known <= uint64(minor) {
-		return nil
+	return refusalOn(crd, minor)
+}
+
+// takesRules compiles a schema's rules as seldom as it can. Releases only gain functions, so what one takes, and the
+// newest too, is taken by those between.
+func takesRules(schema *apiextensionsv1.CustomResourceValidation, minor uint) bool {
+	alone := definitionVersion{Name: "v1", Schema: schema}
+	f := fingerprintOf(schemaIn(&alone))
+	if !f.hasRules || minor == firstWithListFunctions-1 && !f.mayUseListFunctions {
+		return true
 	}
-	err := refusalOn(crd, minor)
-	if err == nil {
+	oldest := oldestTaking.Value(f.digest, func() *atomic.Uint64 { return new(atomic.Uint64) })
+	if known := oldest.Load(); known != 0 && known <= uint64(minor) {
+		return true
+	}
+	taken := refusalOn(&definition{Spec: apiextensionsv1.CustomResourceDefinitionSpec{Versions: []definitionVersion{alone}}}, minor) == nil
+	if taken {
 		oldest.Store(uint64(minor))
 	}
-	return err
+	return taken
 }
 
 func refusalOn(crd *definition, minor uint) error {

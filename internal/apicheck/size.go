@@ -7,6 +7,9 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/olmspec/olmspec/internal/memo"
+	"github.com/olmspec/olmspec/internal/object"
 )
 
 // The default limits on one object, on its way to the disk.
@@ -26,13 +29,13 @@ func definitionSizeRefusal(crd *definition) error {
 	if 3*binary < etcdLimit {
 		return nil
 	}
-	sent := jsonSize(crd)
+	sent := definitionSize(crd)
 	stored := sent
 	if first := &crd.Spec.Versions[0]; len(crd.Spec.Versions) > 1 && !slices.ContainsFunc(crd.Spec.Versions, func(other definitionVersion) bool {
 		return fingerprintOf(schemaIn(&other)) != fingerprintOf(schemaIn(first))
 	}) {
 		// A schema that all versions have is stored once.
-		stored -= (len(crd.Spec.Versions) - 1) * jsonSize(first.Schema)
+		stored -= (len(crd.Spec.Versions) - 1) * (schemaSize(schemaIn(first)) + len(`{"openAPIV3Schema":}`))
 	}
 	switch {
 	case sent > requestLimit:
@@ -44,6 +47,25 @@ func definitionSizeRefusal(crd *definition) error {
 	default:
 		return nil
 	}
+}
+
+var schemaSizes = memo.Memo[digest, int]{Limit: remembered}
+
+// definitionSize is jsonSize, but encodes each schema only once.
+func definitionSize(crd *definition) (size int) {
+	bare := object.ShallowCopy(crd)
+	bare.Spec.Versions = slices.Clone(crd.Spec.Versions)
+	for i := range bare.Spec.Versions {
+		if schema := schemaIn(&bare.Spec.Versions[i]); schema != nil {
+			bare.Spec.Versions[i].Schema = anyObject
+			size += schemaSize(schema) - jsonSize(anyObject.OpenAPIV3Schema)
+		}
+	}
+	return size + jsonSize(bare)
+}
+
+func schemaSize(schema *jsonSchema) int {
+	return schemaSizes.Value(fingerprintOf(schema).digest, func() int { return jsonSize(schema) })
 }
 
 func jsonSize[T any](value *T) int {
