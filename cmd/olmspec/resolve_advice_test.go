@@ -94,7 +94,8 @@ func TestResolveAdvisesWithoutHarm(t *testing.T) {
 		"manual on v1":                {"--olm v1", subscription("drill", "installPlanApproval: Manual", ""), 0, "An extension has no approvals", ""},
 		"two global namespaces": {"", drill + strings.Replace(subscription("saw", "", ""), "openshift-marketplace", "marketplace", 1), 1,
 			`in namespace "marketplace", which is absent`, ""},
-		"a startingCSV": {"", subscription("lathe", "startingCSV: lathe.v1.0.0", "status: {installedCSV: lathe.v1.1.0}"), 0, "lathe goes 1.1.0 -> 1.2.0", ""},
+		"a failure in the status": {"", subscription("lathe", "", `status: {conditions: [{type: BundleUnpackFailed, status: "True"}]}`), 0, "Passed over: the condition BundleUnpackFailed", ""},
+		"a startingCSV":           {"", subscription("lathe", "startingCSV: lathe.v1.0.0", "status: {installedCSV: lathe.v1.1.0}"), 0, "lathe goes 1.1.0 -> 1.2.0", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inFolderWith(t, "shop.json", catalog, "in.yaml", c.file)

@@ -83,7 +83,7 @@ func TestResolvePlansAnUpgradeOfThePlatform(t *testing.T) {
 		code            int
 		order, note     string
 	}{
-		"nothing to do":      {"a 1.0.0 s, a 1.1.0 s from=1.0.0", "", manual, 0, "4.22", "a plan for a is waiting"},
+		"nothing to do":      {"a 1.0.0 s, a 1.1.0 s from=1.0.0", "", manual, 0, "4.22", "a plan is waiting"},
 		"moves by itself":    {"a 1.0.0 s", "a 1.0.0 s, a 1.1.0 s from=1.0.0 kube=1.35.0", automatic, 0, "4.22; a goes 1.0.0 -> 1.1.0 by itself", ""},
 		"as few approvals":   {"a 1.0.0 s max=4.21, a 1.1.0 s from=1.0.0 max=4.20, a 1.2.0 s from=1.1.0, a 1.3.0 s from=1.2.0", "", manual, 0, "approve a.v1.1.0; approve a.v1.2.0; 4.22", ""},
 		"a limit for good":   {"a 1.0.0 s max=4.21", "", automatic, 1, "no way was found for a; 4.22", "blocks the upgrade from OpenShift 4.21"},
@@ -109,7 +109,7 @@ func TestResolvePlansAnUpgradeOfThePlatform(t *testing.T) {
 		"waits for the step": {"a 1.0.0 s, a 1.1.0 s from=1.0.0 kube=1.35.0", "", automatic, 0,
 			"4.22; a goes 1.0.0 -> 1.1.0 by itself", "That does not last"},
 		"a loop":           {"a 1.0.0 s range=>1.0.0, a 2.0.0 s from=1.0.0", "", automatic, 1, "no way was found for a", "upgrade loop"},
-		"an unknown start": {"a 1.0.0 s", "", subscription("a", "installPlanApproval: Manual", ""), 0, "approve a.v1.0.0; 4.22", "Nothing says which version of a"},
+		"an unknown start": {"a 1.0.0 s", "", subscription("a", "installPlanApproval: Manual", ""), 0, "approve a.v1.0.0; 4.22", "is installed afresh"},
 		"a pinned extension": {"a 1.0.0 s max=4.21, a 1.1.0 s from=1.0.0 max=4.21, a 1.2.0 s from=1.1.0, a 1.3.0 s from=1.2.0", "", pinned, 0,
 			"switch ClusterExtension a to version <=1.2.0; a goes 1.0.0 -> 1.1.0 -> 1.2.0 by itself; 4.22", ""},
 	} {

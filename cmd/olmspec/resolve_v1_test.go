@@ -13,6 +13,7 @@ func migrationCatalog(t *testing.T) string {
 	t.Helper()
 	return catalogOf(t, "a 1.0.0 s csv={"+allNamespaces+"}", "a 1.1.0 s from=1.0.0 csv={"+allNamespaces+"}", "a 2.0.0 next from=1.1.0",
 		`own 1.0.0 s csv={"installModes":[{"type":"OwnNamespace","supported":true}]}`, "app 1.0.0 s needs=a<2.0.0", "bare 1.0.0 s",
+		"odd 1.0.0 Fast", "odder 1.0.0 Fast", "odder 2.0.0 s",
 		"api 1.0.0 s csv={"+allNamespaces+`,"apiServiceDefinitions":{"owned":[{"name":"things","group":"example.com","version":"v1","kind":"Thing"}]}}`)
 }
 
@@ -41,12 +42,14 @@ func TestResolveSaysWhatCanMoveToV1(t *testing.T) {
 		"one that is asked for": {subscription("app", "", "") + a, "a 1.1.0 can move", "app needs a. OLM v0 does not see extensions"},
 		"a generated one":       {strings.Replace(a, "namespace: prod", "namespace: prod, annotations: {olm.generated-by: install-x}", 1), "cannot move [C9]", ""},
 		"an APIService":         {subscription("api", "", ""), "cannot move [C3]", ""},
-		"an OperatorCondition":  {installed + condition("{type: Upgradeable, status: 'True'}"), "needs an override [C4]", ""},
+		"an OperatorCondition":  {installed + condition("{type: Upgradeable, status: 'False'}"), "needs an override [C4]", "must not be upgraded now"},
 		"OLM v0's APIs":         {installed + csv(onV0), "needs an override [C5]", ""},
 		"a service account":     {a + operatorGroup("g", "prod", "serviceAccountName: installer"), "needs an override [C6]", ""},
 		"no catalog has it":     {subscription("gone", "", "status: {installedCSV: gone.v1.0.0}"), "cannot move [C7]", ""},
 		"not at rest":           {subscription("a", "", fmt.Sprintf(status, "UpgradeFailed")), "needs an override [C8]", ""},
 		"no image":              {a + catalogSource("sourceType: configmap"), "cannot move [C10]", ""},
+		"an odd channel":        {subscription("odd", "", ""), "odd 1.0.0 can move", "follows every channel"},
+		"an odd one of two":     {subscription("odder", "", ""), "cannot move []", `cannot name its channel "Fast"`},
 		"no Subscription":       {csv(""), "cannot move []", "has no Subscription"},
 		"in two namespaces":     {a + inNamespace("yard", a), "cannot move []", `Namespace "yard" has it too`},
 		"a manual neighbour":    {a + subscription("bare", "installPlanApproval: Manual", ""), "a 1.1.0 can move", "As an extension it upgrades by itself"},

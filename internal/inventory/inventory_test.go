@@ -98,7 +98,7 @@ func TestRead(t *testing.T) {
 		"the same twice":      {files{"a.yaml": lathe, "b.yaml": lathe}, "tools/lathe stable | "},
 		"rivals":              {files{"a.yaml": lathe, "b.yaml": strings.Replace(lathe, "stable", "fast", 1)}, "is also at a.yaml:1, and differs"},
 		"a pasted dump":       {files{"a.yaml": "$ oc get sub -o yaml\n" + stored}, "tools/lathe stable lathe.v1.0.0 | "},
-		"a manifest over one": {files{"a.yaml": stored, "b.yaml": strings.Replace(lathe, "stable", "fast", 1)}, "tools/lathe fast lathe.v1.0.0 | "},
+		"a manifest over one": {files{"a.yaml": stored, "b.yaml": strings.Replace(lathe, "stable", "fast", 1) + "status: {lastUpdated: null}"}, "tools/lathe fast lathe.v1.0.0 | "},
 		"a must-gather": {files{
 			"image/namespaces/tools/operators.coreos.com/subscriptions/lathe.yaml":            stored,
 			"image/namespaces/tools/core/secrets.yaml":                                        "operators.coreos.com/v1: [",
@@ -109,6 +109,9 @@ func TestRead(t *testing.T) {
 			"part/kustomization.yaml": "kind: Component\nnamePrefix: unused-",
 			"prod/kustomization.yaml": "namespace: prod\nresources: [../base]\npatches:\n- {target: {kind: Subscription}, patch: '- {op: replace, path: /spec/channel, value: fast}'}",
 		}, "prod/lathe fast | "},
+		"old line ends":              {files{"kustomization.yaml": "resources: [a.yaml]", "a.yaml": strings.ReplaceAll(group+"\n---\n"+lathe, "\n", "\r")}, "bare carriage return"},
+		"a misspelt group":           {files{"a.yaml": strings.Replace(group, "OperatorGroup", "OperatorGroups", 1)}, `has no kind "OperatorGroups"`},
+		"a misspelt policy":          {files{"a.yaml": strings.Replace(automatic, "OperatorPolicy", "Operatorpolicy", 1)}, `has no kind "Operatorpolicy"`},
 		"a chart in a kustomization": {files{"kustomization.yaml": "helmCharts: [{name: x}]"}, "--enable-helm"},
 
 		"a policy":              {files{"p.yaml": automatic}, "tools/lathe Automatic, group policy-default [] | An OperatorPolicy that only informs"},

@@ -55,8 +55,8 @@ func overlays(folders []string) []string {
 // realPath is the same for all names of a file. It is empty if there is no such file.
 func realPath(path string) string {
 	absolute, _ := filepath.Abs(path)
-	real, _ := filepath.EvalSymlinks(absolute)
-	return real
+	resolved, _ := filepath.EvalSymlinks(absolute)
+	return resolved
 }
 
 // build does what "kubectl kustomize" does, with no network, no plug-ins and no Helm.

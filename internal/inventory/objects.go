@@ -15,9 +15,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/olmspec/olmspec/internal/dump"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/suggest"
 )
 
 // The kinds that are kept. Users write the first ones, so a field that those do not have is a slip.
@@ -41,7 +43,7 @@ func (r *Reader) take(into *Part, at Document, obj *unstructured.Unstructured) e
 		return nil
 	case isPolicy(obj):
 		return r.takePolicy(into, at, obj)
-	case !known && (written.GroupVersion() == object.Subscription.GroupVersion() || isMiscased(obj)):
+	case !known && isMisspelt(written):
 		return fmt.Errorf("%s has no kind %q", written.GroupVersion(), written.Kind)
 	case !slices.Contains(keptKinds, kind):
 		r.passOverKind(at, obj)
@@ -69,15 +71,29 @@ func (r *Reader) take(into *Part, at Document, obj *unstructured.Unstructured) e
 	if csv, ok := typed.(*v1alpha1.ClusterServiceVersion); ok && csv.IsCopied() {
 		return nil
 	}
-	at.Object, at.Stored = trim(typed), fromServer || obj.Object["status"] != nil
+	at.Object, at.Stored = trim(typed), fromServer || hasStatus(obj)
 	into.Documents = append(into.Documents, at)
 	return nil
 }
 
-func isMiscased(obj *unstructured.Unstructured) bool {
-	return slices.ContainsFunc(object.KnownKinds(), func(known object.Kind) bool {
-		return known.Group == obj.GroupVersionKind().Group && strings.EqualFold(known.Kind, obj.GetKind())
-	})
+// hasStatus is false for the empty one that generators leave in manifests.
+func hasStatus(obj *unstructured.Unstructured) bool {
+	status, _ := obj.Object["status"].(map[string]any)
+	return slices.ContainsFunc(slices.Collect(maps.Values(status)), func(field any) bool { return field != nil })
+}
+
+// isMisspelt tells a slip in the name of a kind that is read from a kind that just plays no part.
+func isMisspelt(unknown schema.GroupVersionKind) bool {
+	isLike := func(kind string) bool {
+		return strings.EqualFold(kind, unknown.Kind) || suggest.IsSlip(unknown.Kind, kind)
+	}
+	switch unknown.Group {
+	case object.Subscription.Group:
+		return unknown.Kind != "Operator" && unknown.Kind != "OLMConfig"
+	case policyGroup:
+		return slices.ContainsFunc(policyKinds, isLike)
+	}
+	return slices.ContainsFunc(object.KnownKinds(), func(known object.Kind) bool { return known.Group == unknown.Group && isLike(known.Kind) })
 }
 
 // trim leaves out what is bulky, or differs between clusters that are set up alike, such as times.

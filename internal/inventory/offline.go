@@ -54,13 +54,19 @@ func (o *offlineFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string, er
 
 func (o *offlineFiles) ReadFile(path string) ([]byte, error) {
 	text, err := usertext.ReadFile(path, manifest.MaxFileSize)
-	if root, instructs := o.instructions[path]; instructs && err == nil {
-		if err = o.checkText(text, root); err != nil {
-			o.refusal = cmp.Or(o.refusal, fmt.Errorf("in %s: %w", path, err))
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
-	return text, err
+	if bytes.Contains(text, []byte("\r---\r")) && !bytes.Contains(text, []byte("\n")) {
+		err = errors.New("lines end in a bare carriage return, so that kustomize would read only the first document")
+	} else if root, instructs := o.instructions[path]; instructs {
+		err = o.checkText(text, root)
+	}
+	if err != nil {
+		o.refusal = cmp.Or(o.refusal, fmt.Errorf("in %s: %w", path, err))
+		return nil, err
+	}
+	return text, nil
 }
 
 func (o *offlineFiles) checkText(text []byte, root string) error {

@@ -21,8 +21,11 @@ import (
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
-// Stdin is the path that means standard input.
-const Stdin = "-"
+// Stdin is the path that means standard input, which messages call stdinName.
+const (
+	Stdin     = "-"
+	stdinName = "standard input"
+)
 
 // Reader reads the paths of one command line, and gathers the notes on them all.
 type Reader struct {
@@ -42,7 +45,7 @@ func (r *Reader) Read(ctx context.Context, path string) ([]*Part, error) {
 		if r.Stdin = nil; stdin == nil {
 			return nil, errors.New("only one file or catalog can come from standard input")
 		}
-		return []*Part{loose}, r.readStream(ctx, loose, "standard input", stdin, false)
+		return []*Part{loose}, r.readStream(ctx, loose, stdinName, stdin, false)
 	}
 	info, err := os.Stat(path)
 	switch {
@@ -148,7 +151,7 @@ func isRelevant(text []byte) bool {
 func (r *Reader) readStream(ctx context.Context, into *Part, name string, stream io.Reader, found bool) error {
 	entries, content, err := archive.Open(stream)
 	if entries != nil {
-		if _, isFile := stream.(*os.File); !isFile || stream == os.Stdin {
+		if name == stdinName {
 			return errors.New("an archive cannot come from standard input; name its file")
 		}
 		return r.readDump(ctx, into, name)

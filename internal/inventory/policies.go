@@ -20,9 +20,12 @@ const defaultGroup = "policy-default"
 
 var errTemplate = errors.New("it has a template, which only ACM can fill in; give what it makes of it, such as a dump of the managed cluster")
 
+const policyGroup = "policy.open-cluster-management.io"
+
+var policyKinds = []string{"Policy", "ConfigurationPolicy", "OperatorPolicy"}
+
 func isPolicy(obj *unstructured.Unstructured) bool {
-	return obj.GroupVersionKind().Group == "policy.open-cluster-management.io" &&
-		slices.Contains([]string{"Policy", "ConfigurationPolicy", "OperatorPolicy"}, obj.GetKind())
+	return obj.GroupVersionKind().Group == policyGroup && slices.Contains(policyKinds, obj.GetKind())
 }
 
 // policySpec has the fields of ACM's Policy, ConfigurationPolicy and OperatorPolicy that say what they make.

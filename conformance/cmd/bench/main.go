@@ -49,7 +49,9 @@ type cost struct {
 	Summary   string
 }
 
-func rows() []row { return slices.Concat(resolverRows(), programRows(), []row{hopsRow()}, checkRows()) }
+func rows() []row {
+	return slices.Concat(resolverRows(), programRows(), fleetRows(), []row{hopsRow()}, checkRows())
+}
 
 func main() {
 	flag.Parse()

@@ -49,7 +49,7 @@ func (s *search) candidates(t *trial, o Obstacle) iter.Seq[detour] {
 	if !o.barsDeparture() {
 		stages = slices.Insert(stages, min(1, len(stages)), o.stage)
 	}
-	packages := append([]string{o.Package}, slices.DeleteFunc(slices.Clone(o.suspects), func(pkg string) bool { return pkg == o.Package })...)
+	packages := append([]string{o.Package}, o.suspects...)
 	return func(yield func(detour) bool) {
 		for _, holds := range []bool{false, true} {
 			for _, pkg := range packages {
@@ -164,7 +164,7 @@ func (s *search) clearing(o Obstacle, last leg) func(*catalogs.Bundle) bool {
 	if o.barsDeparture() {
 		return func(b *catalogs.Bundle) bool {
 			limited, found := cluster.LimitInCatalog(b)
-			return !(found && s.holdsAt(o.stage, limited)) && len(s.removedAPIs(o.stage, b)) == 0
+			return (!found || !s.holdsAt(o.stage, limited)) && len(s.removedAPIs(o.stage, b)) == 0
 		}
 	}
 	last.source = whatif.Setup{Sources: s.stages[o.stage].Sources}.Home(o.Package, last.source.Name)

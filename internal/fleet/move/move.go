@@ -159,7 +159,7 @@ func (s *search) doubts(t *trial) (notes []string) {
 	for _, r := range s.setup.Requests {
 		switch {
 		case r.Installed == nil:
-			notes = append(notes, fmt.Sprintf("Nothing says which version of %s is installed, so it is installed afresh. An older one may be in the way: add a dump, or --installed.", r.Package))
+			notes = append(notes, "Where no file gives an operator's version, it is installed afresh. An older one may be in the way: add a dump, or --installed.")
 		case s.setup.Known(r) == nil && len(r.Installed.Properties) == 0 && s.stages[0].Platform.IsOpenShift():
 			notes = append(notes, fmt.Sprintf("Not checked: the %s of %s %s, which no catalog has. Add its CSV.", platform.LimitProperty, r.Package, r.Installed.Version))
 		}
@@ -167,5 +167,5 @@ func (s *search) doubts(t *trial) (notes []string) {
 	if s.trials >= mostTrials && len(t.obstacles) > 0 {
 		notes = append(notes, fmt.Sprintf("The search stopped at its limit of %d trials, so there may be an order of work that it did not find.", mostTrials))
 	}
-	return notes
+	return slices.Compact(notes)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/order"
 	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/internal/whatif"
@@ -80,43 +81,56 @@ func (p *player) look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	positions, on := p.positionsIn(state.Objects), p.stages[p.stage].Platform
-	explanations := explain.State(state).ExplainAll(p.setup.Namespace)
+	positions, explanations := p.positionsIn(state.Objects), explain.State(state).ExplainAll(p.setup.Namespace)
 	p.positions, p.troubles = append(p.positions, positions), append(p.troubles, nil)
+	var found []Obstacle
 	for _, e := range explanations {
-		if o, found := p.troubleIn(e); found && !slices.ContainsFunc(p.troubles[p.stage], o.isLike) {
+		if o, troubled := p.troubleIn(e); troubled {
+			found = append(found, o)
+		}
+	}
+	if p.stage < len(p.stages)-1 {
+		found = append(found, p.barsToDeparture(state, positions)...)
+		p.noteUnseen(positions)
+	} else if slices.ContainsFunc(slices.Collect(maps.Values(positions)), func(at position) bool { return at.waits }) {
+		p.notes = append(p.notes, "At the end a plan is waiting for approval. The move does not need it, and it was not played.")
+	}
+	for _, alike := range grouping.By(found, Obstacle.key) {
+		o := alike[0]
+		o.Platform, o.stage, o.suspects = p.stages[p.stage].Platform.String(), p.stage, suspectsOf(o.Package, explanations)
+		if o.barsDeparture() {
+			p.obstacles = append(p.obstacles, o)
+		} else {
 			p.troubles[p.stage] = append(p.troubles[p.stage], o)
 		}
 	}
-	if p.stage == len(p.stages)-1 {
-		for _, pkg := range slices.Sorted(maps.Keys(positions)) {
-			if positions[pkg].waits {
-				p.notes = append(p.notes, fmt.Sprintf("At the end a plan for %s is waiting. The move does not need it, and it was not played.", pkg))
-			}
-		}
-		return nil
-	}
-	bar := func(pkg string, kind explain.Kind, text string) {
-		o := Obstacle{Package: pkg, Kind: kind, Platform: on.String(), Text: text, stage: p.stage}
-		if at := slices.IndexFunc(explanations, func(e explain.Explanation) bool { return e.Package == pkg && e.Stuck }); at >= 0 {
-			o.suspects = explanations[at].Packages()
-		}
-		if !p.hasAny([]obstacleKey{o.key()}) {
-			p.obstacles = append(p.obstacles, o)
+	return nil
+}
+
+// suspectsOf names the other packages that are cited in why a package is stuck.
+func suspectsOf(pkg string, explanations []explain.Explanation) []string {
+	for _, e := range explanations {
+		if e.Package == pkg && e.Stuck {
+			return slices.DeleteFunc(e.Packages(), func(other string) bool { return other == pkg })
 		}
 	}
+	return nil
+}
+
+func (p *player) barsToDeparture(state whatif.State, positions map[string]position) (bars []Obstacle) {
+	on, next := p.stages[p.stage].Platform, p.stages[p.stage+1].Platform
 	for _, obj := range state.Objects {
 		if limited, found := cluster.LimitOf(obj); found && p.holdsAt(p.stage, limited) {
-			bar(limited.Package, Limited, fmt.Sprintf("%s, so it blocks the upgrade from %s.", limited, on.Title()))
+			bars = append(bars, Obstacle{Package: limited.Package, Kind: Limited, Text: fmt.Sprintf("%s, so it blocks the upgrade from %s.", limited, on.Title())})
 		}
 	}
 	for _, pkg := range slices.Sorted(maps.Keys(positions)) {
 		if used := p.removedAPIs(p.stage, positions[pkg].bundle); len(used) > 0 {
-			bar(pkg, RemovedAPI, fmt.Sprintf("%s uses %s, which %s no longer serves.", positions[pkg].bundle.Name, english.And(used), p.stages[p.stage+1].Platform.Title()))
+			text := fmt.Sprintf("%s uses %s, which %s no longer serves.", positions[pkg].bundle.Name, english.And(used), next.Title())
+			bars = append(bars, Obstacle{Package: pkg, Kind: RemovedAPI, Text: text})
 		}
 	}
-	p.noteUnseen(positions)
-	return nil
+	return bars
 }
 
 func (s *search) holdsAt(stage int, limited cluster.Limited) bool {
@@ -136,15 +150,14 @@ func (p *player) troubleIn(e explain.Explanation) (Obstacle, bool) {
 	if at < 0 && e.Message == "" {
 		return Obstacle{}, false
 	}
-	on := p.stages[p.stage].Platform
-	o := Obstacle{Package: e.Package, Kind: explain.Unresolvable, Platform: on.String(), Text: "OLM says: " + e.Message, stage: p.stage, suspects: e.Packages()}
+	o := Obstacle{Package: e.Package, Kind: explain.Unresolvable, Text: "OLM says: " + e.Message}
 	if at >= 0 {
 		o.Package, o.Kind, o.Text = cmp.Or(e.Causes[at].Bundle.Package, e.Package), e.Causes[at].Kind, e.Causes[at].String()
 	}
 	if o.Kind == explain.InstallFailed && p.setup.API == cluster.V1 {
 		o.Text += " OLM says: " + e.Message
 	}
-	o.Text = "On " + on.Title() + ", " + o.Text
+	o.Text = "On " + p.stages[p.stage].Platform.Title() + ", " + o.Text
 	return o, true
 }
 
@@ -162,10 +175,10 @@ func (p *player) finish(o *whatif.Outcome) {
 			lasts := !slices.ContainsFunc(p.troubles[stage:], func(later []Obstacle) bool { return !slices.ContainsFunc(later, trouble.isLike) })
 			switch {
 			case stage > 0 && slices.ContainsFunc(p.troubles[stage-1], trouble.isLike):
+			case stage == 0 && trouble.strands():
+				p.notes = append(p.notes, trouble.Text+" That is so already, and does not count against the move.")
 			case !lasts:
 				p.notes = append(p.notes, trouble.Text+" That does not last to the end.")
-			case stage == 0 && trouble.strands():
-				p.notes = append(p.notes, trouble.Text+" That is so already, and the move does not change it.")
 			default:
 				p.obstacles = append(p.obstacles, trouble)
 			}

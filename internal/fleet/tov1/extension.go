@@ -10,12 +10,13 @@ import (
 
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/whatif"
+	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 )
 
 // extension is the one that was played on OLM v1, with all spelled out that the Subscription left to OLM v0.
 func (s *subject) extension(setup whatif.Setup) *ocv1.ClusterExtension {
 	r := *s.request
-	if r.Catalog = cmp.Or(r.Catalog, s.onV0.Catalog); len(r.Channels) == 0 && s.onV0.Channel != "" {
+	if r.Catalog = cmp.Or(r.Catalog, s.onV0.Catalog); len(r.Channels) == 0 && dryrun.ExtensionCanName(s.onV0.Channel) {
 		r.Channels = []string{s.onV0.Channel}
 	}
 	if setup.Namespace == "" {

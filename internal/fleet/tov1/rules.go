@@ -16,6 +16,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 )
 
 // Rule is upstream's name for a check, such as "C4".
@@ -69,6 +70,10 @@ func (s *subject) applyRules() {
 		} else if !known {
 			s.Unchecked = append(s.Unchecked, rule.name)
 		}
+	}
+	// Where it is the only channel, an extension that names none follows it.
+	if channel := s.onV0.Channel; channel != "" && !dryrun.ExtensionCanName(channel) && len(s.onV0.Content.ChannelNames()) > 1 {
+		s.Stops = append(s.Stops, Stop{Text: fmt.Sprintf("An extension cannot name its channel %q, which is no DNS name.", channel)})
 	}
 }
 

@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	operatorsv2 "github.com/operator-framework/api/pkg/operators/v2"
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
@@ -65,6 +67,10 @@ func (f *fileReader) read(d inventory.Document) error {
 		return f.readExtension(obj)
 	case *v1alpha1.ClusterServiceVersion:
 		return f.readCSV(obj)
+	case *operatorsv2.OperatorCondition:
+		if meta.IsStatusConditionFalse(obj.Status.Conditions, operatorsv2.Upgradeable) {
+			f.notef("Passed over: %s says that it must not be upgraded now. On the cluster, its upgrade waits until that changes.", obj.Name)
+		}
 	case *corev1.Namespace:
 		f.Namespaces = append(f.Namespaces, obj)
 	}
@@ -100,9 +106,13 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 		f.notef("Passed over: spec.config of %s. It is in no remedy's commands either, so keep it when you subscribe again.", object.RefTo(sub))
 	}
 	for _, failure := range []v1alpha1.SubscriptionConditionType{v1alpha1.SubscriptionInstallPlanFailed, v1alpha1.SubscriptionBundleUnpackFailed, v1alpha1.SubscriptionInstallPlanMissing} {
-		if sub.Status.GetCondition(failure).Status == corev1.ConditionTrue && sub.Status.CurrentCSV != sub.Status.InstalledCSV {
+		if sub.Status.GetCondition(failure).Status != corev1.ConditionTrue {
+			continue
+		}
+		if sub.Status.CurrentCSV != sub.Status.InstalledCSV {
 			return brokenState("%s has the condition %s", object.RefTo(sub), failure)
 		}
+		f.notef("Passed over: the condition %s of %s. Nothing moves on the cluster while its cause lasts.", failure, object.RefTo(sub))
 	}
 	if name := sub.Status.InstalledCSV; name != "" && r.Installed == nil {
 		r.Installed = &whatif.Installation{Name: name}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
@@ -72,17 +74,33 @@ func (in *Input) SetupFor(api cluster.API) (setup whatif.Setup, notes []string) 
 			continue
 		}
 		r = new(*r)
-		if setup.Requests[i] = r; written == object.Subscription && len(r.Channels) == 0 {
-			r.Channels = []string{p.DefaultChannel}
-			notes = append(notes, fmt.Sprintf("An extension with no channel follows them all, so %s is given the default one, %q.", r.Package, p.DefaultChannel))
+		if setup.Requests[i] = r; written == object.Subscription {
+			notes = append(notes, keepChannel(r, p)...)
 		}
-		if start := startOf(r, p); r.Manual && r.Version == "" && start != "" {
+		if start := startOf(in.Requests[i], p); r.Manual && r.Version == "" && start != "" {
 			r.Version, r.Manual, r.StartingCSV = start, false, ""
 			notes = append(notes, fmt.Sprintf("An extension has no approvals, so %s is pinned to %s. To upgrade it, change that version.", r.Package, start))
 		}
 	}
 	return setup, notes
 }
+
+// keepChannel has the extension for a Subscription follow the same channel, if an extension can name it.
+func keepChannel(r *whatif.Request, p *catalogs.Package) (notes []string) {
+	channel := append(slices.Clone(r.Channels), p.DefaultChannel)[0]
+	switch {
+	case !ExtensionCanName(channel):
+		r.Channels = nil
+		return []string{fmt.Sprintf("An extension cannot name the channel %q, which is no DNS name, so on OLM v1 %s follows every channel.", channel, r.Package)}
+	case len(r.Channels) == 0:
+		r.Channels = []string{channel}
+		return []string{fmt.Sprintf("An extension with no channel follows them all, so %s is given the default one, %q.", r.Package, channel)}
+	}
+	return nil
+}
+
+// ExtensionCanName is false for a channel such as "Fast", which a catalog may have and OLM v1's CRD refuses.
+func ExtensionCanName(channel string) bool { return len(validation.IsDNS1123Subdomain(channel)) == 0 }
 
 // startOf is the version that a Subscription has, or would install first. It is empty if its channel is missing.
 func startOf(r *whatif.Request, p *catalogs.Package) string {
