@@ -12,6 +12,13 @@ var (
 	rendered = catalog("4.21", "stable 1.0.0 1.1.0<1.0.0")
 )
 
+// In these, 1.0.0 stores v2. Then 1.1.0 stores v1, or has another CRD.
+var (
+	storingV2 = release("1.0.0", "").with("  - name: v1", "  - name: v2", "version: v1}", "version: v2}")
+	migrated  = join(storingV2, release("1.1.0", "1.0.0").with("  versions:\n", "  versions:\n"+servedV2))
+	paused    = join(storingV2, release("1.1.0", "1.0.0").with("Thread, name: threads", "Yarn, name: yarns", "name: threads", "name: yarns", "Thread, plural: threads", "Yarn, plural: yarns"))
+)
+
 // next is the folders with a release of 1.2.0 that has some edits.
 func next(oldAndNew ...string) tree {
 	return join(folders, release("1.2.0", "1.1.0").with(oldAndNew...))
@@ -97,6 +104,14 @@ func TestEachBreakageIsCaughtAtItsLine(t *testing.T) {
 		},
 		"a stored version is removed": {
 			base: folders, now: next("  - name: v1", "  - name: v2", "version: v1}", "version: v2}"),
+			causes: "error upgrade-fails, warning api-removed", file: crdOfNext, line: "versions:",
+		},
+		"a version is removed that only the first release stored": {
+			base: migrated, now: join(migrated, release("1.2.0", "1.1.0")),
+			causes: "error upgrade-fails, warning api-removed", file: crdOfNext, line: "versions:",
+		},
+		"a CRD comes back without the version that was stored": {
+			base: paused, now: join(paused, release("1.2.0", "1.1.0")), olm: []string{"v0"},
 			causes: "error upgrade-fails, warning api-removed", file: crdOfNext, line: "versions:",
 		},
 		"a CRD changes its scope": {

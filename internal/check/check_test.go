@@ -141,7 +141,7 @@ func TestAPackageThatNeverRanOnV1GetsOneLine(t *testing.T) {
 	inChange(t, hooked("1.0.0", ""), join(hooked("1.0.0", ""), hooked("1.1.0", "1.0.0")))
 	for _, options := range []Options{{}, {Base: "HEAD"}, {Base: "HEAD", OLM: []string{"v1"}}} {
 		result := run(t, options)
-		if result.expect(t, ""); strings.Count(result.as(t, "text"), "where it never ran") != 1 {
+		if result.expect(t, ""); strings.Count(result.as(t, "text"), "where it does not run") != 1 {
 			t.Errorf("%+v gives:\n%s", options, result.as(t, "text"))
 		}
 	}
@@ -219,4 +219,15 @@ func TestTheSchemaAndTheManualHaveEveryKind(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAReleaseIsTriedWithoutAllHistory(t *testing.T) {
+	history := release("1.0.0", "")
+	for minor := 1; minor < 6; minor++ {
+		history = join(history, release(fmt.Sprintf("1.%d.0", minor), fmt.Sprintf("1.%d.0", minor-1)))
+	}
+	inChange(t, history, join(history, release("1.6.0", "1.5.0")))
+	on := []string{"openshift:4.20"}
+	run(t, Options{Base: "HEAD", Platforms: on}).expect(t, "", " and 1 upgrade of loom")
+	run(t, Options{Platforms: on}).expect(t, "", " and 6 upgrades of loom")
 }

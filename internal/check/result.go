@@ -68,13 +68,13 @@ func (c *checker) unchecked(t *total) []string {
 	if c.Pull {
 		remedy = ""
 	}
-	for _, noun := range []string{"upgrade", "install"} {
-		tally := map[string]survey.Tally{"upgrade": t.upgrades, "install": t.installs}[noun]
+	for i, tally := range []survey.Tally{t.upgrades, t.installs} {
+		noun := []string{"upgrades", "installs"}[i]
 		if tally.NoManifests > 0 {
-			lines = append(lines, fmt.Sprintf("%d of %s had no manifests%s", tally.NoManifests, english.Count(tally.Total, noun), remedy))
+			lines = append(lines, fmt.Sprintf("%d of %d %s had no manifests%s", tally.NoManifests, tally.Total, noun, remedy))
 		}
 		if tally.NotReached > 0 {
-			lines = append(lines, fmt.Sprintf("%d of %s could not be tried, since an earlier step fails", tally.NotReached, english.Count(tally.Total, noun)))
+			lines = append(lines, fmt.Sprintf("%d of %d %s could not be tried, since an earlier step fails", tally.NotReached, tally.Total, noun))
 		}
 	}
 	if c.repo.Base() != nil && slices.ContainsFunc(c.repo.ChangedFiles(), c.isConfig) {
@@ -113,6 +113,9 @@ func (c *checker) summary(t *total) string {
 	switch {
 	case len(t.ranOn) > 0:
 		summary += fmt.Sprintf("; %s and %s of %s, on %s", english.Count(t.installs.Total, "install"), english.Count(t.upgrades.Total, "upgrade"), packagesOf(t), spanOf(t.ranOn))
+		if c.Base != "" {
+			summary += "; paths that the change does not alter were only resolved"
+		}
 	case c.repo.Base() != nil && len(t.causes) == 0:
 		summary += "; the change reaches no catalog"
 	}

@@ -28,10 +28,14 @@ func (p *packageCheck) survey(ctx context.Context, pairs []pair) error {
 	for _, each := range pairs {
 		worlds = append(worlds, each.changedWorld(p.pkg))
 	}
-	for _, each := range pairs {
-		if _, listed := bases[each.like]; each.like != nil && !listed {
+	for i, each := range pairs {
+		if each.like == nil {
+			continue
+		}
+		if _, listed := bases[each.like]; !listed {
 			bases[each.like], worlds = len(worlds), append(worlds, worldOf(each.like, each.like.Released))
 		}
+		worlds[i].Base = worlds[bases[each.like]]
 	}
 	results, err := survey.Run(ctx, survey.Options{Worlds: worlds, Packages: []string{p.pkg}, APIs: p.apis, Switches: p.switches, Deep: true})
 	if err != nil {
@@ -140,6 +144,6 @@ func (p *packageCheck) sayNeverRan(results []surveyed) {
 		}
 	}
 	if latest != nil {
-		p.leaveOut(about(p.pkg, "OLM v1 on "+spanOf(platforms)+", where it never ran. "+append(slices.Clip(latest.Why), latest.Headline)[0]))
+		p.leaveOut(about(p.pkg, "OLM v1 on "+spanOf(platforms)+", where it does not run. "+append(slices.Clip(latest.Why), latest.Headline)[0]))
 	}
 }

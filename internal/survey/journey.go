@@ -47,6 +47,10 @@ func (j journey) version() string {
 	return ""
 }
 
+func (j journey) name() startName {
+	return startName{j.channel, j.start.from, j.identify("", "", j.start).Bundle}
+}
+
 // simulate installs the start in each of its install modes, and upgrades it as far as it goes.
 func (j journey) simulate(ctx context.Context) error {
 	var installed, upgraded reach
@@ -60,7 +64,7 @@ func (j journey) simulate(ctx context.Context) error {
 			installed, upgraded = installed.or(first), upgraded.or(rest)
 		}
 	}
-	name := startName{j.channel, j.start.from, j.identify("", "", j.start).Bundle}
+	name := j.name()
 	if j.start.plain() && len(beginnings) > 0 {
 		j.of.installs[name] = j.of.installs[name].or(installed)
 	}

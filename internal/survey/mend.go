@@ -133,7 +133,7 @@ func (p *packageSurvey) try(ctx context.Context, bench *install.Bench, edits []e
 	if slices.ContainsFunc(after.invalidFindings(edited), func(f *Finding) bool { return f.Package == p.Name && f.Culprit.Channel == channel }) {
 		return nil, nil
 	}
-	after.ranOnV1 = p.ranOnV1
+	after.ranOnV1, after.inBase = p.ranOnV1, p.inBase
 	after.planChannels(channel)
 	if runTogether(ctx, []*packageSurvey{after}, bench, func() {}) != nil {
 		return nil, ctx.Err()

@@ -16,6 +16,9 @@ type packageSurvey struct {
 	invalid  []*Finding
 	channels []*survey
 
+	// inBase has the hops that the world's Base has.
+	inBase map[passage]bool
+
 	findings []*Finding
 	// passedOver names the bundle of each start that could not be resolved before its swap or switch.
 	passedOver []string

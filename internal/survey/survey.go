@@ -43,6 +43,9 @@ type World struct {
 	Dependencies []Catalog
 	// Older, if set, is the world that clusters are upgraded from. Any entry that lets them may be installed then.
 	Older *World
+	// Base, if set, is another of the Worlds: this one before a change. Of both, every start is resolved, but only those
+	// are simulated that the change can reach.
+	Base *World
 	// Assume takes a requirement that no catalog could meet as met, and the kinds of add-ons as served.
 	Assume bool
 	// Mend has fixes tried for the faults in the graph.
@@ -123,6 +126,7 @@ func runTogether(ctx context.Context, packages []*packageSurvey, bench *install.
 			journeys = append(journeys, s.journeys...)
 		}
 	}
+	journeys = narrow(ctx, packages, journeys)
 	// From the newest down, a path soon meets one that is known, and each bundle's manifests are needed only for a while.
 	slices.SortStableFunc(journeys, func(a, b journey) int { return versions.Compare(b.version(), a.version()) })
 	for _, j := range journeys {

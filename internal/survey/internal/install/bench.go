@@ -114,7 +114,7 @@ func (b *Bench) Advance(ctx context.Context, from Position, to []*catalogs.Bundl
 	if from.last != nil {
 		step.From = from.last.To
 	}
-	return b.take(ctx, from, step, b.digestOf(to))
+	return b.take(ctx, from, step, b.DigestOf(to))
 }
 
 // Move upgrades the platform under what is installed.
@@ -145,7 +145,7 @@ func (b *Bench) take(ctx context.Context, from Position, step *Step, id Digest) 
 
 // freshOn returns the outcome of installing the bundles in an empty cluster, if that is known to give the content.
 func (b *Bench) freshOn(on platform.Platform, setting Setting, bundles []*catalogs.Bundle, content Digest) *Outcome {
-	if fresh := b.known(transition{Empty(setting, on).Content, b.digestOf(bundles)}, on); fresh != nil && fresh.Works() && fresh.content == content {
+	if fresh := b.known(transition{Empty(setting, on).Content, b.DigestOf(bundles)}, on); fresh != nil && fresh.Works() && fresh.content == content {
 		return fresh
 	}
 	return nil

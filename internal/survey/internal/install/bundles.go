@@ -85,7 +85,8 @@ func (b *Bench) Facts(bundle *catalogs.Bundle) *Facts {
 	return facts
 }
 
-func (b *Bench) digestOf(bundles []*catalogs.Bundle) Digest {
+// DigestOf is the same for bundles with the same content.
+func (b *Bench) DigestOf(bundles []*catalogs.Bundle) Digest {
 	if len(bundles) == 1 {
 		return b.identify(bundles[0]).digest
 	}
@@ -111,7 +112,7 @@ func (s *Step) Offer() *catalogs.Catalog {
 
 // offer keeps a step's catalog, and with it the resolver's index, for the other install modes.
 func (b *Bench) offer(s *Step) *catalogs.Catalog {
-	key := join(b.digestOf(s.From), b.digestOf(s.To))
+	key := join(b.DigestOf(s.From), b.DigestOf(s.To))
 	if b.catalogs[key] == nil {
 		b.catalogs[key] = s.Offer()
 	}

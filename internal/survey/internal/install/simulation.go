@@ -82,7 +82,7 @@ func (s *simulation) take(ctx context.Context, step *Step) (*Failure, error) {
 	if failure := s.failureOf(step, changes); failure != nil {
 		return failure, nil
 	}
-	content := join(Empty(s.Setting, step.Platform).Content, s.bench.digestOf(step.To), s.inventory.digest())
+	content := join(Empty(s.Setting, step.Platform).Content, s.bench.DigestOf(step.To), s.inventory.digest())
 	switch {
 	case step.Moves() && s.unreleased != nil:
 		content = s.content
