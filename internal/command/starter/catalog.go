@@ -68,6 +68,9 @@ func ForCatalog(ctx context.Context, from source.Opened, packages []string, apis
 	for i := range kept {
 		kept[i].onV0 = first == cluster.V0
 		kept[i].onV1 = kept[i].portable && results[i].Status == reports.Passed && slices.Contains(apis, cluster.V1)
+		if kept[i].onV1 {
+			kept[i].heed(results[i])
+		}
 	}
 	return File{Path: catalogFeature, Text: featureText(on, from.Source, relative, kept), Notes: notes}, nil
 }
@@ -79,6 +82,7 @@ func keep(topics [][]draft, results []reports.Scenario) (kept []draft, notes []s
 		results = results[len(drafts):]
 		i := slices.IndexFunc(own, func(result reports.Scenario) bool { return result.Status == reports.Passed })
 		if i >= 0 {
+			drafts[i].heed(own[i])
 			kept = append(kept, drafts[i])
 		}
 		if failure := own[0].Failure; failure != nil && (i < 0 || drafts[i].name != drafts[0].name) {
@@ -139,15 +143,19 @@ func featureText(on platform.Platform, from source.Source, catalogPath string, d
 }
 
 // try runs a feature as if it were in its place. A scenario that starts at every version has one result: its first
-// that is no pass, if there is one.
+// that is no pass, if there is one, with the warnings of all.
 func try(ctx context.Context, api cluster.API, feature string) ([]reports.Scenario, error) {
-	results, err := runner.Run(ctx, runner.Options{Paths: []string{catalogFeature}, Overlay: runner.Overlay{catalogFeature: []byte(feature)}, OLM: string(api), Strict: true})
+	results, err := runner.Run(ctx, runner.Options{Paths: []string{catalogFeature}, Overlay: runner.Overlay{catalogFeature: []byte(feature)}, OLM: string(api)})
 	if err != nil {
 		return nil, err
 	}
 	var each []reports.Scenario
 	for _, starts := range grouping.By(results.Scenarios, func(s reports.Scenario) int { return s.Line }) {
-		each = append(each, starts[max(0, slices.IndexFunc(starts, func(s reports.Scenario) bool { return s.Status != reports.Passed }))])
+		one := starts[max(0, slices.IndexFunc(starts, func(s reports.Scenario) bool { return s.Status != reports.Passed }))]
+		for _, start := range starts {
+			one.Warnings = slices.Concat(one.Warnings, start.Warnings)
+		}
+		each = append(each, one)
 	}
 	return each, nil
 }

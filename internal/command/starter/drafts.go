@@ -6,6 +6,8 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
+	"github.com/olmspec/olmspec/internal/usertext"
+	"github.com/olmspec/olmspec/reports"
 )
 
 // draft is a scenario that may or may not hold for a catalog.
@@ -15,6 +17,14 @@ type draft struct {
 	ownNamespace bool
 	// portable says that its name and steps have a meaning on OLM v1, and the others where it passed.
 	portable, onV0, onV1 bool
+	// warning is the first that it earned.
+	warning string
+}
+
+func (d *draft) heed(result reports.Scenario) {
+	if d.warning == "" && len(result.Warnings) > 0 {
+		d.warning = usertext.Printable(result.Warnings[0].Message)
+	}
 }
 
 // draftsFor lists topics about a package. Each has its drafts from the most hopeful down; the first that holds is kept.
@@ -55,6 +65,11 @@ func (d draft) scenario() *scenariotext.Scenario {
 		s.Tags = []string{"@olm:v0", "@olm:v1"}
 	} else if d.onV1 {
 		s.Tags = []string{"@olm:v1"}
+	}
+	// Without the tag, "olmspec check" would fail on what init wrote.
+	if d.warning != "" {
+		s.Tags = append(s.Tags, "@lenient")
+		s.Comment("It is lenient because of this warning: " + d.warning)
 	}
 	if d.ownNamespace {
 		s.Given(phrase.TargetOwnNamespace)
