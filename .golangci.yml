@@ -60,7 +60,7 @@ linters:
             {pkg: github.com/olmspec/olmspec/simulator, desc: *seam}]
         explain:
           list-mode: lax
-          files: ["${base-path}/explain/**", "${base-path}/internal/whatif/dryrun/**", "${base-path}/internal/fleet/**", "!$test"]
+          files: ["${base-path}/explain/**", "${base-path}/internal/whatif/dryrun/**", "${base-path}/internal/fleet/**", "${base-path}/internal/mirror/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report,
             &steps {pkg: github.com/olmspec/olmspec/steps, desc: *up}]
         whatif:
@@ -96,7 +96,7 @@ linters:
             &resolver {pkg: github.com/olmspec/olmspec/resolver, desc: *up}]
         internal:
           list-mode: lax
-          files: ["${base-path}/internal/**", "!**/internal/{check,command,lsp,survey,fleet,report,whatif,scenario,problem,repository,catalog}/**", "!$test"]
+          files: ["${base-path}/internal/**", "!**/internal/{check,command,lsp,survey,fleet,mirror,report,whatif,scenario,problem,repository,catalog}/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *resolver,
             &catalogs {pkg: github.com/olmspec/olmspec/catalogs, desc: *up},
             &catalog {pkg: github.com/olmspec/olmspec/internal/catalog, desc: *up}]

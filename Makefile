@@ -23,7 +23,8 @@ fuzz:
 	hack/fuzz.sh
 
 conformance:
-	go -C conformance test . -timeout 0 -v -all
+	go -C conformance test . ./ocmirror -timeout 0 -v -all
+	go test ./internal/mirror -timeout 0 -v -run Generated -fleets 200
 
 conformance-apiserver: local-tools bin/_community
 	go -C conformance test ./apiserver -timeout 0 -v -all -repository $(CURDIR)/bin/_community $(JUDGEFLAGS)

@@ -25,6 +25,9 @@ type Bundle struct {
 	origin        origin
 }
 
+// RelatedImages are those that the catalog lists for the bundle. They are shared, and must not be edited.
+func (b *Bundle) RelatedImages() []string { return b.relatedImages }
+
 // Property is a typed fact about a bundle: what it is, provides or requires.
 type Property struct {
 	Type  string          `json:"type"`

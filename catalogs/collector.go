@@ -84,6 +84,9 @@ func (c *collector) addBySchema(d documents.Document, at origin) error {
 	switch h.Schema {
 	case "":
 		err = errors.New(`this document has no "schema", so it is no part of a file-based catalog`)
+		if other := new(struct{ Kind string }); d.Decode(other) == nil && other.Kind == "ImageSetConfiguration" {
+			err = errors.New(`this is an ImageSetConfiguration, and no catalog: "olmspec mirror" checks it against one`)
+		}
 	case string(SchemaPackage):
 		err = addBlob(c, d, at, c.addPackage)
 		if err == nil {

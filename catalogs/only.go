@@ -35,3 +35,21 @@ func (p *Package) WithPruned(bundles ...*Bundle) *Package {
 	}
 	return &with
 }
+
+// WithChannels returns the package with only the given entries of its channels, and the bundles and deprecations that
+// belong to those. Edges that name a removed bundle stay, as after pruning.
+func (p *Package) WithChannels(defaultChannel string, entries map[string][]Entry) *Package {
+	with, listed := *p, map[string]bool{}
+	with.DefaultChannel, with.Channels, with.checked = defaultChannel, nil, new(packageFaults)
+	for _, channel := range p.Channels {
+		if kept, ok := entries[channel.Name]; ok {
+			with.Channels = append(with.Channels, &Channel{Name: channel.Name, Entries: kept, origin: channel.origin})
+			for _, entry := range kept {
+				listed[entry.Name] = true
+			}
+		}
+	}
+	with.Bundles = slices.DeleteFunc(slices.Clone(p.Bundles), func(b *Bundle) bool { return !listed[b.Name] })
+	with.Deprecations = slices.DeleteFunc(slices.Clone(p.Deprecations), func(d Deprecation) bool { return with.checkDeprecation(d) != nil })
+	return &with
+}

@@ -10,6 +10,7 @@ require (
 	github.com/operator-framework/api v0.45.0
 	github.com/operator-framework/operator-lifecycle-manager v0.46.0
 	github.com/operator-framework/operator-registry v1.73.0
+	github.com/sherine-k/catalog-filter v0.0.5
 	github.com/sirupsen/logrus v1.9.4
 	k8s.io/apimachinery v0.36.2
 	k8s.io/client-go v0.36.2
@@ -18,6 +19,7 @@ require (
 require (
 	github.com/gofrs/flock v0.13.0 // indirect
 	github.com/gorilla/websocket v1.5.4-0.20250319132907-e064f32e3674 // indirect
+	github.com/joelanford/ignore v0.1.2 // indirect
 	github.com/moby/spdystream v0.5.1 // indirect
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2 // indirect
 	github.com/vladimirvivien/gexe v0.5.0 // indirect

@@ -44,6 +44,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		runCommand(),
 		auditCommand(),
 		resolveCommand(),
+		mirrorCommand(),
 		doctorCommand(),
 		importCommand(),
 		initCommand(),

@@ -40,7 +40,7 @@ func (r *Reader) passOver(what, place string) {
 func (r *Reader) passOverKind(at Document, obj *unstructured.Unstructured) {
 	what := fmt.Sprintf("the kind %s (%s)", obj.GetKind(), obj.GetAPIVersion())
 	if obj.GetKind() == "ImageSetConfiguration" {
-		what += ", which says what to mirror and not what is installed"
+		what += `, which says what to mirror and not what is installed (see "olmspec mirror")`
 	}
 	r.passOver(what, at.place())
 }

@@ -71,5 +71,8 @@ func Find(all []Opened, name string) (*Opened, error) {
 	if i := slices.Index(slices.Concat(names, short), name); i >= 0 {
 		return &all[i%len(all)], nil
 	}
+	if i := slices.IndexFunc(all, func(o Opened) bool { return slices.Contains(o.Aliases, name) }); i >= 0 {
+		return &all[i], nil
+	}
 	return nil, suggest.Unknown("catalog", name, names)
 }

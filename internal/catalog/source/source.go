@@ -30,6 +30,8 @@ type Source struct {
 	Name string
 	// Named says that the user gave the name. Otherwise it is made from the place.
 	Named bool
+	// Aliases are further names by which a manifest may mean it.
+	Aliases []string
 	// Place is a file, a folder, an archive, an image, an OCI layout, or Stdin.
 	Place string
 	// Mode is for bundle folders alone.
