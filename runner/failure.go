@@ -12,6 +12,7 @@ import (
 	messages "github.com/cucumber/messages/go/v34"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/grammar"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner/internal/feature"
@@ -33,7 +34,7 @@ func stepFailure(step *feature.Step, err error) *reports.Failure {
 	if mismatch, ok := errors.AsType[*steps.Mismatch](err); ok {
 		failure.Cause, failure.Expected, failure.Found = reports.FalseClaim, mismatch.Expected, mismatch.Found
 	}
-	if hinted, ok := errors.AsType[*steps.Hinted](err); ok {
+	if hinted, ok := errors.AsType[*grammar.Hinted](err); ok {
 		failure.Hints = hinted.Hints
 	}
 	if errors.Is(err, steps.ErrUndefined) {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,8 +65,8 @@ func (s *schedule) register(sc *godog.ScenarioContext, trials []*trial) {
 	sc.StepContext().Before(func(ctx context.Context, blank *godog.Step) (context.Context, error) {
 		return ctx, trialOf(ctx).beginStep(ctx, blank)
 	})
-	for _, step := range s.stepsFor(trials) {
-		sc.Step(step.Pattern(), func(ctx context.Context) error { return trialOf(ctx).perform(ctx, step) })
+	for step, pattern := range s.patternsFor(trials) {
+		sc.Step(pattern, func(ctx context.Context) error { return trialOf(ctx).perform(ctx, step) })
 	}
 	if s.Steps != nil {
 		s.Steps(sc)
@@ -84,18 +86,36 @@ func (s *schedule) register(sc *godog.ScenarioContext, trials []*trial) {
 	})
 }
 
-// stepsFor leaves out the steps that the trials cannot call, since godog tries every pattern on every step, twice.
-func (s *schedule) stepsFor(trials []*trial) []*steps.Step {
-	used := map[*steps.Step]bool{}
+// patternsFor gives godog a pattern for each step that the trials call. It has no others, since godog tries every pattern
+// on every step, twice.
+func (s *schedule) patternsFor(trials []*trial) map[*steps.Step]*regexp.Regexp {
+	wordings, own := map[*steps.Step][]string{}, map[string]bool{}
 	for _, t := range trials {
-		for _, step := range t.Steps {
-			used[s.vocabulary.Match(step.Text)] = true
+		for _, written := range t.Steps {
+			if step := s.vocabulary.Match(written.Text); step != nil {
+				wordings[step] = append(wordings[step], s.vocabulary.Wording(written.Text))
+			} else {
+				own[written.Text] = true
+			}
 		}
 	}
-	if used[nil] { // A text that no step matches may match any once its variables are expanded.
-		return s.vocabulary.Steps()
+	patterns := map[*steps.Step]*regexp.Regexp{}
+	for step, texts := range wordings {
+		patterns[step] = step.Pattern()
+		// godog would call a text ambiguous that a step of the user's own has taken from ours.
+		if slices.ContainsFunc(slices.Collect(maps.Keys(own)), step.Pattern().MatchString) {
+			patterns[step] = anyOf(texts)
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.vocabulary.Steps()), func(step *steps.Step) bool { return !used[step] })
+	return patterns
+}
+
+func anyOf(texts []string) *regexp.Regexp {
+	var quoted []string
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
+		quoted = append(quoted, regexp.QuoteMeta(text))
+	}
+	return regexp.MustCompile("^(?:" + strings.Join(quoted, "|") + ")$")
 }
 
 // open gives a trial its cluster. A back end that cannot give one ends the whole run.

@@ -10,8 +10,8 @@ import (
 	"github.com/olmspec/olmspec/steps"
 )
 
-// vocabulary returns the steps of the dialect. A text that one of the user's own steps matches stays theirs, though it
-// could be reworded into one of ours.
+// vocabulary returns the steps of the dialect. A text that one of the user's own steps matches stays theirs, though a
+// newer step of ours matches it too, or it could be reworded into one.
 func (o *Options) vocabulary() (*steps.Vocabulary, error) {
 	vocabulary, err := steps.Dialect(o.Dialect)
 	if err != nil || o.Steps == nil {

@@ -63,3 +63,22 @@ And the operator "app" must be installed at "v1.0.0"`, runner.Options{Steps: fun
 		t.Errorf("the step got %v", got)
 	}
 }
+
+func TestAnOwnStepKeepsATextThatANewerStepMatches(t *testing.T) {
+	var got []string
+	runtest.MustPass(t, `Feature: f
+Scenario: s
+Given a catalog "main" with bundles:
+| package | version |
+| app     | 1.0.0   |
+When I install "app"
+Then "other" is installed
+And "app" is installed at "1.0.0"
+And "app" is installed at the head`, runner.Options{Steps: func(sc *godog.ScenarioContext) {
+		sc.Step(`^I install "(.*)"$`, func(ctx context.Context, name string) error { return runner.Do(ctx, `I subscribe to "`+name+`"`) })
+		sc.Step(`^"(.*)" is installed( at the head)?$`, func(name, _ string) { got = append(got, name) })
+	}})
+	if strings.Join(got, " ") != "other app" {
+		t.Errorf("the step got %v", got)
+	}
+}

@@ -12,9 +12,9 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/report/coverage"
+	"github.com/olmspec/olmspec/internal/scenario/variables"
 	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
-	"github.com/olmspec/olmspec/steps"
 )
 
 // Options say what to run, and how. The zero value runs the folder "features" on the simulator.
@@ -37,7 +37,7 @@ type Options struct {
 	// brings its own default for OLM.
 	Dialect string
 	// Values fill the variables ${NAME} of the scenarios, by name.
-	Values steps.Values
+	Values map[string]string
 	// Variants are switched on for every scenario whose API has them.
 	Variants []string
 	// Prove also runs each scenario under its @catches: variants, where an assertion has to fail.
@@ -92,7 +92,7 @@ func Run(ctx context.Context, options Options) (*reports.Results, error) {
 	if options.Platform != "" {
 		results.Flags = append(results.Flags, "--platform", options.Platform)
 	}
-	for _, name := range options.Values.Names() {
+	for _, name := range variables.Values(options.Values).Names() {
 		results.Flags = append(results.Flags, "--set", name+"="+options.Values[name])
 	}
 	p, err := newPlan(ctx, options)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/platform"
+	"github.com/olmspec/olmspec/internal/scenario/variables"
 	"github.com/olmspec/olmspec/runner/internal/feature"
 	"github.com/olmspec/olmspec/runner/internal/tagexpr"
 )
@@ -22,7 +23,7 @@ func (p *plan) selectCases() error {
 	if err != nil {
 		return err
 	}
-	if err := p.Values.Check(); err != nil {
+	if err := variables.Values(p.Values).Check(); err != nil {
 		return err
 	}
 	hasTags, err := tagexpr.Parse(p.Tags)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/olmspec/olmspec/internal/scenario/variables"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -46,7 +47,7 @@ func (p *plan) digest(cases []*testCase) string {
 	if p.real != nil {
 		fmt.Fprintf(hash, "%q", p.real.Name)
 	}
-	for _, name := range p.Values.Names() {
+	for _, name := range variables.Values(p.Values).Names() {
 		fmt.Fprintf(hash, "%q=%q", name, p.Values[name])
 	}
 	for _, c := range cases {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/scenario/variables"
 	"github.com/olmspec/olmspec/internal/variant"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner/internal/compare"
@@ -88,7 +89,7 @@ func (t *trial) beginStep(ctx context.Context, blank *godog.Step) error {
 			return err
 		}
 	}
-	return fillIn(blank, step.Input, step.Values.Before(t.world.Expand))
+	return fillIn(blank, step.Input, variables.Values(step.Values).Before(t.world.Expand))
 }
 
 // endForeignStep waits for OLM after an action of the user's own, and takes a failed check of theirs as a false claim.

@@ -99,3 +99,19 @@ func TestABackEndsWarningStandsOnceAtItsFirstStep(t *testing.T) {
 		t.Errorf("warnings = %+v", warnings)
 	}
 }
+
+func TestProseThatHasBecomeAClaimStillPasses(t *testing.T) {
+	results := runtest.Run(t, `Feature: f
+It is done when
+- "app" is installed
+- nothing has failed
+Scenario: s
+Given a catalog "main" with bundles:
+| package | version |
+| app     | 1.0.0   |
+When I subscribe to "app"
+Then resolution succeeds`, runner.Options{})
+	if report := runtest.Text(t, results); results.Count(reports.Passed) != 1 || !strings.Contains(report, "reads it as description") {
+		t.Errorf("want a pass with a warning:\n%s", report)
+	}
+}

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,6 +54,9 @@ func catalogAssertions() []Step {
 		Example: `Then the head of channel "stable" of "app" is "1.1.0"`,
 		APIs:    everyAPI, role: assertion,
 		run: func(c *call) error {
+			if strings.Contains(c.text, `" is `+theHead) {
+				return fmt.Errorf("the head is always the head, so %w", ErrCannotFail)
+			}
 			_, head, err := c.bundleMeant(theHead, c.arg("P"), c.arg("C"), c.arg("CH"))
 			if err == nil && head.Version != c.arg("V") {
 				return mismatchf("channel %q of %q has another head", c.arg("CH"), c.arg("P")).sides(c.arg("V"), head.Version)
@@ -107,6 +111,9 @@ func (c *call) offered() ([]offer, error) {
 	source, err := c.shelf.find(c.arg("C"))
 	if err != nil {
 		return nil, err
+	}
+	if c.clause("CH") == (clause{given: true}) {
+		return nil, errors.New("the channel's name is empty")
 	}
 	var offers []offer
 	pkg := cmp.Or(source.Content.Package(c.arg("P")), new(catalogs.Package))

@@ -43,8 +43,8 @@ Then the installation of "app" fails with "timeout"`,
 // failure is something wrong that an object reports.
 type failure struct {
 	subject, state, message string
-	// ofNamespace says that all Subscriptions of a namespace report it, whichever is at fault.
-	ofNamespace bool
+	// condition is the type of a Subscription's condition.
+	condition v1alpha1.SubscriptionConditionType
 }
 
 func (f failure) String() string {
@@ -90,7 +90,7 @@ func (c *call) requestFailures(request object.Object) ([]failure, error) {
 	for _, condition := range cluster.ConditionsOf(sub) {
 		if condition.Status == "True" && (strings.HasSuffix(condition.Type, "Failed") || condition.Type == string(v1alpha1.SubscriptionInstallPlanMissing)) {
 			f := failureOf(sub, condition.String(), condition.Message)
-			f.ofNamespace = condition.Type == string(v1alpha1.SubscriptionResolutionFailed)
+			f.condition = v1alpha1.SubscriptionConditionType(condition.Type)
 			failures = append(failures, f)
 		}
 	}
@@ -199,13 +199,25 @@ func expectFailure(c *call) error {
 	if err != nil {
 		return err
 	}
-	// Another package's failed resolution is none of this one's, once it is installed.
-	failures = slices.DeleteFunc(failures, func(f failure) bool {
-		words := strings.FieldsFunc(f.message, func(r rune) bool { return strings.ContainsRune(" ,:/.", r) })
-		return f.ofNamespace && len(ofPackage(installed, pkg)) > 0 && !slices.Contains(words, pkg)
-	})
+	if len(ofPackage(installed, pkg)) > 0 {
+		failures = slices.DeleteFunc(failures, c.isAnothers)
+	}
 	if len(failures) == 0 {
 		return mismatchf("nothing reports a failure of %q", pkg).about(cluster.Bundle{Package: pkg})
 	}
 	return c.expectMessage(each(failures, func(f failure) string { return f.message }), c.arg("TEXT"))
+}
+
+// isAnothers finds a failure that all Subscriptions of a namespace report, and that is not the fault of the step's
+// package, which is installed.
+func (c *call) isAnothers(f failure) bool {
+	switch f.condition {
+	case v1alpha1.SubscriptionResolutionFailed:
+		return !slices.Contains(strings.FieldsFunc(f.message, func(r rune) bool { return strings.ContainsRune(" ,:/.", r) }), c.arg("P"))
+	case v1alpha1.SubscriptionBundleUnpackFailed:
+		// The message names no bundle, but a package with no upgrade has none to unpack.
+		ahead, err := c.upgrades()
+		return err == nil && len(ahead) == 0
+	}
+	return false
 }

@@ -87,16 +87,16 @@ func (w *World) expectInLastMessage(text string) error {
 	return w.expectMessage(w.messages, text)
 }
 
-// severalTexts matches what is between the outer quotes of "a" or "b".
-var severalTexts = regexp.MustCompile(`^[^"]*[^" ]",? (?:(?:or|nor|and) )?"`)
+// severalTexts matches a text whose first quote ends an argument, as between the outer quotes of "a" or "b".
+var severalTexts = regexp.MustCompile(`^[^"]*[^" ]",? [^"]*"`)
 
 func expectNotInLastMessage(c *call) error {
-	if err := cmp.Or(c.variables.checkSet(c.text), c.expectInLastMessage("")); err != nil {
+	if err := cmp.Or(c.variables.CheckSet(c.text), c.expectInLastMessage("")); err != nil {
 		return err
 	}
 	text := collapseSpace(c.arg("TEXT"))
 	if severalTexts.MatchString(text) {
-		return fmt.Errorf("the texts are read as one, so %w; give each a step of its own", ErrCannotFail)
+		return fmt.Errorf("all between the outer quotes is read as one text, so %w; give each text a step of its own", ErrCannotFail)
 	}
 	for _, message := range c.messages {
 		if strings.Contains(collapseSpace(message), text) {

@@ -26,7 +26,7 @@ Then "app" is upgraded from "1.0.0" to "1.1.0"`,
 		APIs: everyAPI, role: assertion, run: on((*call).career, expectUpgraded),
 	}, {
 		Phrase: `"P" is not upgraded` + inNamespace,
-		Help:   "It is installed, and has had no other version since the last When.",
+		Help:   "It is installed, and has had no other version since the last When. Several Whens with no assertion between them count as one.",
 		Example: `Given I subscribe to "app"
 When I publish "app" at "2.1.0" to channel "fast"
 Then "app" is not upgraded`,
@@ -136,6 +136,8 @@ func expectUpgraded(c *call, way career) error {
 	switch stale := way.beforeWhen > last; {
 	case last > 0 && way.beforeUninstall >= last:
 		return mismatchf("%q was uninstalled and installed anew, which is no upgrade", pkg)
+	case last > 0 && versions.Compare(way.versions[last-1], way.versions[last]) > 0:
+		return mismatchf("%q came down to %s, which is no upgrade", pkg, way.versions[last]).sides("a higher version last", listed(way.versions)...)
 	case last < 1 || !slices.Contains(way.versions[way.beforeUninstall:last], from) || from == way.versions[last] || versions.Compare(from, way.versions[last]) > 0:
 		return mismatchf("%q was not upgraded that way", pkg).sides(cmp.Or(c.arg("OLD"), "a version")+", then "+cmp.Or(c.arg("V"), "a higher one"), listed(way.versions)...).
 			about(cluster.Bundle{Package: pkg})

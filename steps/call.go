@@ -12,6 +12,7 @@ import (
 
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/grammar"
+	"github.com/olmspec/olmspec/internal/scenario/variables"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -24,8 +25,8 @@ type Input struct {
 	Block int
 	// UnderThen says that the step is a Then, or follows on from one.
 	UnderThen bool
-	// Values fill the user's own variables.
-	Values Values
+	// Values fill the user's own variables, by name.
+	Values map[string]string
 	// Start is the version that "every version" stands for in this run of the scenario.
 	Start string
 }
@@ -42,7 +43,9 @@ type call struct {
 	block  int
 	start  string
 	// variables are the user's own.
-	variables Values
+	variables variables.Values
+	// unset is the fault of the first variable that has no value, and was taken as plain text.
+	unset error
 	// placed says that the step names its namespace.
 	placed bool
 	// symbolicTable says that the table had a symbolic version.
@@ -95,10 +98,10 @@ func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, er
 		return nil, err
 	}
 	c := &call{step: s, text: s.vocabulary.Wording(input.Text), block: input.Block, start: input.Start, variables: input.Values}
-	expand = input.Values.Before(expand)
-	// A message or a manifest may have a ${...} of its own, and so may a dialect.
+	expand = c.variables.Before(expand)
+	// A message or a manifest may have a ${...} of its own.
 	expandAll := func(text string) (string, error) {
-		if err := input.Values.checkSet(text); err != nil && s.expand == nil {
+		if err := c.requireSet(text); err != nil {
 			return "", err
 		}
 		return expand(text)
@@ -120,7 +123,7 @@ func (s *Step) bind(input Input, expand func(string) (string, error)) (*call, er
 			err = s.checkArgument(name, value)
 		}
 		if err != nil {
-			return nil, err
+			return nil, cmp.Or(c.unset, err)
 		}
 		c.values = append(c.values, argument{name, value})
 	}

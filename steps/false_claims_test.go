@@ -249,6 +249,26 @@ And I follow "db"`,
 		"I upgrade the cluster to OpenShift \"4.22\"\nAnd the cluster upgrade is blocked by \"db\"",
 	},
 }, {
+	apis: []cluster.API{cluster.V0, cluster.V1},
+	given: `Given I install "app" on channel "stable"
+When I publish "app" at "1.2.0"
+When I install "db"`,
+	claims: []string{`"app" is not upgraded`},
+}, {
+	apis: []cluster.API{cluster.V0},
+	given: `Given I install "db"
+And "app" at "1.1.0" cannot be pulled
+When I install "app"
+Then the installation of "app" fails`,
+	claims: []string{`the installation of "db" fails`},
+}, {
+	apis: []cluster.API{cluster.V1},
+	given: `Given I install "app" at "1.0.0"
+And I upgrade "app" to "1.1.0"
+And I upgrade "app" to "2.0.0"
+When I roll back "app" to "1.1.0"`,
+	claims: []string{`"app" is upgraded from "1.0.0" to "1.1.0"`},
+}, {
 	apis:   []cluster.API{cluster.V1},
 	given:  `When catalog "main" has availability "Unavailable"`,
 	claims: []string{`catalog "main" is ready`},
@@ -351,6 +371,11 @@ func TestABadStepFailsItsScenarioWithLineAndCause(t *testing.T) {
 		{"v0", `^Then "ap" never went through the head`, `did you mean "app"?`},
 		{"v0", `^When I follow "app" on channel "stabel" starting at every version`, `did you mean "stable"?`},
 		{"v0", "When I follow \"app\" starting at every version\n^And I follow \"db\" starting at every version", "only one step"},
+		{"v0", `^Then "app" requires "db"`, "would change the cluster and check nothing"},
+		{"v0", `^Then the head of channel "stable" of "app" is the head`, "could not fail"},
+		{"v0", `^Then catalog "main" contains "app" on channel ""`, "name is empty"},
+		{"v0", "When I subscribe to \"app\" on channel \"x\"\nThen resolution fails\n^And its message does not contain \"app\" in namespace \"main\"", "could not fail"},
+		{"v0", `^When I wait 30 seconds`, "each step waits until OLM has settled"},
 		{"v0", `^When I follow "${PACKAGE}"`, "give it a value with --set PACKAGE=VALUE"},
 		{"v0", table + "| package | version |\n^| a | ${VERSION} |", "${VERSION} is not set"},
 		{"v0", `^Then "app" is not installed in namespace "mian"`, `did you mean "main"?`},

@@ -15,22 +15,12 @@ import (
 // ErrUndefined marks a text that no step matches.
 var ErrUndefined = errors.New("undefined step")
 
-// Hinted is the fault of a step's text, with the steps that could stand in its place.
-type Hinted struct {
-	Err error
-	// Hints have no keyword. The likeliest is first.
-	Hints []string
-}
-
-func (h *Hinted) Error() string { return h.Err.Error() }
-func (h *Hinted) Unwrap() error { return h.Err }
-
 // withHints adds hints to an error, the first after lead and each other on a line of its own.
 func withHints(err error, lead string, hints []string) error {
 	if len(hints) == 0 {
 		return err
 	}
-	return &Hinted{Err: fmt.Errorf("%w; %s: %s", err, lead, strings.Join(hints, "\n  or: ")), Hints: hints}
+	return &grammar.Hinted{Err: fmt.Errorf("%w; %s: %s", err, lead, strings.Join(hints, "\n  or: ")), Hints: hints}
 }
 
 // Undefined is the error for a text that no step matches. It names the nearest steps.
@@ -41,6 +31,9 @@ func (v *Vocabulary) UndefinedIn(setting Setting, input Input) error {
 	err := ErrUndefined
 	if slip := typographySlip(input.Text); slip != "" {
 		err = fmt.Errorf("%w; it has %s", err, slip)
+	}
+	if waits.MatchString(quotedText.ReplaceAllString(input.Text, "")) && v.grammar != nil && !input.UnderThen {
+		return fmt.Errorf("%w; leave it out, since each step waits until OLM has settled", err)
 	}
 	if v.grammar == nil {
 		nearest, _ := v.nearest(input.Text)
@@ -107,7 +100,7 @@ func (s *Step) checkUse(api cluster.API, input Input) error {
 			return servesBoth && other.Asserts() == s.Asserts()
 		}))
 	}
-	if !input.UnderThen || s.Asserts() || s.NamesPlatform() || !v.read(input.Text).stative {
+	if !input.UnderThen || s.Asserts() || s.NamesPlatform() || !v.readsAsClaim(input.Text) {
 		return nil
 	}
 	err := fmt.Errorf("under Then this reads as a claim, but it would change the cluster and check nothing (%s)", v.Wording(input.Text))
@@ -139,6 +132,7 @@ func (v *Vocabulary) Resembles(text string) bool {
 }
 
 var (
+	waits          = regexp.MustCompile(`^(?:(?:I|we) (?:wait|sleep)|OLM (?:has )?(?:reconcile|settle))`)
 	quotedText     = regexp.MustCompile(`"[^"]*"`)
 	optionalClause = regexp.MustCompile(` \[([^\]]*)\]`)
 )

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/scenario/variables"
 )
 
 // Check finds the faults that show in the step alone: its API, its arguments, and whether it has its table.
@@ -12,7 +13,7 @@ func (s *Step) Check(api cluster.API, input Input) error {
 	if err := s.checkUse(api, input); err != nil {
 		return err
 	}
-	_, err := s.bind(input, func(text string) (string, error) { return variable.ReplaceAllString(text, "0.0.0"), nil })
+	_, err := s.bind(input, func(text string) (string, error) { return variables.Pattern.ReplaceAllString(text, "0.0.0"), nil })
 	return err
 }
 
@@ -26,7 +27,8 @@ func (w *World) Lint(ctx context.Context, step *Step, input Input, next *Step) e
 	c, err := step.bind(input, w.expanderFor(step))
 	if err == nil {
 		c.World, c.ctx, c.linting = w, ctx, true
-		err = c.lint(next)
+		err = c.blameUnset(c.lint(next))
+		w.shelf.unknown = w.shelf.unknown || err != nil && c.unset != nil
 	}
 	if err != nil {
 		w.shelf.drafts = nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/olmspec/olmspec/internal/scenario/released"
 	"github.com/olmspec/olmspec/steps"
 )
 
@@ -120,4 +121,14 @@ func FuzzMatch(f *testing.F) {
 			t.Errorf("%q is neither a step nor an error", text)
 		}
 	})
+}
+
+func TestEveryReleasedPhraseIsStillAStep(t *testing.T) {
+	for _, phrase := range released.Phrases() {
+		for _, text := range spellings(filled(phrase)) {
+			if !released.IsStep(text) || steps.Standard().MatchExactly(text) == nil {
+				t.Errorf("%s is no step", text)
+			}
+		}
+	}
 }

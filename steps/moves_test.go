@@ -19,6 +19,7 @@ Then `
 		`"app" is not upgraded`:                                     true,
 		`"app" is not installed at "2.0.0"`:                         true,
 		`the installed bundles are unchanged`:                       true,
+		`"app" is not installed at "1.0.0"`:                         false,
 		`"app" is installed`:                                        false,
 		`"db" is installed at "1.0.0"`:                              false,
 		`the deployment of "app" is ready`:                          false,

@@ -5,15 +5,8 @@ import (
 	"github.com/olmspec/olmspec/internal/catalog/source"
 )
 
-// Reading is what a step read into a catalog from a place.
-type Reading struct {
-	source.Opened
-	// Over is the content that it was laid over, and nil if it took the place of all.
-	Over *catalogs.Catalog
-}
-
 // Readings has, by a catalog's name, those that went into its present content, in order.
-func (w *World) Readings() map[string][]Reading { return w.shelf.readings }
+func (w *World) Readings() map[string][]source.Reading { return w.shelf.readings }
 
 func (w *World) aboutToRead(place string) {
 	if w.Opening != nil {
@@ -29,12 +22,12 @@ func (c *call) opened(read source.Opened, overlay bool, err error) (*catalogs.Ca
 	if read.Name = c.arg("C"); c.Opened != nil {
 		c.Opened(read, overlay)
 	}
-	reading := Reading{Opened: read}
+	reading := source.Reading{Opened: read}
 	if overlay {
 		reading.Over = c.shelf.lookUp(read.Name).Content
 	}
 	if c.shelf.readings == nil {
-		c.shelf.readings = map[string][]Reading{}
+		c.shelf.readings = map[string][]source.Reading{}
 	}
 	c.shelf.readings[read.Name] = append(c.shelf.readings[read.Name], reading)
 	return read.Content, nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/catalog/source"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -22,7 +23,7 @@ type catalogShelf struct {
 	published []cluster.Source
 	// contents is everything that was ever published, since plans and history outlive a catalog's content.
 	contents []*catalogs.Catalog
-	readings map[string][]Reading
+	readings map[string][]source.Reading
 	// unknown says that linting has passed over a catalog's content.
 	unknown bool
 }

@@ -10,8 +10,8 @@ import (
 
 // shortfall is the error of a step that was to take a package to a version, and did not.
 type shortfall struct {
-	claim *Mismatch
-	pkg   string
+	claim        *Mismatch
+	pkg, version string
 }
 
 func (s *shortfall) Error() string { return s.claim.Error() }
@@ -39,7 +39,7 @@ func (c *call) reach(version string) error {
 		found = []string{s.pkg + " " + s.version}
 	}
 	return &shortfall{mismatchf("%q did not get to %s; if that is expected, let the next step say where it stands or how it failed", s.pkg, version).
-		sides(describeBundle(want), found...).about(want), s.pkg}
+		sides(describeBundle(want), found...).about(want), s.pkg, version}
 }
 
 // checkShortfall fails the step before this assertion, which has passed, if that fell short and this does not say so.
@@ -50,6 +50,9 @@ func (c *call) checkShortfall() error {
 	}
 	c.last.excused = nil
 	tells := c.step.tellsVersion && cmp.Or(c.arg("P"), short.pkg) == short.pkg && (c.step.denies || c.arg("V")+c.arg("CHOICE") != "")
+	if c.step.denies && cmp.Or(c.arg("V"), short.version) != short.version {
+		tells = false // It denies some other version.
+	}
 	failures, err := c.failuresOf(short.pkg)
 	cites := slices.ContainsFunc(failures, func(f failure) bool { return slices.Contains(c.messages, f.message) })
 	if err != nil || tells || cites || c.explained == short.pkg {

@@ -1,14 +1,16 @@
 package steps
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/olmspec/olmspec/internal/scenario/released"
+	"github.com/olmspec/olmspec/internal/scenario/variables"
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
-
-var variable = regexp.MustCompile(`\$\{(\w+)(?::([^}]*))?\}`)
 
 // Expand fills in ${NAMESPACE}, ${NAMESPACE:name} and ${IMAGE:catalog/package/version}. Other names stay as
 // they are, since a manifest may hold a script.
@@ -17,8 +19,8 @@ func (w *World) Expand(text string) (string, error) {
 		return text, nil
 	}
 	var firstErr error
-	expanded := variable.ReplaceAllStringFunc(text, func(written string) string {
-		parts := variable.FindStringSubmatch(written)
+	expanded := variables.Pattern.ReplaceAllStringFunc(text, func(written string) string {
+		parts := variables.Pattern.FindStringSubmatch(written)
 		value, err := w.variable(written, parts[1], parts[2])
 		if err != nil && firstErr == nil {
 			firstErr = fmt.Errorf("%s: %w", written, err)
@@ -61,3 +63,42 @@ func (w *World) bundleImage(path string) (string, error) {
 	}
 	return w.cluster.Site().BundleImage(source.Name, bundle), nil
 }
+
+// requireSet refuses a variable with no value in an argument or a cell. A step of the first release took one as plain
+// text, so in a run that sets none it is only noted. A dialect has variables of its own.
+func (c *call) requireSet(text string) error {
+	err := c.variables.CheckSet(text)
+	switch {
+	case err == nil || c.step.expand != nil:
+		return nil
+	case len(c.variables) > 0 || !released.IsStep(c.text):
+		return err
+	}
+	c.unset = cmp.Or(c.unset, err)
+	return nil
+}
+
+// blameUnset puts the cause in place of an error that a variable with no value led to. A claim keeps its own.
+func (c *call) blameUnset(err error) error {
+	if c.unset != nil && err != nil && strings.Contains(err.Error(), "${") && !errors.Is(err, ErrCannotFail) && !errors.As(err, new(*Mismatch)) {
+		if at, placed := errors.AsType[*usertext.Error](err); placed && at.File == "" {
+			return &usertext.Error{Line: at.Line, Err: c.unset}
+		}
+		return c.unset
+	}
+	return err
+}
+
+// doubtUnset warns of a variable that stays as it is. One in a manifest may be a script's own, and is doubtful only in a
+// run that sets some.
+func (c *call) doubtUnset(manifest string) {
+	err := c.unset
+	if len(c.variables) > 0 && c.step.expand == nil {
+		err = c.variables.CheckSet(manifest)
+	}
+	if err != nil {
+		c.warnf("a variable stays as it is written: %v", err)
+	}
+}
+
+func verbatim(text string) (string, error) { return text, nil }

@@ -3,9 +3,11 @@ package steps
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/olmspec/olmspec/internal/grammar"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/scenario/released"
 )
 
 // reading is what a text means. Its step is nil if it means none, or could mean several.
@@ -33,7 +35,8 @@ func (v *Vocabulary) MatchExactly(text string) *Step {
 	return nil
 }
 
-// Beside returns the vocabulary for use beside the user's own steps. It rewords no text that one of those matches.
+// Beside returns the vocabulary for use beside the user's own steps. A text that one of those matches is theirs, unless
+// it was a step of the first release.
 func (v *Vocabulary) Beside(own []*regexp.Regexp) *Vocabulary {
 	return &Vocabulary{steps: v.steps, api: v.api, tagNeeds: v.tagNeeds, grammar: v.grammar, own: own}
 }
@@ -43,7 +46,11 @@ func (v *Vocabulary) read(text string) reading {
 		return known.(reading)
 	}
 	r := reading{step: v.MatchExactly(text), wording: text}
-	if r.step == nil || r.step.takesBundleForPackage(text) {
+	if v.isOwn(text) {
+		if v.grammar != nil && !released.IsStep(text) {
+			r.step = nil
+		}
+	} else if r.step == nil || r.step.takesBundleForPackage(text) {
 		if reworded, ok := v.reword(text); ok {
 			r = reworded
 		}
@@ -52,16 +59,27 @@ func (v *Vocabulary) read(text string) reading {
 	return r
 }
 
+func (v *Vocabulary) isOwn(text string) bool {
+	return slices.ContainsFunc(v.own, func(pattern *regexp.Regexp) bool { return pattern.MatchString(text) })
+}
+
 func (v *Vocabulary) reword(text string) (reading, bool) {
-	isOwn := slices.ContainsFunc(v.own, func(pattern *regexp.Regexp) bool { return pattern.MatchString(text) })
-	if v.grammar == nil || isOwn || typographySlip(text) != "" {
+	if v.grammar == nil || typographySlip(text) != "" {
 		return reading{}, false
 	}
 	found, ok := v.grammar().Reword(text)
-	if !ok || v.MatchExactly(found.Text) != v.steps[found.Phrase] {
+	if !ok || v.MatchExactly(found.Text) != v.steps[found.Phrase] || v.isOwn(found.Text) {
 		return reading{}, false
 	}
 	return reading{step: v.steps[found.Phrase], wording: found.Text, stative: !found.Commands}, true
+}
+
+// readsAsClaim reports whether an action's text could as well be a claim. One of the first release gets only a warning.
+func (v *Vocabulary) readsAsClaim(text string) bool {
+	if r := v.read(text); r.wording != text {
+		return r.stative
+	}
+	return v.grammar != nil && !strings.HasPrefix(text, "I ") && !released.IsStep(text)
 }
 
 // newGrammar is put off until a text needs it, so that exact steps cost nothing more.

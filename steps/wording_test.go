@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/grammar"
 	"github.com/olmspec/olmspec/internal/scenario/runtest"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
@@ -45,6 +46,8 @@ func TestWhatCouldMeanSomethingElseIsNoStep(t *testing.T) {
 		`"app" was not installed`,
 		`"app" is no longer installed`,
 		`"app" is installing`,
+		`"app" is still at the previous version`,
+		`"app" is upgraded automatically`,
 		`"app" is not at the latest version`,
 		`"app" exists`,
 		`"app" is installed at "1.0.0" within 5 minutes`,
@@ -120,7 +123,7 @@ And its message does not contain "healthy" or "sick"`, reports.StepError, "could
 }
 
 func hintsOf(err error) []string {
-	if hinted, ok := errors.AsType[*steps.Hinted](err); ok {
+	if hinted, ok := errors.AsType[*grammar.Hinted](err); ok {
 		return hinted.Hints
 	}
 	return nil
@@ -129,18 +132,25 @@ func hintsOf(err error) []string {
 func TestTheFirstHintIsTheStepThatWasMeant(t *testing.T) {
 	script := []steps.Input{{Text: `a catalog "main" with bundles:`}}
 	for typed, want := range map[string]string{
-		`I subscribe to app on channel stable`:                 `I subscribe to "app" on channel "stable"`,
-		`I subscribe to “app”`:                                 `I subscribe to "app"`,
-		`I uninstal "app"`:                                     `I uninstall "app"`,
-		`"app" is nto installed`:                               `"app" is not installed`,
-		`app should be installed at v1.0.0 within 5 minutes`:   `"app" is installed at "1.0.0"`,
-		`"app" skips version "1.1.0"`:                          `"app" never went through "1.1.0"`,
-		`I switch "app" from channel "a" to channel "b"`:       `I switch "app" to channel "b"`,
-		`the catalog goes down`:                                `catalog "main" is unreachable`,
-		`neither "app" nor "db" is installed`:                  `"app" is not installed`,
-		`I install "app" without approval`:                     `I install "app"`,
-		`resolution does not fail`:                             `resolution succeeds`,
-		`I subscribe to "app" at "1.0.0" with manual approval`: `I subscribe to "app" starting at "1.0.0" with manual approval`,
+		`I subscribe to app on channel stable`:                        `I subscribe to "app" on channel "stable"`,
+		`I subscribe to “app”`:                                        `I subscribe to "app"`,
+		`I uninstal "app"`:                                            `I uninstall "app"`,
+		`"app" is nto installed`:                                      `"app" is not installed`,
+		`app should be installed at v1.0.0 within 5 minutes`:          `"app" is installed at "1.0.0"`,
+		`"app" skips version "1.1.0"`:                                 `"app" never went through "1.1.0"`,
+		`I switch "app" from channel "a" to channel "b"`:              `I switch "app" to channel "b"`,
+		`I should see an error mentioning "no db"`:                    `resolution fails with "no db"`,
+		`no resolution errors are reported`:                           `resolution succeeds`,
+		`the upgrade path of "app" should be "1.0.0 -> 1.1.0"`:        `"app" went through "1.0.0, 1.1.0"`,
+		`the extension "app" should have version "1.0.0"`:             `"app" is installed at "1.0.0"`,
+		`subscription "app" should be marked as deprecated`:           `subscription "app" has condition "Deprecated"`,
+		`subscription "app" reports ResolutionFailed with reason "R"`: `subscription "app" has condition "ResolutionFailed" with reason "R"`,
+		`"app" is upgraded automatically`:                             `"app" is upgraded`,
+		`the catalog goes down`:                                       `catalog "main" is unreachable`,
+		`neither "app" nor "db" is installed`:                         `"app" is not installed`,
+		`I install "app" without approval`:                            `I install "app"`,
+		`resolution does not fail`:                                    `resolution succeeds`,
+		`I subscribe to "app" at "1.0.0" with manual approval`:        `I subscribe to "app" starting at "1.0.0" with manual approval`,
 	} {
 		hints := hintsOf(steps.Standard().UndefinedIn(steps.Setting{API: cluster.V0, Script: script}, steps.Input{Text: typed}))
 		if len(hints) == 0 || len(hints) > 3 || hints[0] != want {

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -59,13 +60,20 @@ type World struct {
 	// upgraded says that a step has tried to upgrade the cluster.
 	upgraded bool
 
-	changes []cluster.Change
-	last    lastChange
-	// lastWhen has the line of the last When that changed the cluster, and how many installs came before it.
-	lastWhen struct{ line, installs int }
+	changes  []cluster.Change
+	last     lastChange
+	lastWhen lastWhen
 	// messages are those of whatever was asserted just before, and nil if that had none.
 	messages []string
 	dialect  dialectState
+}
+
+// lastWhen is the last When that changed the cluster. Of several with no assertion between them, it is the first.
+type lastWhen struct {
+	// installs is how many came before it.
+	line, installs int
+	// open says that no assertion has followed it yet.
+	open bool
 }
 
 // lastChange is what assertions can ask about the last step that changed the cluster.
@@ -101,10 +109,8 @@ func (w *World) Perform(ctx context.Context, step *Step, input Input, next *Step
 	if !step.readsMessage {
 		w.messages = nil
 	}
-	if input.DocString != nil {
-		c.doubtUnset(*input.DocString)
-	}
-	return c.inNamedNamespace(func() error { return c.perform(next) })
+	c.doubtUnset(*cmp.Or(input.DocString, new("")))
+	return c.blameUnset(c.inNamedNamespace(func() error { return c.perform(next) }))
 }
 
 func (c *call) perform(next *Step) error {
@@ -120,6 +126,7 @@ func (c *call) perform(next *Step) error {
 		}
 		return c.change((*call).publishCatalogs, next)
 	case assertion:
+		c.lastWhen.open = false
 		return c.assert()
 	default:
 		return c.step.run(c)
@@ -177,8 +184,8 @@ func (c *call) change(write func(*call) error, next *Step) error {
 	if c.block != 0 && c.block == earlier.block {
 		c.last.installedBeforeBlock = earlier.installedBeforeBlock
 	}
-	if c.block != 0 && c.block != c.lastWhen.line {
-		c.lastWhen.line, c.lastWhen.installs = c.block, len(c.session.History.Installs)
+	if c.block != 0 && c.block != c.lastWhen.line && !c.lastWhen.open {
+		c.lastWhen = lastWhen{line: c.block, installs: len(c.session.History.Installs), open: true}
 	}
 	excuse := func(err error) error {
 		if err != nil && next != nil && (next.excuses != nil && next.excuses(err) || next.Asserts() && isShortfall(err)) {

@@ -92,15 +92,12 @@ var wordRules = sync.OnceValue(func() []rule {
 		head of $ channel => head-of channel $1
 		latest version => head
 		head of operator|package? $ => $1 at head
-		previous version => previous release
 		cannot => can not
 		do not => not
 		exactly $ => $1
 		^ cluster? user|admin|administrator => i
 		^ i manually => i
 		^ i try|attempt to => i
-		automatically (upgrade|upgraded) => $1
-		(upgrade|upgraded) automatically => $1
 	`), rules(onlyClaims, `
 		^ i should? expect|see|get|receive|verify|check that? =>
 		is expected to => should

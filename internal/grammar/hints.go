@@ -61,7 +61,7 @@ func (g *Grammar) Hints(text string, in Context) []Wording {
 		if other, otherScore := g.weigh(p, literal, in); otherScore+forLiteral > score {
 			f, score = other, otherScore+forLiteral
 		}
-		if score >= worstHint {
+		if score >= worstHint && !f.namesOnePackageTwice() {
 			hints = append(hints, hint{Wording: Wording{Phrase: i, Text: g.render(p, f)}, score: score})
 		}
 	}
@@ -151,3 +151,13 @@ func (p *phrase) hasValueFor(concept string, f *filling) bool {
 		return filled && want.preposition != "" && root(want.noun) == concept
 	})
 }
+
+// Hinted is the fault of a step's text, with the steps that could stand in its place.
+type Hinted struct {
+	Err error
+	// Hints have no keyword. The likeliest is first.
+	Hints []string
+}
+
+func (h *Hinted) Error() string { return h.Err.Error() }
+func (h *Hinted) Unwrap() error { return h.Err }

@@ -93,7 +93,8 @@ func (l *lexicon) mend(parts []part) []part {
 		}
 		s := sentence{parts: parts}
 		isKind := isCapitalized(p.typed) && s.argumentAt(i+1)
-		isIntroduced := nouns[s.wordAt(i-1)] || prepositions[s.wordAt(i-1)] || nouns[s.wordAt(i+1)] && !s.argumentAt(i+2)
+		isIntroduced := nouns[s.wordAt(i-1)] || prepositions[s.wordAt(i-1)] || nouns[s.wordAt(i+1)] && !s.argumentAt(i+2) ||
+			i > 0 && isCapitalized(p.typed)
 		if known := slices.IndexFunc(l.words, func(known string) bool { return isSlip(p.word, known) }); known >= 0 {
 			parts[i] = word(l.words[known])
 		} else if !isKind && (!hasQuotes || isIntroduced) {

@@ -15,7 +15,15 @@ var likelyRules = sync.OnceValue(func() []rule {
 		^ i delete pin|lock => i unpin
 		^ i set version of $ to => i pin $1 to
 		^ i unset version of => i unpin
-		^ error|message contain|containing|saying? $ => resolution fail with $1
+		^ error|message contain|containing|mention|mentioning|saying|about? $ => resolution fail with $1
+		^ no resolution error|failure is? reported|occur? => resolution succeed
+		^ there is no resolution error|failure => resolution succeed
+		automatically (upgrade|upgraded) => $1
+		(upgrade|upgraded) automatically => $1
+		^ $extension is|has at|on? $version => $1=package is installed at $2
+		^ $subscription has installed $csv => $1=package is installed at $2
+		^ $subscription|extension is deprecated => $1 has condition "Deprecated"
+		^ $subscription|extension|name is marked|reported|flagged as? deprecated => $1 has condition "Deprecated"
 		^ $name|bundle is deleted => $1 is not installed
 		is downgraded|rolled back? to => is installed at
 		is held|stuck|blocked|kept back? at $version => is installed at $1
@@ -176,7 +184,7 @@ func (s *sentence) stance() stance {
 		parts = parts[:min(len(parts), 2)]
 	}
 	var st stance
-	verb := max(s.index("is"), s.index("contain"), s.index("containing"))
+	verb := max(s.index("is"), s.index("contain"), s.index("containing"), s.index("mention"), s.index("mentioning"))
 	for i, p := range parts {
 		if i > 1 && (asides[p.word] || asides[p.preposition]) {
 			break

@@ -67,7 +67,7 @@ func (g *Grammar) suits(p *phrase, want, got part) float64 {
 	if !got.isArgument() || !p.takes(want.slot, got) && (got.noun != "phase" || want.slot.role != "phase") {
 		return 0
 	}
-	if want.slot.role == "version" && got.shape == aVersion && !got.symbol && !p.Takes(want.slot.placeholder, PlainVersion(got.value)) {
+	if want.slot.role == "version" && got.shape == aVersion && !got.symbol && !p.Takes(want.slot.placeholder, plainValue(want.slot, got).value) {
 		return 0.5
 	}
 	if _, fits := g.fit(p, want, got); fits {
@@ -119,6 +119,8 @@ func choose(condition bool, yes, no float64) float64 {
 	return no
 }
 
+var arrows = strings.NewReplacer(" -> ", ", ", "->", ", ", " → ", ", ")
+
 // plainValue writes an argument as the manual would.
 func plainValue(s *slot, got part) part {
 	if IsBundleName(got.value) && (s.role == "package" || s.role == "version") {
@@ -128,7 +130,7 @@ func plainValue(s *slot, got part) part {
 		}
 	}
 	if s.role == "version" {
-		got.value = PlainVersion(got.value)
+		got.value = PlainVersion(arrows.Replace(got.value))
 	}
 	return got
 }
@@ -179,4 +181,15 @@ func (p *phrase) spokenValue(s *slot, said []string) (concept, value string) {
 		}
 	}
 	return "", ""
+}
+
+// namesOnePackageTwice finds `"app" and "app" are installed`, which comes of a package beside one of its bundles.
+func (f *filling) namesOnePackageTwice() bool {
+	var names []string
+	for s, got := range f.values {
+		if s.placeholder == "P" || s.placeholder == "Q" {
+			names = append(names, got.value)
+		}
+	}
+	return len(names) == 2 && names[0] == names[1]
 }

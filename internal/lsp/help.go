@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/grammar"
 	"github.com/olmspec/olmspec/steps"
 )
 
@@ -64,7 +65,7 @@ func (s *server) hintsFor(at *step, input steps.Input) []string {
 		} else {
 			err = s.vocabulary.UndefinedIn(steps.Setting{API: api, Script: at.earlier()}, input)
 		}
-		if hinted, ok := errors.AsType[*steps.Hinted](err); ok {
+		if hinted, ok := errors.AsType[*grammar.Hinted](err); ok {
 			return hinted.Hints
 		}
 	}

@@ -31,7 +31,7 @@ Feature: Claims that could pass by accident
       When I subscribe to "cert-manager" starting at "1.0.0"
       Then "cert-manager@1.1.0" is not installed
 
-    Scenario: an unknown variable => error: is not set
+    Scenario: an unknown variable => error: not the name of one package
       When I subscribe to "cert-manager" starting at "1.0.0"
       Then "${PACKAGE}" is not installed
 

@@ -133,3 +133,10 @@ func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
+
+// Reading is what a step read into a catalog from a place.
+type Reading struct {
+	Opened
+	// Over is the content that it was laid over, and nil if it took the place of all.
+	Over *catalogs.Catalog
+}

@@ -11,6 +11,7 @@ import (
 
 	messages "github.com/cucumber/messages/go/v34"
 
+	"github.com/olmspec/olmspec/internal/scenario/released"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -47,6 +48,10 @@ func (r *reader) checkDescription(scope *Scenario, heading *messages.Location, d
 	// A misspelt heading would have steps under it. With none, it is prose such as "Role: administrator".
 	hasSteps := false
 	for number, line := range r.descriptionLines(heading, description) {
+		if r.endsInNewerClaim(line) {
+			r.warn(scope, number, "this line ends in a step, but Gherkin reads it as description")
+			continue
+		}
 		word, _, _ := strings.Cut(line, " ")
 		hasSteps = hasSteps || slices.Contains(stepKeywords, word) || cmp.Or(r.misspeltStep(line), r.disguisedStep(line)) != nil
 		if tagWithoutSign.MatchString(line) {
@@ -57,11 +62,24 @@ func (r *reader) checkDescription(scope *Scenario, heading *messages.Location, d
 		if !hasSteps {
 			return
 		}
-		if slip := r.slipIn(line); slip != nil {
+		if slip := r.slipIn(line); slip != nil && !r.endsInNewerClaim(line) {
 			r.refuseDescription(number, slip)
 			return
 		}
 	}
+}
+
+// endsInNewerClaim finds a line that would be refused for a claim that the first release lacked, and so took for prose.
+func (r *reader) endsInNewerClaim(line string) bool {
+	word, _, _ := strings.Cut(line, " ")
+	if slices.Contains(stepKeywords, word) || r.slipIn(line) == nil {
+		return false
+	}
+	_, text := cutMarker(plain(line))
+	return slices.ContainsFunc(tails(strings.TrimSuffix(text, ".")), func(tail string) bool {
+		step := r.vocabulary.MatchExactly(tail)
+		return step != nil && step.Asserts() && !released.IsStep(tail)
+	})
 }
 
 var (

@@ -1,4 +1,5 @@
-package steps
+// Package variables fills in the ${NAME}s that a user gives values with --set.
+package variables
 
 import (
 	"fmt"
@@ -13,9 +14,12 @@ import (
 // Values are the user's own variables: what each ${NAME} stands for.
 type Values map[string]string
 
+// Pattern matches ${NAME} and ${NAME:DETAIL}, with a group for each part.
+var Pattern = regexp.MustCompile(`\$\{(\w+)(?::([^}]*))?\}`)
+
 var valueName = regexp.MustCompile(`^\w+$`)
 
-func isBuiltInVariable(name string) bool { return name == "NAMESPACE" || name == "IMAGE" }
+func isBuiltIn(name string) bool { return name == "NAMESPACE" || name == "IMAGE" }
 
 // Names are in order.
 func (v Values) Names() []string { return slices.Sorted(maps.Keys(v)) }
@@ -26,7 +30,7 @@ func (v Values) Check() error {
 		switch {
 		case !valueName.MatchString(name):
 			return fmt.Errorf("%q cannot name a variable: use letters, digits and _", name)
-		case isBuiltInVariable(name):
+		case isBuiltIn(name):
 			return fmt.Errorf("${%s} is olmspec's own variable, and cannot be set", name)
 		case strings.ContainsAny(v[name], "\r\n"):
 			return fmt.Errorf("the value of ${%s} has a line break", name)
@@ -44,7 +48,7 @@ func (v Values) Before(expand func(string) (string, error)) func(string) (string
 	return func(text string) (string, error) {
 		var filled strings.Builder
 		end := 0
-		for _, span := range variable.FindAllStringSubmatchIndex(text, -1) {
+		for _, span := range Pattern.FindAllStringSubmatchIndex(text, -1) {
 			value, isSet := v[text[span[2]:span[3]]]
 			if !isSet || span[4] >= 0 {
 				continue
@@ -61,14 +65,14 @@ func (v Values) Before(expand func(string) (string, error)) func(string) (string
 	}
 }
 
-// checkSet finds the first variable of a text that has no value.
-func (v Values) checkSet(text string) error {
+// CheckSet finds the first variable of a text that has no value.
+func (v Values) CheckSet(text string) error {
 	if !strings.Contains(text, "${") {
 		return nil
 	}
-	for _, parts := range variable.FindAllStringSubmatch(text, -1) {
+	for _, parts := range Pattern.FindAllStringSubmatch(text, -1) {
 		written, name := parts[0], parts[1]
-		if _, isSet := v[name]; isBuiltInVariable(name) || isSet && written == "${"+name+"}" {
+		if _, isSet := v[name]; isBuiltIn(name) || isSet && written == "${"+name+"}" {
 			continue
 		}
 		if meant, found := suggest.Nearest(name, append(v.Names(), "NAMESPACE")); found {
@@ -78,15 +82,3 @@ func (v Values) checkSet(text string) error {
 	}
 	return nil
 }
-
-// doubtUnset is for a manifest, where an unset name may be a script's own. It is doubtful only in a run that sets some.
-func (c *call) doubtUnset(text string) {
-	if len(c.variables) == 0 || c.step.expand != nil {
-		return
-	}
-	if err := c.variables.checkSet(text); err != nil {
-		c.warnf("a variable stays as it is written: %v", err)
-	}
-}
-
-func verbatim(text string) (string, error) { return text, nil }
