@@ -83,10 +83,12 @@ func (p *Package) validate() []error {
 	for _, channel := range p.Channels {
 		seen := make(map[string]bool, len(channel.Entries))
 		for _, entry := range channel.Entries {
-			note(channel.origin, p.checkEntry(entry, seen[entry.Name]), "channel", channel.Name)
+			field, err := p.checkEntry(entry, seen[entry.Name])
+			note(channel.origin, atField(err, channel.Name, entry.Name, field), "channel", channel.Name)
 			seen[entry.Name], listed[entry.Name] = true, true
 		}
-		note(channel.origin, channel.checkGraph(), "channel", channel.Name)
+		unreached, err := channel.checkGraph()
+		note(channel.origin, atField(err, channel.Name, p.entryAbove(channel, unreached), "replaces"), "channel", channel.Name)
 	}
 	byVersion, sound := make(map[string]string, len(p.Bundles)), soundTexts{map[string]bool{}, map[string]bool{}}
 	for _, bundle := range p.Bundles {
@@ -125,44 +127,45 @@ func (p *Package) checkDeclaration() error {
 	case len(p.Channels) == 0:
 		return errors.New("package must contain at least one channel")
 	case p.DefaultChannel == "":
-		return errors.New("default channel must be set")
+		return atField(errors.New("default channel must be set"), "", "", "defaultChannel")
 	case p.Channel(p.DefaultChannel) == nil:
 		hint := suggest.Hint(p.DefaultChannel, p.ChannelNames())
-		return fmt.Errorf("invalid channel %q: channel must contain at least one bundle: it is the default, but does not exist%s", p.DefaultChannel, hint)
+		err := fmt.Errorf("invalid channel %q: channel must contain at least one bundle: it is the default, but does not exist%s", p.DefaultChannel, hint)
+		return atField(err, "", "", "defaultChannel")
 	}
 	return nil
 }
 
 // Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel; alpha/model/model.go, Bundle.Validate.
-func (p *Package) checkEntry(entry Entry, repeated bool) error {
+func (p *Package) checkEntry(entry Entry, repeated bool) (field string, err error) {
 	switch {
 	case repeated:
-		return fmt.Errorf("duplicate entry %q", entry.Name)
+		return "", fmt.Errorf("duplicate entry %q", entry.Name)
 	case p.Bundle(entry.Name) == nil:
-		return fmt.Errorf("no olm.bundle blobs found for olm.channel entries [%s]", entry.Name)
+		return "", fmt.Errorf("no olm.bundle blobs found for olm.channel entries [%s]", entry.Name)
 	case slices.Contains(entry.Skips, ""):
-		return fmt.Errorf("invalid bundle %q: skip[%d] is empty", entry.Name, slices.Index(entry.Skips, ""))
+		return "skips", fmt.Errorf("invalid bundle %q: skip[%d] is empty", entry.Name, slices.Index(entry.Skips, ""))
 	}
 	if err := entry.CheckSkipRange(); err != nil {
-		return fmt.Errorf("invalid bundle %q: %w", entry.Name, err)
+		return "skipRange", fmt.Errorf("invalid bundle %q: %w", entry.Name, err)
 	}
-	return nil
+	return "", nil
 }
 
 // checkGraph demands one head, from which a chain of replaces reaches every entry that is not skipped.
 // Upstream: operator-registry/alpha/model/model.go, Channel.validateReplacesChain.
-func (c *Channel) checkGraph() error {
+func (c *Channel) checkGraph() (unreached []string, err error) {
 	heads := c.Heads()
 	switch {
 	case c.Name == "":
-		return errors.New("channel name must not be empty")
+		return nil, errors.New("channel name must not be empty")
 	case len(c.Entries) == 0:
-		return errors.New("channel must contain at least one bundle")
+		return nil, errors.New("channel must contain at least one bundle")
 	case len(heads) == 0:
-		return errors.New("no channel head found in graph")
+		return nil, errors.New("no channel head found in graph")
 	case len(heads) > 1:
 		slices.Sort(heads)
-		return fmt.Errorf("multiple channel heads found in graph: %s", strings.Join(heads, ", "))
+		return heads, fmt.Errorf("multiple channel heads found in graph: %s", strings.Join(heads, ", "))
 	}
 	replaces, skipped := make(map[string]string, len(c.Entries)), map[string]bool{}
 	for _, entry := range c.Entries {
@@ -175,7 +178,7 @@ func (c *Channel) checkGraph() error {
 	reached := make(map[string]bool, len(c.Entries))
 	for name := heads[0]; name != "" && !skipped[name]; name = replaces[name] {
 		if chain = append(chain, name); reached[name] {
-			return fmt.Errorf("detected cycle in replaces chain of upgrade graph: %s", strings.Join(chain[slices.Index(chain, name):], " -> "))
+			return nil, fmt.Errorf("detected cycle in replaces chain of upgrade graph: %s", strings.Join(chain[slices.Index(chain, name):], " -> "))
 		}
 		reached[name] = true
 	}
@@ -187,9 +190,9 @@ func (c *Channel) checkGraph() error {
 	}
 	if len(stranded) > 0 {
 		slices.Sort(stranded)
-		return fmt.Errorf("channel contains one or more stranded bundles: %s", strings.Join(stranded, ", "))
+		return stranded, fmt.Errorf("channel contains one or more stranded bundles: %s", strings.Join(stranded, ", "))
 	}
-	return nil
+	return nil, nil
 }
 
 // Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, ConvertToModel.

@@ -80,8 +80,8 @@ var requirementTypes = []string{"olm.package.required", "olm.gvk.required", "olm
 
 func placeOf(w *repository.World, f *survey.Finding) repository.Place {
 	at := f.Culprit
-	if placed, ok := errors.AsType[*usertext.Error](at.Err); ok && placed.File != "" {
-		return repository.Place{File: placed.File, Line: placed.Line}
+	if at.Err != nil {
+		return w.Fault(at.Err)
 	}
 	pkg := w.Catalog.Package(f.Package)
 	if pkg == nil {

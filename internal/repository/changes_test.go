@@ -135,3 +135,16 @@ func TestLargeRepository(t *testing.T) {
 	same(t, worlds(w.load(r, "dye")), []string{"4.21 stable: 1.0.0"})
 	same(t, w.load(r, "warp").Worlds[0].Catalog.PackageNames(), []string{"loom", "warp", "weft"})
 }
+
+func TestLoneBundleOfTheBase(t *testing.T) {
+	t.Parallel()
+	w := write(t, bundle("bundle", "loom", "1.0.0")).commit("v1.0.0")
+	w.write(bundle("bundle", "loom", "1.1.0-dev", "replaces: loom.v1.0.0"))
+	w.commit().write(bundle("bundle", "loom", "1.1.0", "replaces: loom.v1.0.0"))
+	r := w.open(sinceMain)
+	same(t, graph(w.load(r.Base(), "loom").Worlds[0].Released.Package("loom")), "stable: 1.0.0")
+	same(t, worlds(w.load(r, "loom")), []string{"stable: 1.0.0 1.1.0<1.0.0"})
+
+	w.commit().write(bundle("bundle", "loom", "1.2.0", "replaces: loom.v1.1.0"))
+	same(t, worlds(w.load(w.open(sinceMain), "loom")), []string{"stable: 1.0.0 1.1.0<1.0.0 1.2.0<1.1.0"})
+}

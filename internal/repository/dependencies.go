@@ -85,14 +85,9 @@ type closure struct {
 }
 
 func (c *closure) complete(w World) (*World, error) {
-	own := w.loader.Name
-	bundles := slices.Clone(w.Released.Package(own).Bundles)
-	if w.Previous != nil {
-		bundles = append(bundles, w.Previous.Package(own).Bundles...)
-	}
 	var added []*catalogs.Package
-	has := map[string]bool{own: true}
-	for queue := [][]*catalogs.Bundle{bundles}; len(queue) > 0; queue = queue[1:] {
+	has := map[string]bool{w.loader.Name: true}
+	for queue := [][]*catalogs.Bundle{w.bundles()}; len(queue) > 0; queue = queue[1:] {
 		found, err := c.suppliers(&w, required(queue[0]))
 		if err != nil {
 			return nil, err

@@ -68,7 +68,7 @@ func (w *World) CanEdit(bundle, field string) bool { return w.whyDerived(bundle,
 func (w *World) whyDerived(bundle, field string) string {
 	switch allEdges, inCSV := w.inCSV[bundle]; {
 	case inCSV && w.folders[bundle].tag != "":
-		return "the bundle was released, in tag " + w.folders[bundle].tag
+		return "the bundle was released, as it is in " + w.folders[bundle].tag
 	case inCSV && w.folders[bundle].renumbered:
 		return "the bundle has a placeholder version, so its edges are the release job's to write"
 	case inCSV && !allEdges && field != "skipRange":

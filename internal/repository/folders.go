@@ -3,6 +3,7 @@ package repository
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -28,6 +29,13 @@ type readFolder struct {
 	folder   *catalogs.Folder
 	warnings []catalogs.Warning
 }
+
+// isInTheMaking is true of a folder that is edited from release to release, while it has a version that is not shipped.
+func (f *folder) isInTheMaking() bool {
+	return f.tag == "" && f.source.version == "" && (f.renumbered || unshipped.MatchString(f.Bundle.Version))
+}
+
+var unshipped = regexp.MustCompile(`(?i)-.*(dev|snapshot|next|nightly|latest)`)
 
 func byVersion(a, b *folder) int { return versions.Compare(a.Bundle.Version, b.Bundle.Version) }
 
@@ -122,6 +130,12 @@ func (l *loader) addFolders(p *publication) {
 		w := l.addIndex(p, on, index, l.writingOf(offered, mode))
 		if released := forPlatform(tagged, on); len(released) > 0 {
 			w.Previous = l.alone(grow(new(catalogs.Catalog), released, mode).Released)
+		}
+		if slices.ContainsFunc(offered, (*folder).isInTheMaking) {
+			w.Released = new(catalogs.Catalog)
+			if done := slices.DeleteFunc(slices.Clone(offered), (*folder).isInTheMaking); len(done) > 0 {
+				w.Released = l.alone(grow(w.Released, done, mode).Released)
+			}
 		}
 	}
 	if last == nil {

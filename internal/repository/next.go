@@ -29,7 +29,9 @@ func (l *loader) addNext() {
 	var unlisted []string
 	for _, f := range l.folders {
 		switch {
-		case slices.ContainsFunc(l.Worlds, func(w *World) bool { return w.Released.Package(l.Name).BundleAt(f.Bundle.Version) != nil }):
+		case slices.ContainsFunc(l.Worlds, func(w *World) bool {
+			return slices.ContainsFunc(w.bundles(), func(b *catalogs.Bundle) bool { return b.Version == f.Bundle.Version })
+		}):
 		case isPlaceholder(f.Bundle.Version) && f.source.version == "" && versions.Compare(f.Bundle.Version, newest) < 0:
 			coming = append(coming, l.releasedAfter(f, newest))
 		case versions.Compare(f.Bundle.Version, newest) > 0 && l.releaseConfigOf(f.source) == "":
@@ -79,7 +81,7 @@ func (l *loader) addNextTo(w *World, added []*folder) {
 		l.note("no catalog has %s yet: it is checked %s %s %s", f.Bundle.Name, how, english.Noun(len(channels), "channel"), english.And(channels))
 	}
 	next.Catalog = l.alone(next.Catalog)
-	next.Edition, next.Released, next.writing, next.isRendered = Next, next.Catalog, written, false
+	next.Edition, next.writing, next.isRendered = Next, written, false
 	l.Worlds = append(l.Worlds, &next)
 }
 

@@ -2,6 +2,7 @@ package repository
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strconv"
@@ -105,6 +106,23 @@ func (w *World) Entry(channel, bundle, field string) Place {
 		return at
 	}
 	return w.Channel(channel)
+}
+
+// Fault is where to mend one of the faults of Catalog.EveryFault.
+func (w *World) Fault(err error) Place {
+	var known interface {
+		Field() (channel, entry, field string)
+	}
+	if errors.As(err, &known) {
+		switch channel, entry, field := known.Field(); {
+		case entry != "":
+			return w.Entry(channel, entry, field)
+		case channel != "":
+			return w.Channel(channel)
+		}
+		return w.DefaultChannel()
+	}
+	return faultOf(err, w.Source).Place
 }
 
 // Bundle is where a bundle is named: in its CSV, a template or a catalog.

@@ -99,3 +99,21 @@ func TestDerivedEdgesAreNotEdited(t *testing.T) {
 		}
 	}
 }
+
+func TestFaultsOfATemplateAreAtTheirField(t *testing.T) {
+	three := files{"t.yaml": basic("1.0.0", "1.1.0", "1.2.0")}
+	for _, test := range []struct {
+		old, wrong string
+		line       int
+	}{
+		{"defaultChannel: stable", "defaultChannel: fast", 5},
+		{"replaces: loom.v1.0.0", "replaces: loom.v0.9.0", 12},
+		{"    replaces: loom.v1.1.0\n", "", 13},
+		{"replaces: loom.v1.1.0", "replaces: loom.v1.1.0\n    skipRange: <v1", 15},
+	} {
+		w := write(t, three.edited("t.yaml", test.old, test.wrong)).loom().Worlds[0]
+		same(t, w.Fault(w.Catalog.Validate()), repository.Place{File: "t.yaml", Line: test.line})
+	}
+	p := write(t, three.edited("t.yaml", "replaces: loom.v1.1.0", "replaces: loom.v1.1.0\n    skip_range: <1.2.0")).loom()
+	same(t, p.Warnings[0].Error(), `t.yaml:13: passed over: opm knows no field "entries/2/skip_range"`)
+}

@@ -67,10 +67,30 @@ func (l *loader) releasesOf(current *folder) (releases []*folder) {
 	if len(unread) > 0 {
 		l.note("the bundle cannot be read at %s %s", english.Noun(len(unread), "tag"), english.And(unread))
 	}
-	if len(releases) == 0 {
+	if f := l.releaseInBase(current); f != nil && !slices.ContainsFunc(releases, func(other *folder) bool { return other.Bundle.Name == f.Bundle.Name }) {
+		releases = append(releases, f)
+	} else if len(releases) == 0 {
 		l.note("no git tag has an earlier release of %s; a shallow clone needs `git fetch --tags`", l.shown(current.source.dir))
 	}
 	return releases
+}
+
+// releaseInBase is the base's bundle, if the change gives it a higher version. It may lack a tag, and yet be released.
+func (l *loader) releaseInBase(current *folder) *folder {
+	if l.base == nil {
+		return nil
+	}
+	source := bundleAt(l.base.files, current.source.dir)
+	read, err := l.base.readFolder(l.shelf, l.Name, source)
+	if err != nil {
+		return nil
+	}
+	f := &folder{Folder: *read.folder, source: source}
+	if byVersion(f, current) >= 0 || f.isInTheMaking() || isPlaceholder(f.Bundle.Version) && !leadsFrom([]*folder{current}, f.Bundle.Version) {
+		return nil
+	}
+	f.tag = l.Options.Base
+	return f
 }
 
 func leadsFrom(folders []*folder, version string) bool {

@@ -1,6 +1,7 @@
 package repository
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -42,7 +43,8 @@ type World struct {
 	Source string
 	// Catalog has the package, and all that it requires, as far as that is to be had.
 	Catalog *catalogs.Catalog
-	// Released is Catalog with the bundles that were released, but that no channel leads to any longer.
+	// Released is what may be installed: Catalog with the bundles that no channel leads to any longer, and without those
+	// that are still in the making.
 	Released *catalogs.Catalog
 	// Previous is a lone bundle's catalog as its tags give it, and otherwise nil.
 	Previous *catalogs.Catalog
@@ -59,6 +61,19 @@ type World struct {
 }
 
 func (w *World) own() *catalogs.Package { return w.Catalog.Package(w.loader.Name) }
+
+// bundles are the package's in any of the three catalogs, some more than once.
+func (w *World) bundles() (all []*catalogs.Bundle) {
+	for _, catalog := range slices.Compact([]*catalogs.Catalog{w.Catalog, w.Released, cmp.Or(w.Previous, w.Released)}) {
+		if own := catalog.Package(w.loader.Name); own != nil {
+			all = append(all, own.Bundles...)
+		}
+	}
+	return all
+}
+
+// Tag names the git tag from which a bundle was read, and is empty for any other.
+func (w *World) Tag(bundle string) string { return cmp.Or(w.folders[bundle], new(folder)).tag }
 
 // Guessed reports whether only a bundle's name and version are known, and not what it provides or requires.
 func (w *World) Guessed(bundle string) bool { return w.guessed[bundle] }

@@ -94,19 +94,50 @@ func (t *Template) Render() (*catalogs.Catalog, error) {
 		}
 	}
 	slices.SortStableFunc(blobs, func(a, b blob) int { return cmp.Compare(a.line, b.line) })
-	var text bytes.Buffer
-	line := 1
+	text := page{line: 1}
 	for _, b := range blobs {
-		for ; line < b.line; line++ {
-			text.WriteByte('\n')
-		}
-		text.Write(encode(b.fields))
+		text.writeBlob(b)
 	}
-	catalog, err := catalogs.Read(&text, t.file)
+	catalog, err := catalogs.Read(&text.Buffer, t.file)
 	if err != nil || catalog.Package(t.pkg) == nil {
 		return catalog, err
 	}
 	return catalog.WithPackages(catalog.Package(t.pkg).WithManifests(func(b *catalogs.Bundle) *catalogs.Bundle { return sources[b.Name] })), nil
+}
+
+// page is JSON whose values stand on given lines.
+type page struct {
+	bytes.Buffer
+	line int
+}
+
+func (p *page) writeAt(line int, text []byte) {
+	for ; p.line < line; p.line++ {
+		p.WriteByte('\n')
+	}
+	p.Write(text)
+}
+
+func (p *page) writeBlob(b blob) {
+	var entries []json.RawMessage
+	if json.Unmarshal(b.fields["entries"], &entries) != nil || len(entries) == 0 || len(entries) < len(b.entryLines) {
+		p.writeAt(b.line, encode(b.fields))
+		return
+	}
+	others := maps.Clone(b.fields)
+	others["entries"] = json.RawMessage("[]")
+	before, after, _ := bytes.Cut(encode(others), []byte(`"entries":[`))
+	p.writeAt(b.line, slices.Concat(before, []byte(`"entries":[`)))
+	for i, entry := range entries {
+		if i > 0 {
+			p.WriteByte(',')
+		}
+		if i < len(b.entryLines) {
+			p.writeAt(b.entryLines[i], nil)
+		}
+		p.Write(encode(entry))
+	}
+	p.Write(after)
 }
 
 func (t *Template) newBlob(schema catalogs.Schema, name string, line int, fields map[string]json.RawMessage) blob {

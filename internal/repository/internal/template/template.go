@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -50,6 +51,8 @@ type blob struct {
 	outline.Header
 	line   int
 	fields map[string]json.RawMessage
+	// entryLines are those of a channel's entries.
+	entryLines []int
 }
 
 // Read parses a template. Before there was a schema for it, a basic template was a catalog whose bundles had only images.
@@ -66,9 +69,9 @@ func Read(file, pkg string, text []byte) (*Template, error) {
 		case SchemaSemver:
 			return t.readSemver(d, written.Root())
 		case SchemaBasic:
-			return t.readEntries(d, written.Root().Get("entries").Items())
+			return t.readEntries(d, written.Root())
 		}
-		return t.add(d.JSON, d.Line)
+		return t.add(d.JSON, lines.Documents[count-1].Root())
 	})
 	return t, usertext.InFile(file, err)
 }
@@ -82,17 +85,13 @@ func Empty(file, pkg, schema string) *Template {
 	return t
 }
 
-func (t *Template) readEntries(d documents.Document, written []outline.Node) error {
+func (t *Template) readEntries(d documents.Document, root outline.Node) error {
 	var basic struct{ Entries []documents.Raw }
 	if err := d.Decode(&basic); err != nil {
 		return err
 	}
 	for i, entry := range basic.Entries {
-		line := d.Line
-		if i < len(written) {
-			line = written[i].Line()
-		}
-		if err := t.add(entry, line); err != nil {
+		if err := t.add(entry, root.Nearest("entries", strconv.Itoa(i))); err != nil {
 			return err
 		}
 	}
@@ -100,8 +99,12 @@ func (t *Template) readEntries(d documents.Document, written []outline.Node) err
 }
 
 // Upstream: operator-registry/alpha/template/basic/basic.go, isBundleTemplate.
-func (t *Template) add(text []byte, line int) error {
+func (t *Template) add(text []byte, written outline.Node) error {
+	line := written.Line()
 	b := blob{line: line}
+	for _, entry := range written.Get("entries").Items() {
+		b.entryLines = append(b.entryLines, entry.Line())
+	}
 	var bundle struct{ Properties, RelatedImages []documents.Raw }
 	err := documents.Unmarshal(text, &b.Header)
 	switch {
