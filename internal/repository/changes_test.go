@@ -148,3 +148,12 @@ func TestLoneBundleOfTheBase(t *testing.T) {
 	w.commit().write(bundle("bundle", "loom", "1.2.0", "replaces: loom.v1.1.0"))
 	same(t, worlds(w.load(w.open(sinceMain), "loom")), []string{"stable: 1.0.0 1.1.0<1.0.0 1.2.0<1.1.0"})
 }
+
+func TestTemplateThatIsNoLongerOne(t *testing.T) {
+	t.Parallel()
+	w := write(t, konflux).commit()
+	for _, slip := range []string{"schema: olm.templates.basic", "shema: olm.template.basic"} {
+		w.write(konflux.edited("v4.20/graph.yaml", "schema: olm.template.basic", slip))
+		same(t, worlds(w.load(w.open(sinceMain), "loom"))[1:], []string{"fault v4.20/graph.yaml:1"})
+	}
+}

@@ -77,6 +77,9 @@ func (l *loader) addTemplate(p *publication) (current *catalogs.Package, w *Worl
 	catalog, err := t.Render()
 	own := l.take(catalog, err, p.platform)
 	if own == nil {
+		if err == nil {
+			l.faultAt(l.locate(p.template.file), fmt.Errorf("this template gives no package %q", l.Name), p.platform)
+		}
 		return nil, nil
 	}
 	if current = own; len(written.releases) > 0 {

@@ -2,7 +2,6 @@ package repository
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"iter"
 	"regexp"
@@ -84,7 +83,7 @@ func (s scanner) catalog(schemas []string) marks {
 			return marks{kind: semverTemplateFile}
 		case schema == template.SchemaBasic:
 			m.kind = basicTemplateFile
-		case strings.HasPrefix(schema, "olm.template.") || strings.HasPrefix(schema, "olm.composite"):
+		case strings.HasPrefix(schema, "olm.templ") || strings.HasPrefix(schema, "olm.sem") || strings.HasPrefix(schema, "olm.composite"):
 			return marks{kind: unreadFile, reason: "only basic and semver templates are rendered, and this is " + schema}
 		}
 	}
@@ -181,6 +180,3 @@ func (s scanner) first(key string, onlyTop bool) string {
 	}
 	return ""
 }
-
-// firstOf is the first item of a list, or else the zero value.
-func firstOf[T comparable](items []T) T { return cmp.Or(items...) }
