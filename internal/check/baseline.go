@@ -33,9 +33,10 @@ type acceptance struct {
 	Platforms []string `json:"platforms,omitempty"`
 	// Note is the user's reason.
 	Note string `json:"note,omitempty"`
-	// Catalog and Previous are in the baselines of audits, and make no difference here.
-	Catalog  string `json:"catalog,omitempty"`
-	Previous bool   `json:"previous,omitempty"`
+	// Previous marks a finding that may need a base, so that a check with none leaves its entry alone.
+	Previous bool `json:"previous,omitempty"`
+	// Catalog is in the baselines of audits, and makes no difference here.
+	Catalog string `json:"catalog,omitempty"`
 }
 
 // baseline has the entries of some files.
@@ -113,7 +114,7 @@ func (a *acceptance) complete(fileAPI string) error {
 
 // writeBaseline lists the sightings in a file. Of the entries that the file has, it keeps the notes, and those for
 // which covered is false. Checks that write one file at once take turns.
-func writeBaseline(path string, sightings []sighting, covered func(identity) bool) error {
+func writeBaseline(path string, sightings []sighting, hasBase bool, covered func(identity) bool) error {
 	unlock, err := atomicfile.Lock(path)
 	if err != nil {
 		return usertext.InFile(path, err)
@@ -125,7 +126,7 @@ func writeBaseline(path string, sightings []sighting, covered func(identity) boo
 	}
 	entries, notes := map[identity]acceptance{}, map[identity]string{}
 	for _, entry := range old {
-		if notes[entry.identity] = cmp.Or(notes[entry.identity], entry.Note); !covered(entry.identity) {
+		if notes[entry.identity] = cmp.Or(notes[entry.identity], entry.Note); entry.Previous || !covered(entry.identity) {
 			entry.Platforms = append(entries[entry.identity].Platforms, entry.Platforms...)
 			entries[entry.identity] = entry
 		}
@@ -133,7 +134,7 @@ func writeBaseline(path string, sightings []sighting, covered func(identity) boo
 	for _, s := range sightings {
 		entry, listed := entries[s.identity]
 		if name := s.platform.String(); !listed || len(entry.Platforms) > 0 && !slices.Contains(entry.Platforms, name) {
-			entries[s.identity] = acceptance{identity: s.identity, Platforms: append(entry.Platforms, name)}
+			entries[s.identity] = acceptance{identity: s.identity, Platforms: append(entry.Platforms, name), Previous: entry.Previous || hasBase}
 		}
 	}
 	var lines []string

@@ -92,7 +92,7 @@ func TestEachBreakageIsCaughtAtItsLine(t *testing.T) {
 		},
 		"a released bundle gets another operator": {
 			base: folders, now: folders.with("loom:1.1.0", "loom:rebuilt"),
-			causes: "warning released-bundle-changed", file: "operators/loom/1.1.0/manifests/a.clusterserviceversion.yaml",
+			causes: "warning released-bundle-changed", file: "operators/loom/1.1.0/manifests/a.clusterserviceversion.yaml", line: "loom:rebuilt",
 		},
 		"a manifest is not YAML": {
 			base: folders, now: next("  scope: Namespaced", "  scope: Namespaced: yes"),

@@ -95,7 +95,7 @@ func open(ctx context.Context, options Options) (_ *checker, err error) {
 		return nil, err
 	}
 	c.repo, err = repository.Open(ctx, c.Dir, repository.Options{
-		Base: c.Base, Pull: c.Pull, Sources: c.config.Sources, Dependencies: c.config.Dependencies, Ignore: c.config.Ignore, Platforms: c.platforms,
+		Base: c.Base, Pull: c.Pull, Sources: c.config.Sources, Dependencies: c.config.Dependencies, Ignore: c.ignored(), Platforms: c.platforms,
 	})
 	return c, err
 }

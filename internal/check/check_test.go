@@ -114,6 +114,15 @@ func TestABaselineAcceptsOnlyWhatItLists(t *testing.T) {
 	}
 }
 
+func TestACheckWithNoBaseKeepsWhatOnlyABaseShows(t *testing.T) {
+	inChange(t, strandedAt("1.0.1"), strandedAt("1.0.2"))
+	run(t, Options{Base: "HEAD", WriteBaseline: "b.json"})
+	if notes := run(t, Options{Baselines: []string{"b.json"}, WriteBaseline: "b.json"}).Notes; len(notes) > 0 {
+		t.Errorf("notes: %q", notes)
+	}
+	run(t, Options{Base: "HEAD", Baselines: []string{"b.json"}}).expect(t, "", "in the baseline")
+}
+
 func TestStoredBaselinesOpen(t *testing.T) {
 	entry := `{"kind": "stranded", "package": "loom", "channel": "candidate", "bundle": "loom.v1.0.1", `
 	for _, text := range []string{
@@ -170,6 +179,7 @@ func TestScenariosRunStrictlyAndOffline(t *testing.T) {
 	}
 	const follow = "\n    When I follow \"loom\"\n    Then \"loom\" "
 	inFolder(t, join(rendered, feature(`"../catalogs/v4.21"`+follow+`is installed at "1.1.0"`)))
+	write(t, tree{"features/broken.yaml": "{schema: olm.package, name: broken}"})
 	run(t, Options{}).expect(t, "", "; 1 scenario")
 	for steps, text := range map[string]string{
 		`"../catalogs/v4.21"` + follow + `is installed at "1.0.0"`: "features/a.feature:5: error: scenario-fails: It installs",

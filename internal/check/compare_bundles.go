@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -39,8 +42,10 @@ func (c *comparison) difference(old, now *catalogs.Bundle) (string, repository.P
 	case old.Version != now.Version:
 		return "another version under the name " + now.Name, place
 	case old.HasManifests() && now.HasManifests() && old.ContentID() != now.ContentID():
-		if kind, name := changedManifest(old, now); kind != "" {
-			return "another " + kind + " " + name, c.world.Manifest(now.Name, kind, name)
+		if id, field := changedManifest(old, now); len(field) > 0 {
+			return fmt.Sprintf("another %s in its %s", strings.Join(field, "."), id.kind), c.world.Manifest(now.Name, id.kind, id.name, field...)
+		} else if id.kind != "" {
+			return fmt.Sprintf("gained or lost the %s %s", id.kind, id.name), c.world.Manifest(now.Name, id.kind, id.name)
 		}
 	}
 	switch {
@@ -68,22 +73,57 @@ func requirementsOf(bundle *catalogs.Bundle) []string {
 // manifestID is a manifest's kind and name.
 type manifestID struct{ kind, name string }
 
-// changedManifest names a manifest that differs in more than its spelling, or that only one of the bundles has.
-func changedManifest(old, now *catalogs.Bundle) (kind, name string) {
+// changedManifest names a manifest that only one of the bundles has, or one and the first field in which it differs.
+func changedManifest(old, now *catalogs.Bundle) (_ manifestID, field []string) {
 	was, wasErr := old.Manifests()
 	is, err := now.Manifests()
 	if cmp.Or(wasErr, err) != nil {
-		return "", "" // Its install says what is wrong.
+		return manifestID{}, nil // Its install says what is wrong.
 	}
 	before, after := objectsOf(was), objectsOf(is)
 	ids := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))
 	slices.SortFunc(ids, func(a, b manifestID) int { return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name)) })
 	for _, id := range ids {
+		if before[id] == nil || after[id] == nil {
+			return id, nil
+		}
 		if !equality.Semantic.DeepEqual(before[id], after[id]) {
-			return id.kind, id.name
+			was, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(before[id]) // These came from JSON.
+			is, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(after[id])
+			return id, differingField(was, is)
 		}
 	}
-	return "", ""
+	return manifestID{}, nil
+}
+
+// differingField is the path to the first difference between two JSON values.
+func differingField(was, is any) []string {
+	before, after := fieldsOf(was), fieldsOf(is)
+	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		switch {
+		case reflect.DeepEqual(before[name], after[name]):
+		case before[name] == nil || after[name] == nil:
+			return []string{name}
+		default:
+			return append([]string{name}, differingField(before[name], after[name])...)
+		}
+	}
+	return nil
+}
+
+// fieldsOf has a list's items under their indexes.
+func fieldsOf(value any) map[string]any {
+	items, isList := value.([]any)
+	if !isList {
+		fields, _ := value.(map[string]any)
+		return fields
+	}
+	fields := map[string]any{}
+	for i, item := range items {
+		fields[strconv.Itoa(i)] = item
+	}
+	return fields
 }
 
 func objectsOf(m *catalogs.Manifests) map[manifestID]runtime.Object {

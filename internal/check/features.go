@@ -20,6 +20,8 @@ import (
 	"github.com/olmspec/olmspec/runner"
 )
 
+const defaultFeatures = "features"
+
 // featurePaths lists the files and folders of scenarios to run.
 func (c *checker) featurePaths() ([]string, error) {
 	var paths []string
@@ -28,7 +30,7 @@ func (c *checker) featurePaths() ([]string, error) {
 	}
 	optional := []string{c.Features}
 	if c.config.Features == nil {
-		optional = append(optional, filepath.Join(c.Dir, "features"))
+		optional = append(optional, filepath.Join(c.Dir, defaultFeatures))
 	}
 	for _, dir := range optional {
 		if has, err := hasFeature(dir); err != nil {
@@ -38,6 +40,15 @@ func (c *checker) featurePaths() ([]string, error) {
 		}
 	}
 	return paths, nil
+}
+
+// ignored adds the usual folder of scenarios to what the settings ignore, since the catalogs there are the scenarios' own.
+func (c *checker) ignored() []string {
+	patterns := slices.Clone(c.config.Ignore)
+	if has, _ := hasFeature(filepath.Join(c.Dir, defaultFeatures)); has && len(c.config.Sources) == 0 { // featurePaths meets the error.
+		patterns = append(patterns, "/"+defaultFeatures+"/")
+	}
+	return patterns
 }
 
 func hasFeature(dir string) (found bool, err error) {

@@ -168,8 +168,10 @@ func (c *checker) unused(t *total) []string {
 		delete(stale, s.identity)
 	}
 	var ids []string
-	for id := range stale {
-		ids = append(ids, "no longer found, so it can be removed from the baseline: "+id.String())
+	for id, entries := range stale {
+		if !entries[0].Previous {
+			ids = append(ids, "no longer found, so it can be removed from the baseline: "+id.String())
+		}
 	}
 	slices.Sort(ids)
 	return append(notes, ids...)
@@ -190,7 +192,7 @@ func (c *checker) store(ctx context.Context, parts []*part, r *Result) error {
 	covered := func(id identity) bool {
 		return c.repo.Base() == nil && len(c.Platforms) == 0 && slices.Contains(t.packages, id.Package) && (id.OLM == "" || slices.Contains(c.apis, id.OLM))
 	}
-	if err := writeBaseline(c.WriteBaseline, slices.Concat(t.reported, t.inBase, t.inBaseline), covered); err != nil {
+	if err := writeBaseline(c.WriteBaseline, slices.Concat(t.reported, t.inBase, t.inBaseline), c.Base != "", covered); err != nil {
 		return err
 	}
 	t.inBaseline, t.causes = append(t.inBaseline, t.reported...), nil

@@ -56,16 +56,14 @@ func (i *Init) feature(ctx context.Context) (starter.File, error) {
 		feature, err := i.featureAbout(ctx, i.Catalog, i.Platform)
 		// A platform's folder may have templates beside its catalog.
 		if err != nil && filepath.IsLocal(i.Catalog) {
-			if found, _ := starter.Discover(ctx, i.Catalog, i.Packages); found.Place != "" && found.Place != filepath.ToSlash(filepath.Clean(i.Catalog)) {
+			if found := starter.Discover(ctx, i.Catalog, i.Packages); found.Place != "" && found.Place != filepath.ToSlash(filepath.Clean(i.Catalog)) {
 				return i.featureAboutFound(ctx, found)
 			}
 		}
 		return feature, err
 	}
-	found, err := starter.Discover(ctx, ".", i.Packages)
+	found := starter.Discover(ctx, ".", i.Packages)
 	switch {
-	case err != nil:
-		return starter.File{}, err
 	case found.Place == "" && i.Particular:
 		return starter.File{}, errors.New("--olm, --platform, --package or --mode needs a CATALOG, and none was found here")
 	case found.Place == "":

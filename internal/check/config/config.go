@@ -3,7 +3,6 @@
 package config
 
 import (
-	"path"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
@@ -42,19 +41,10 @@ type Switch struct {
 	Line int
 }
 
-// Pattern is a name in which "*" stands for any text. The empty one fits every name.
-type Pattern string
-
-// Fits reports whether the pattern matches a name.
-func (p Pattern) Fits(name string) bool {
-	matched, _ := path.Match(string(p), name) // The pattern was checked when it was read.
-	return matched || p == ""
-}
-
 // Exception accepts the findings that fit all that it states.
 type Exception struct {
 	Kinds            []string
-	Package, Channel Pattern
+	Package, Channel survey.Pattern
 	Versions         *semver.Constraints
 	Platforms        []platform.Platform
 	OLM              []cluster.API
@@ -76,11 +66,16 @@ func (e Exception) Accepts(s Subject) bool {
 			return false
 		}
 	}
-	return e.Package.Fits(s.Package) && e.Channel.Fits(s.Channel) && (e.Channel == "" || s.Channel != "") &&
+	return fits(e.Package, s.Package) && fits(e.Channel, s.Channel) &&
 		allows(e.Kinds, s.Kind) && allows(e.OLM, s.OLM) &&
 		(len(e.Platforms) == 0 || slices.ContainsFunc(e.Platforms, func(p platform.Platform) bool { return p.String() == s.Platform.String() }))
 }
 
 func allows[T comparable](list []T, value T) bool {
 	return len(list) == 0 || slices.Contains(list, value)
+}
+
+// fits is false of a finding that has no such name, whatever the pattern.
+func fits(pattern survey.Pattern, name string) bool {
+	return pattern == "" || name != "" && pattern.Fits(name)
 }

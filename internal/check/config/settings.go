@@ -141,12 +141,12 @@ func exists(path, written string) error {
 	return nil
 }
 
-func (r *reader) pattern(node *yaml.Node) Pattern {
-	return parsed(r, node, func(text string) (Pattern, error) {
+func (r *reader) pattern(node *yaml.Node) survey.Pattern {
+	return parsed(r, node, func(text string) (survey.Pattern, error) {
 		if _, err := path.Match(text, ""); err != nil {
 			return "", fmt.Errorf(`%q is neither a name nor a pattern such as "stable-*"`, text)
 		}
-		return Pattern(text), nil
+		return survey.Pattern(text), nil
 	})
 }
 

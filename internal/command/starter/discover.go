@@ -1,7 +1,6 @@
 package starter
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -17,10 +16,10 @@ type Discovery struct {
 }
 
 // Discover looks for the catalog of one of the packages, or else of the first that the folder has.
-func Discover(ctx context.Context, dir string, packages []string) (Discovery, error) {
+func Discover(ctx context.Context, dir string, packages []string) Discovery {
 	repo, err := repository.Open(ctx, dir, repository.Options{})
 	if err != nil {
-		return Discovery{}, err
+		return Discovery{} // A check will say why.
 	}
 	defer repo.Close()
 	var d Discovery
@@ -36,9 +35,9 @@ func Discover(ctx context.Context, dir string, packages []string) (Discovery, er
 				newest = on
 			}
 		}
-		if chosen == "" || newest.Named() && newest.KubernetesMinor() > cmp.Or(d.Platform, newest).KubernetesMinor() {
+		if chosen == "" || newest.Named() && (!d.Platform.Named() || newest.KubernetesMinor() > d.Platform.KubernetesMinor()) {
 			chosen, d.Place, d.Platform = found.Package, found.Path, newest
 		}
 	}
-	return d, nil
+	return d
 }
