@@ -241,3 +241,16 @@ func TestAReleaseIsTriedWithoutAllHistory(t *testing.T) {
 	run(t, Options{Base: "HEAD", Platforms: on}).expect(t, "", " and 1 upgrade of loom")
 	run(t, Options{Platforms: on}).expect(t, "", " and 6 upgrades of loom")
 }
+
+func TestAReleaseThatRepeatsItsPredecessorsFaultIsAWarning(t *testing.T) {
+	demanding := func(version, replaces, channels string) tree {
+		return release(version, replaces).with("  displayName:", "  minKubeVersion: 1.36.0\n  displayName:", "channels.v1: stable", "channels.v1: "+channels)
+	}
+	options := Options{Base: "HEAD", OLM: []string{"v0"}}
+	inChange(t, demanding("1.0.0", "", "stable"), join(demanding("1.0.0", "", "stable"), demanding("1.1.0", "1.0.0", "stable,fast")))
+	run(t, options).expect(t, "warning install-fails", "the release before it has the same fault")
+
+	mended := join(demanding("1.0.0", "", "stable"), release("1.1.0", "1.0.0"))
+	inChange(t, mended, join(mended, demanding("1.2.0", "1.1.0", "stable")))
+	run(t, options).expect(t, "error install-fails")
+}

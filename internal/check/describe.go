@@ -136,19 +136,29 @@ func (p *packageCheck) excuse(s surveyed, cause survey.Cause) string {
 	if all(cause, isBehind) {
 		return "a cluster that takes the operator's upgrades before its own is not affected"
 	}
-	if s.like == nil || cause[0].Kind == survey.Stranded {
-		return ""
-	}
-	before := s.like.Catalog.Package(p.pkg)
-	isNewRelease := func(f *survey.Finding) bool { return before != nil && f.Bundle != "" && before.Bundle(f.Bundle) == nil }
-	oldHeadHadIt := func(f *survey.Finding) bool {
-		head := headOf(before, f.Channel)
-		return f.Kind == cause[0].Kind && f.OLM == cause[0].OLM && f.Cause == cause[0].Cause && f.Channel == cause[0].Channel && head != nil && f.Bundle == head.Name
-	}
-	if all(cause, isNewRelease) && slices.ContainsFunc(s.old.Findings, oldHeadHadIt) {
+	if s.like != nil && all(cause, s.inherits) {
 		return "the release before it has the same fault"
 	}
 	return ""
+}
+
+// inherits is true of a new release that fails to install just as the old head of its channel did. A new channel is
+// held against the old default one.
+func (s surveyed) inherits(f *survey.Finding) bool {
+	before := s.like.Catalog.Package(f.Package)
+	if before == nil || !slices.Contains([]survey.Kind{survey.InstallFails, survey.Uninstallable, survey.AmbiguousProvider}, f.Kind) {
+		return false
+	}
+	channel := f.Channel
+	if before.Channel(channel) == nil {
+		channel = before.DefaultChannel
+	} else if f.Bundle == "" || before.Bundle(f.Bundle) != nil {
+		return false
+	}
+	head := headOf(before, channel)
+	return head != nil && slices.ContainsFunc(s.old.Findings, func(old *survey.Finding) bool {
+		return old.Kind == f.Kind && old.OLM == f.OLM && old.Cause == f.Cause && old.Channel == channel && (old.Bundle == head.Name || old.Bundle == "")
+	})
 }
 
 func all[T any](items []T, holds func(T) bool) bool {
