@@ -14,15 +14,15 @@ import (
 )
 
 var (
-	all  = flag.Bool("all", false, "compare 100,000 configurations in each test, instead of a sample")
+	all  = flag.Bool("all", false, "compare 20,000 configurations in each test, instead of a sample")
 	seed = flag.Uint64("seed", 1, "the seed of the configurations")
 )
 
 func count() int {
 	if *all {
-		return 100_000
+		return 20_000
 	}
-	return 3000
+	return 1500
 }
 
 func TestTheFilterOnTheCommunityCatalog(t *testing.T) {

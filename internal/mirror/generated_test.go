@@ -44,6 +44,7 @@ func TestGeneratedMirrorsAreMendedWithNothingToSpare(t *testing.T) {
 		default:
 			mended, additions = mended+1, additions+len(a.Additions)
 			checkAdditions(t, q, a)
+			t.Logf("seed %d: %d additions", seed, len(a.Additions))
 		}
 		if t.Failed() {
 			text, _ := os.ReadFile(given.Config)
@@ -76,7 +77,11 @@ func checkAdditions(t *testing.T, q mirror.Question, a *mirror.Answer) {
 		if err != nil {
 			t.Fatalf("%v: %+v", err, a.Additions)
 		}
-		return answer(t, again).Findings
+		findings, err := again.Findings(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return findings
 	}
 	if findings := findingsOf(a.Mended[0]); len(findings) > 0 {
 		t.Errorf("the mended mirror has %+v", findings)

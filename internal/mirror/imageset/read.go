@@ -37,6 +37,8 @@ func Read(path string) (*Config, error) {
 //
 // Upstream: oc-mirror/internal/pkg/config/load.go, ReadConfig; validate.go, validateOperatorOptions.
 func Parse(file, text string) (*Config, error) {
+	// YAML takes a lone CR for a line break, and the editor has to count lines alike.
+	text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
 	r := &reader{Config: &Config{File: file, text: text}}
 	root, more, err := firstDocument(text)
 	if err != nil {
@@ -50,15 +52,18 @@ func Parse(file, text string) (*Config, error) {
 	return r.Config, nil
 }
 
-var yamlLine = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s*)?line (\d+): (.*)`)
+var yamlLine = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s*)?(?:line (\d+): )?(.*)`)
 
-// placed takes the line out of the library's message.
+// placed takes the line out of the library's message, which names none for a bad character in the first.
 func placed(err error) error {
 	parts := yamlLine.FindStringSubmatch(err.Error())
 	if parts == nil {
 		return err
 	}
-	line, _ := strconv.Atoi(parts[1]) // It is digits.
+	line, _ := strconv.Atoi(parts[1]) // It is digits, or empty.
+	if line == 0 && strings.HasPrefix(parts[2], "found character") {
+		line = 1
+	}
 	return &usertext.Error{Line: line, Err: errors.New(parts[2])}
 }
 
@@ -186,7 +191,7 @@ func (r *reader) readRoot(root *yaml.Node) {
 		r.notef("%s is written for oc-mirror v1, which filters differently, and adds dependencies by itself. This is what v2 would do.", r.File)
 	}
 	r.mapping(root, "the file", append(r.ofV1("storageConfig"), "apiVersion", "kind", "mirror", "archiveSize")...)
-	mirror := r.mapping(top.get("mirror"), "mirror", append(r.ofV1("ocp"), "platform", "operators", "additionalImages", "helm", "blockedImages", "samples")...)
+	mirror := r.mapping(top.get("mirror"), "mirror", "platform", "operators", "additionalImages", "helm", "blockedImages", "samples")
 	if top.get("mirror") == nil {
 		r.failf(root.Line, `it has no "mirror"`)
 	}

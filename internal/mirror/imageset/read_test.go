@@ -20,6 +20,7 @@ func TestAFaultHasItsFileLineAndCause(t *testing.T) {
 	const lathe = header + "    packages:\n    - name: lathe\n"
 	for text, want := range map[string]string{
 		"":                                               "isc.yaml: there is no ImageSetConfiguration here",
+		"```yaml\n":                                      "isc.yaml:1: found character",
 		"a: b\nkind: Subscription":                       `isc.yaml:2: this is no ImageSetConfiguration: its kind is "Subscription"`,
 		"kind: ImageSetConfiguration":                    `isc.yaml:1: it has no "mirror"`,
 		header + "storageConfig:\n  local: a":            `isc.yaml:5: oc-mirror knows no key "storageConfig"`,

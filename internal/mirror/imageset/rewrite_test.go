@@ -54,6 +54,14 @@ func TestRewritingChangesOnlyWhatItMust(t *testing.T) {
 	}
 }
 
+func TestALoneCarriageReturnEndsALine(t *testing.T) {
+	const text = header + "    packages:\n    - name: lathe\n"
+	got, err := rewritten(t, strings.ReplaceAll(text, "\n", "\r"), Addition{Package: "lathe", DefaultChannel: "new"})
+	if got != text+"      defaultChannel: new\n" {
+		t.Errorf("%v: %q", err, got)
+	}
+}
+
 func TestJSONStaysJSON(t *testing.T) {
 	const start = `{"kind": "ImageSetConfiguration", "mirror": {"operators": [{"catalog": "shop", "packages": [{"name": "lathe"`
 	got, err := rewritten(t, start+"}]}]}}", Addition{Package: "lathe", DefaultChannel: "1.0"})
