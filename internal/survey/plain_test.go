@@ -20,6 +20,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/survey/internal/install"
+	"github.com/olmspec/olmspec/internal/testenv"
 	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
@@ -154,17 +155,18 @@ func TestGeneratedPackagesEndAsOnThePlainWay(t *testing.T) {
 }
 
 func TestRealPackagesEndAsOnThePlainWay(t *testing.T) {
-	if *repository == "" {
-		t.Skip("it needs -repository")
+	root, step := *repository, *oneIn
+	if root == "" {
+		root, step = filepath.Join(testenv.SharedTree(t, "catalogs/community-bundles.tar.gz"), "bundles"), 1
 	}
-	folders, err := os.ReadDir(*repository)
+	folders, err := os.ReadDir(root)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var packages, failed, compared int
 	for i, folder := range folders {
-		path := filepath.Join(*repository, folder.Name())
-		if bundles, _ := os.ReadDir(path); i%*oneIn != 0 || len(bundles) > mostForPlain {
+		path := filepath.Join(root, folder.Name())
+		if bundles, _ := os.ReadDir(path); i%step != 0 || len(bundles) > mostForPlain {
 			continue
 		}
 		content, err := new(catalogs.Library).Load(path, catalogs.ModeSemver)
@@ -176,5 +178,64 @@ func TestRealPackagesEndAsOnThePlainWay(t *testing.T) {
 			packages, failed, compared = packages+1, failed+failures, compared+starts
 		})
 	}
-	t.Logf("%d packages, %d starts, %d failures", packages, compared, failed)
+	if t.Logf("%d packages, %d starts, %d failures", packages, compared, failed); compared == 0 {
+		t.Error("no package could be compared")
+	}
+}
+
+// drawDependents has kiln need clay at versions that move on, where either may drop an install mode or ask for a newer cluster.
+func drawDependents(t *rapid.T) *catalogs.Catalog {
+	var rows []catalogs.Row
+	for _, pkg := range []string{"kiln", "clay"} {
+		for v := 1; v <= 3; v++ {
+			row := catalogs.Row{Package: pkg, Version: fmt.Sprint(v, ".0.0"), Provides: pkg + ".example.com/v1/Thing"}
+			if v > 1 {
+				row.Replaces = fmt.Sprint(v-1, ".0.0")
+			}
+			if pkg == "kiln" {
+				row.Requires = rapid.SampledFrom([]string{"", "clay.example.com/v1/Thing", "clay " + row.Version, "clay <=" + row.Version}).Draw(t, "requires")
+			}
+			rows = append(rows, row)
+		}
+	}
+	content, err := catalogs.FromRows(rows)
+	for _, row := range rows {
+		patch := rapid.SampledFrom([]string{"", "", "", "", "spec: {installModes: [{type: OwnNamespace, supported: true}]}", "spec: {minKubeVersion: 1.99.0}"}).Draw(t, "patch")
+		if patch != "" && err == nil {
+			content, err = content.WithCSVPatch(row.Package, row.Version, []byte(patch))
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+// A dependency can fail while its dependent goes on, so this compares only which starts meet an error.
+func TestDependenciesFailAsOnThePlainWay(t *testing.T) {
+	outcomes := sets.Set[bool]{}
+	rapid.Check(t, func(rt *rapid.T) {
+		content := drawDependents(rt)
+		start := rapid.SampledFrom(content.Package("kiln").Bundles).Draw(rt, "start")
+		mode := rapid.SampledFrom(install.NewBench(nil).Facts(start).Modes).Draw(rt, "mode")
+		results, err := Run(t.Context(), Options{Worlds: []*World{worldOf(rt, "", content)}, Packages: []string{"kiln"}, APIs: bothAPIs[:1], Deep: true})
+		if err != nil {
+			rt.Fatal(err)
+		}
+		surveyed := slices.ContainsFunc(results[0].Findings, func(f *Finding) bool { return f.Bundle == start.Name && slices.Contains(f.Modes, string(mode)) })
+		ends, err := whatif.Setup{
+			API: cluster.V0, Sources: []cluster.Source{{Name: "main", Content: content}}, Namespace: install.Namespace,
+			Requests: []*whatif.Request{{Name: "kiln", Package: "kiln", Asked: true, Version: start.Version}},
+			Groups:   []*operatorsv1.OperatorGroup{whatif.Group(install.Targets(mode)...)},
+		}.Play(t.Context())
+		played := slices.ContainsFunc(ends, func(o *whatif.Outcome) bool {
+			return slices.ContainsFunc(object.Those[*v1alpha1.ClusterServiceVersion](o.End.Objects), func(csv *v1alpha1.ClusterServiceVersion) bool { return whatif.ErrorOf(csv) != "" })
+		})
+		if outcomes.Insert(played); err != nil || surveyed != played {
+			rt.Fatalf("from %s in %s, the survey fails: %t, and the plain way: %t (%v)", start.Name, mode, surveyed, played, err)
+		}
+	})
+	if len(outcomes) < 2 {
+		t.Error("all went the same way")
+	}
 }
