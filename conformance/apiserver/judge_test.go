@@ -259,7 +259,10 @@ func (j *judge) resources(crd *apiextensionsv1.CustomResourceDefinition, example
 	e := editionOf(j.t, example, "the example for "+file)
 	create := func(sent manifest) (stored manifest, our, their error) {
 		stored = sent.DeepCopy()
-		our = checks.Admit(stored, nil)
+		// The API server answers with what it reads back, so a status that it dropped has its default again.
+		if our = checks.Admit(stored, nil); our == nil {
+			_, our = checks.Coerce(stored)
+		}
 		theirs, their := j.tryCreate(kind, sent)
 		if our == nil && their == nil && !sameContent(j.t, stored, theirs) {
 			j.t.Errorf("%s is stored as\n%s\nand not as\n%v", e.file, theirs, stored.Object)
