@@ -25,9 +25,20 @@ inputs:
 runs:
   using: composite
   steps:
+    - name: Download olmspec, if the action's ref is a release
+      id: release
+      shell: bash
+      env:
+        RELEASES: ${{ github.server_url }}/${{ github.action_repository }}/releases
+        REF: ${{ github.action_ref }}
+      run: |
+        status=0
+        bash "$GITHUB_ACTION_PATH/hack/download.sh" "$RELEASES" "$REF" "$RUNNER_TEMP/olmspec" || status=$?
+        case $status in 0) ;; 3) echo "missing=true" >>"$GITHUB_OUTPUT" ;; *) exit "$status" ;; esac
     # The key is a digest of the source, since a branch's name stays while its content moves.
     - name: Name this build
       id: build
+      if: steps.release.outputs.missing
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
@@ -35,22 +46,23 @@ runs:
         echo "key=olmspec-$RUNNER_OS-$RUNNER_ARCH-$digest" >>"$GITHUB_OUTPUT"
     - uses: actions/cache/restore@v4
       id: cache
+      if: steps.release.outputs.missing
       with:
         path: ${{ runner.temp }}/olmspec
         key: ${{ steps.build.outputs.key }}
     - uses: actions/setup-go@v5
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.missing && steps.cache.outputs.cache-hit != 'true'
       with:
         go-version: "1.26"
         check-latest: true
         cache: false
-    - name: Get olmspec
-      if: steps.cache.outputs.cache-hit != 'true'
+    - name: Build olmspec
+      if: steps.release.outputs.missing && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/olmspec/" ./cmd/olmspec
     # Saved now, since a cache is otherwise kept only if the job passes.
     - uses: actions/cache/save@v4
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.missing && steps.cache.outputs.cache-hit != 'true'
       with:
         path: ${{ runner.temp }}/olmspec
         key: ${{ steps.build.outputs.key }}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the founding scenarios on OLM v0 and v1 as pods in kind, compares them with the simulator, and writes
-# e2e-kind.xml.
+# Runs the founding scenarios, and those that depend most on real pods, on OLM v0 and v1 in kind. It compares them with
+# the simulator, and writes e2e-kind.xml.
 #
 #   hack/e2e-kind.sh [--published] [FLAG...]
 #
@@ -18,7 +18,19 @@ else
 	surroundings=(hack/kind/engine.sh hack/kind/images.sh)
 fi
 
-go build -buildvcs=false -o bin/olmspec ./cmd/olmspec
-exec "${surroundings[@]}" bin/olmspec run --backend sim,kind --jobs 3 --format junit:e2e-kind.xml "$@" \
-	features/founding/{channel-switch-downgrade,ambiguous-catalogs,blank-csv-apiversion,from-bundle-folders}.feature \
+scenarios=(
+	features/founding/{channel-switch-downgrade,ambiguous-catalogs,blank-csv-apiversion,from-bundle-folders}.feature
 	features/founding/{duplicate-bundle-deployment,version-pinning}.feature
+	features/kubernetes/webhook-upgrade.feature features/lifecycle/image-pulls.feature
+)
+community=../shared/catalogs/community-bundles.tar.gz
+if [ -e "$community" ]; then
+	mkdir -p bin/_bundles
+	tar -xzf "$community" -C bin/_bundles --strip-components=1 bundles/rabbitmq-cluster-operator
+	scenarios+=(hack/kind/community.feature)
+else
+	echo "skipping the upgrade of a community operator, for want of $community" >&2
+fi
+
+go build -buildvcs=false -o bin/olmspec ./cmd/olmspec
+exec "${surroundings[@]}" bin/olmspec run --backend sim,kind --jobs 3 --format junit:e2e-kind.xml "$@" "${scenarios[@]}"
