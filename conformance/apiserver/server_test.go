@@ -116,7 +116,8 @@ func (s *server) tryCreate(kind object.Kind, obj manifest) ([]byte, error) {
 	return stored, err
 }
 
-// store creates an object, and waits until a CRD is established, from when on its names cannot change.
+// store creates an object, and waits until a CRD is established, from when on its names cannot change. One with a
+// placeholder for its conversion webhook's certificate never is.
 func (s *server) store(kind object.Kind, obj manifest) (err error) {
 	at := pathOf(kind, obj.GetName())
 	s.await(at+" to be gone", func() bool {
@@ -126,7 +127,7 @@ func (s *server) store(kind object.Kind, obj manifest) (err error) {
 	if err == nil && kind == object.CustomResourceDefinition {
 		s.await(at+" to be established", func() bool {
 			for _, condition := range s.read(at).Status.Conditions {
-				if condition.Type == "Established" && condition.Status == "True" {
+				if condition.Type == "Established" && (condition.Status == "True" || condition.Reason == "InvalidCABundle") {
 					return true
 				}
 			}
@@ -156,7 +157,7 @@ func (s *server) remove(kind object.Kind, name string) {
 type header struct {
 	Metadata struct{ ResourceVersion string }
 	Status   struct {
-		Conditions []struct{ Type, Status string }
+		Conditions []struct{ Type, Status, Reason string }
 	}
 }
 

@@ -30,6 +30,10 @@ func Read(file string) ([]reports.Scenario, error) {
 		return nil, err
 	}
 	var results reports.Results
-	err = json.Unmarshal(text, &results)
-	return results.Scenarios, err
+	if err := json.Unmarshal(text, &results); err != nil {
+		return nil, err
+	} else if results.Error != "" {
+		return nil, fmt.Errorf("%s is from a run that stopped early, so remove it: %s", file, results.Error)
+	}
+	return results.Scenarios, nil
 }
