@@ -5,7 +5,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -191,15 +190,4 @@ func (c *checker) checkPackages(ctx context.Context, names []string) ([]*part, e
 		})
 	}
 	return parts, group.Wait()
-}
-
-// refuseUnusedPlatforms keeps a check that had no platform to run on from passing.
-func (c *checker) refuseUnusedPlatforms(parts []*part) error {
-	if len(c.platforms) == 0 || c.repo.Base() != nil || len(parts) == 0 {
-		return nil
-	}
-	if slices.ContainsFunc(parts, func(p *part) bool { return len(p.ranOn)+len(p.causes) > 0 }) {
-		return nil
-	}
-	return errors.New("there is nothing to check: no package is offered on " + spanOf(c.platforms) + "; --list names the platforms that were found")
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,6 +32,9 @@ func (p *packageCheck) describe(s surveyed, cause survey.Cause) finding {
 	}
 	if first.Kind == survey.Invalid {
 		f.headline, f.why = faultsOf(cause)
+	}
+	if first.Kind == survey.Stranded || first.Kind == survey.Dropped {
+		f.place = cmp.Or(w.Exclusion(first.Channel, cause[len(cause)-1].Bundle), f.place)
 	}
 	if f.offer(w, cause); f.fix == "" && len(f.advice) == 0 {
 		f.advice = adviceFor(first)
@@ -123,7 +127,7 @@ func requirementOf(bundle *catalogs.Bundle, text string) string {
 
 // excuse says why a cause is not to fail the check, if there is a reason.
 func (p *packageCheck) excuse(s surveyed, cause survey.Cause) string {
-	if s.now == nil && !p.offersOn(s.base.Platform) {
+	if s.now == nil && p.retires(s.base.Platform) {
 		return "the change takes " + s.base.Platform.Title() + " out of the whole repository"
 	}
 	isBehind := func(f *survey.Finding) bool {

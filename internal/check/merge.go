@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/report"
@@ -123,35 +122,4 @@ func (c *checker) scopeOf(group []finding) string {
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, "; ")
-}
-
-// spanOf names platforms, with three or more in a row as "4.12 to 4.16".
-func spanOf(platforms []platform.Platform) string {
-	platforms = slices.Compact(slices.SortedFunc(slices.Values(platforms), comparePlatforms))
-	var distributions []string
-	for _, same := range grouping.By(platforms, platform.Platform.Distribution) {
-		var spans []string
-		for len(same) > 0 {
-			length := 1
-			for length < len(same) && same[length].KubernetesMinor() == same[length-1].KubernetesMinor()+1 {
-				length++
-			}
-			span := same[0].Version()
-			if length < 3 {
-				length = 1
-			} else {
-				span += " to " + same[length-1].Version()
-			}
-			if len(spans) == 0 {
-				span = same[0].Distribution() + " " + span
-			}
-			spans, same = append(spans, span), same[length:]
-		}
-		distributions = append(distributions, english.And(spans))
-	}
-	return strings.Join(distributions, ", and ")
-}
-
-func comparePlatforms(a, b platform.Platform) int {
-	return cmp.Or(cmp.Compare(a.Distribution(), b.Distribution()), cmp.Compare(a.KubernetesMinor(), b.KubernetesMinor()), cmp.Compare(a.Version(), b.Version()))
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/english"
-	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/repository"
 	"github.com/olmspec/olmspec/internal/survey"
 	"github.com/olmspec/olmspec/internal/versions"
@@ -66,9 +65,4 @@ func (p *packageCheck) addNeed(w *repository.World, m survey.Missing) bool {
 		f.advice, f.excuse = nil, "many clusters have that add-on"
 	}
 	return p.admit(f, false)
-}
-
-// offersOn reports whether any package is offered on a platform. One that nobody named always counts.
-func (c *checker) offersOn(on platform.Platform) bool {
-	return !on.Named() || slices.ContainsFunc(c.repo.Found(), func(f repository.Found) bool { return slices.Contains(f.Platforms, on) })
 }

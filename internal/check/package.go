@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -41,22 +40,6 @@ type packageCheck struct {
 	*checker
 	*part
 	findings []finding
-}
-
-// pair is a package's catalog for one platform, and the one to hold it against.
-type pair struct {
-	// now is nil where the change takes the package away, and base where it brings it.
-	now, base *repository.World
-	// like is the base, or for a new platform the base of the one before. What is wrong there is no news.
-	like *repository.World
-}
-
-// world is the one that exists.
-func (p pair) world() *repository.World {
-	if p.now != nil {
-		return p.now
-	}
-	return p.base
 }
 
 func (c *checker) checkPackage(ctx context.Context, name string) (*part, error) {
@@ -98,17 +81,6 @@ func (p *packageCheck) admit(f finding, isOld bool) bool {
 	return true
 }
 
-// checkFiles has the faults that belong to no package.
-func (c *checker) checkFiles() *part {
-	var old []repository.Fault
-	if base := c.repo.Base(); base != nil {
-		old = base.Faults()
-	}
-	p := &packageCheck{checker: c, part: new(part)}
-	p.addFaults(invalid, c.repo.Faults(), old)
-	return p.finish()
-}
-
 func (p *packageCheck) finish() *part {
 	var hidden []string
 	for _, s := range slices.Concat(p.inBase, p.excepted, p.inBaseline) {
@@ -129,71 +101,6 @@ func about(pkg, text string) string {
 		return text
 	}
 	return pkg + ": " + text
-}
-
-func pairsOf(now, base *repository.Package) []pair {
-	var pairs []pair
-	for _, w := range now.Worlds {
-		each := pair{now: w, base: base.Counterpart(w)}
-		for older := w; older != nil && each.like == nil; older = older.Before {
-			each.like = base.Counterpart(older)
-		}
-		pairs = append(pairs, each)
-	}
-	for _, w := range base.Worlds {
-		remains := func(p pair) bool {
-			return p.base == w || p.now != nil && p.now.Platform == w.Platform && p.now.Name == w.Name
-		}
-		// A catalog that cannot be read is a fault, and not gone.
-		isUnread := func(f repository.Fault) bool {
-			return len(f.Platforms) == 0 || slices.Contains(f.Platforms, w.Platform)
-		}
-		if w.Edition == repository.Written && !slices.ContainsFunc(pairs, remains) && !slices.ContainsFunc(newFaults(now, base), isUnread) {
-			pairs = append(pairs, pair{base: w, like: w})
-		}
-	}
-	return pairs
-}
-
-func newFaults(now, base *repository.Package) []repository.Fault {
-	return slices.DeleteFunc(slices.Clone(now.Faults), func(f repository.Fault) bool { return isAmong(f, base.Faults) })
-}
-
-// isUnchanged says that nothing which the change did can reach the pair.
-func (p pair) isUnchanged() bool {
-	return p.now != nil && p.base != nil && sameWorld(p.now, p.base) && sameWorld(p.now.Before, p.base.Before)
-}
-
-func sameWorld(a, b *repository.World) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	same := func(x, y *catalogs.Catalog) bool { return slices.Equal(x.Packages(), y.Packages()) }
-	return a.Platform == b.Platform && same(a.Catalog, b.Catalog) && same(a.Released, b.Released)
-}
-
-// incidental matches the parts of a fault's text that change while the fault stays.
-var incidental = regexp.MustCompile(`[^\s"]+\.(json|ya?ml):\d+|line \d+|; (did you mean|known:) .*`)
-
-func gistOf(f repository.Fault) string { return incidental.ReplaceAllString(f.Err.Error(), "") }
-
-func isAmong(f repository.Fault, old []repository.Fault) bool {
-	return slices.ContainsFunc(old, func(other repository.Fault) bool { return other.File == f.File && gistOf(other) == gistOf(f) })
-}
-
-// addFaults adds what was wrong in reading the files.
-func (p *packageCheck) addFaults(kind string, faults, old []repository.Fault) {
-	for _, fault := range faults {
-		platforms := fault.Platforms
-		if len(platforms) == 0 {
-			platforms = []platform.Platform{{}}
-		}
-		lines := usertext.Lines(fault.Err.Error())
-		for _, on := range platforms {
-			s := sighting{identity: identity{Kind: kind, Package: p.pkg, Fault: gistOf(fault)}, platform: on, cause: gistOf(fault)}
-			p.admit(finding{sighting: s, headline: lines[0], why: lines[1:], place: fault.Place}, isAmong(fault, old))
-		}
-	}
 }
 
 // compare holds a package against the base, or with none against its tags.
@@ -219,12 +126,4 @@ func (p *packageCheck) compare(each pair) {
 		f.platform, f.world, f.edition = each.now.Platform, each.now.Name, each.now.Edition
 		p.admit(f, slices.ContainsFunc(old, func(other finding) bool { return other.identity == f.identity }))
 	}
-}
-
-// released is false of a bundle that is still being worked on: one that no tag has, where tags mark the releases.
-func (p pair) released(pkg, bundle string) bool {
-	if p.now.Previous == nil || p.now.Previous.Package(pkg) == nil {
-		return true
-	}
-	return p.now.Previous.Package(pkg).Bundle(bundle) != nil
 }

@@ -8,9 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/grouping"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/report/render"
+	"github.com/olmspec/olmspec/internal/repository"
 	"github.com/olmspec/olmspec/internal/survey"
 )
 
@@ -77,6 +81,16 @@ func (c *checker) unchecked(t *total) []string {
 			lines = append(lines, fmt.Sprintf("%d of %d %s could not be tried, since an earlier step fails", tally.NotReached, tally.Total, noun))
 		}
 	}
+	if lacking := slices.DeleteFunc(slices.Clone(t.ranOn), platform.Platform.HasOLMv1); len(lacking) > 0 && !slices.Contains(c.apis, cluster.V0) {
+		lines = append(lines, spanOf(lacking)+", where there is no OLM v1; check v0 too")
+	}
+	for _, same := range grouping.By(c.repo.ChangesPassedOver(), func(p repository.PassedOver) string { return p.Reason }) {
+		var paths []string
+		for _, p := range same {
+			paths = append(paths, p.Path)
+		}
+		lines = append(lines, "the change to "+english.And(paths)+": "+same[0].Reason)
+	}
 	if c.repo.Base() != nil && slices.ContainsFunc(c.repo.ChangedFiles(), c.isConfig) {
 		lines = append(lines, "what the change to "+filepath.Base(c.config.File)+" brings to light, since the base is judged by it too; a check with no --base does that")
 	}
@@ -118,6 +132,9 @@ func (c *checker) summary(t *total) string {
 		}
 	case c.repo.Base() != nil && len(t.causes) == 0:
 		summary += "; the change reaches no catalog"
+		if len(t.unchecked)+len(c.repo.ChangesPassedOver()) > 0 {
+			summary += " that was checked"
+		}
 	}
 	if t.scenarios > 0 {
 		summary += "; " + english.Count(t.scenarios, "scenario")

@@ -21,8 +21,41 @@ type surveyed struct {
 	result, old *survey.Result
 }
 
-// survey installs and upgrades the package on both sides of each pair, in one go so that they share the work.
+// survey adds what goes wrong in the package's installs and upgrades.
 func (p *packageCheck) survey(ctx context.Context, pairs []pair) error {
+	done, err := p.surveyPairs(ctx, pairs, true)
+	if err == nil && slices.ContainsFunc(done, p.acceptsFailedUpgrade) {
+		done, err = p.surveyPairs(ctx, pairs, false)
+	}
+	if err != nil {
+		return err
+	}
+	for _, s := range done {
+		p.addSurveyed(s)
+	}
+	p.addMissing(done)
+	p.sayNeverRan(done)
+	return nil
+}
+
+// acceptsFailedUpgrade is true if an exception or a baseline accepts a start that stood in for older ones, which it may not accept.
+func (p *packageCheck) acceptsFailedUpgrade(s surveyed) bool {
+	var l ledger
+	for _, f := range s.result.Findings {
+		if f.Kind == survey.UpgradeFails && s.like != nil {
+			p.admits(&l, s.sighting(p.pkg, f), s.isOld(f))
+		}
+	}
+	return len(l.excepted)+len(l.inBaseline) > 0
+}
+
+func (s surveyed) isOld(f *survey.Finding) bool {
+	return slices.ContainsFunc(s.old.Findings, func(old *survey.Finding) bool { return old.Identity == f.Identity })
+}
+
+// surveyPairs takes both sides of each pair in one go, so that they share the work. If it is narrow, it simulates only
+// the starts that the change can reach.
+func (p *packageCheck) surveyPairs(ctx context.Context, pairs []pair, narrow bool) ([]surveyed, error) {
 	var worlds []*survey.World
 	bases := map[*repository.World]int{}
 	for _, each := range pairs {
@@ -35,11 +68,13 @@ func (p *packageCheck) survey(ctx context.Context, pairs []pair) error {
 		if _, listed := bases[each.like]; !listed {
 			bases[each.like], worlds = len(worlds), append(worlds, worldOf(each.like, each.like.Released))
 		}
-		worlds[i].Base = worlds[bases[each.like]]
+		if narrow {
+			worlds[i].Base = worlds[bases[each.like]]
+		}
 	}
 	results, err := survey.Run(ctx, survey.Options{Worlds: worlds, Packages: []string{p.pkg}, APIs: p.apis, Switches: p.switches, Deep: true})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var done []surveyed
 	for i, each := range pairs {
@@ -48,11 +83,8 @@ func (p *packageCheck) survey(ctx context.Context, pairs []pair) error {
 			s.old = results[bases[each.like]]
 		}
 		done = append(done, s)
-		p.addSurveyed(s)
 	}
-	p.addMissing(done)
-	p.sayNeverRan(done)
-	return nil
+	return done, nil
 }
 
 func worldOf(w *repository.World, previous *catalogs.Catalog) *survey.World {
@@ -84,17 +116,13 @@ func (p *packageCheck) addSurveyed(s surveyed) {
 	for _, doubt := range s.result.Doubts {
 		p.leaveOut(about(doubt.Package, doubt.Text))
 	}
-	old := map[survey.Identity]bool{}
-	for _, f := range s.old.Findings {
-		old[f.Identity] = true
-	}
 	var news []*survey.Finding
 	for _, f := range s.result.Findings {
 		// The faults of a dependency are told under its own name.
 		if f.Package != p.pkg && f.Package != "" || p.isOnlyALine(s, f) {
 			continue
 		}
-		if p.admits(&p.ledger, s.sighting(p.pkg, f), old[f.Identity]) {
+		if p.admits(&p.ledger, s.sighting(p.pkg, f), s.isOld(f)) {
 			news = append(news, f)
 		}
 	}

@@ -1,6 +1,8 @@
 package repository
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -41,6 +43,23 @@ func (d *discovery) addCatalogs() {
 		d.dropSkeletons(h)
 		if len(h.bundles)+len(h.catalogs) == 0 {
 			delete(d.held, pkg)
+		}
+	}
+	if d.base != nil {
+		d.findSpoiledCatalogs()
+	}
+}
+
+// findSpoiledCatalogs has the changes after which a catalog's file no longer looks like one. It would pass for removed.
+func (d *discovery) findSpoiledCatalogs() {
+	for _, pkg := range d.base.Packages() {
+		for _, c := range d.base.held[pkg].catalogs {
+			f, exists := d.files.File(c.files[0].Name)
+			if m := d.sniffed[f]; exists && d.isChanged(f.Name) && (m.kind == otherFile || m.kind == unreadFile) &&
+				!slices.ContainsFunc(d.of(pkg).catalogs, func(now *catalogSource) bool { return now.path == c.path }) {
+				cause := fmt.Errorf("this was a catalog, but now %s", cmp.Or(m.reason, "no olm.package can be read from it"))
+				d.of(pkg).faults = append(d.of(pkg).faults, Fault{Place: Place{d.shown(f.Name), 1}, Err: cause})
+			}
 		}
 	}
 }

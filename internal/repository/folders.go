@@ -80,8 +80,24 @@ func (l *loader) readFolders() {
 	}
 	for _, namesakes := range grouping.By(all, func(f *folder) string { return f.Bundle.Name }) {
 		l.folders = append(l.folders, l.preferred(namesakes))
+		l.doubtCopies(namesakes)
 	}
 	slices.SortStableFunc(l.folders, byVersion)
+}
+
+// doubtCopies finds a release that was copied to the next version's folder, and kept its name. Where the folders are
+// their own catalog, growing that finds it.
+func (l *loader) doubtCopies(namesakes []*folder) {
+	if len(l.held.catalogs)+len(l.held.templates) == 0 {
+		return
+	}
+	first := slices.MinFunc(namesakes, func(a, b *folder) int { return versions.Compare(a.source.version, b.source.version) }).source
+	for _, f := range namesakes {
+		if f.source.series == first.series && f.source.version != first.version && !f.guessed {
+			l.warnAt(l.locate(l.manifest(f.source, csvKind, "").file, "metadata", "name"),
+				fmt.Errorf("bundle %q is also in %s, so this is no new release", f.Bundle.Name, l.shown(first.dir)), everywhere)
+		}
+	}
 }
 
 // preferred picks among copies of one bundle: the one that the change touches, or else the one in a version's folder.

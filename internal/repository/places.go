@@ -108,6 +108,19 @@ func (w *World) Entry(channel, bundle, field string) Place {
 	return w.Channel(channel)
 }
 
+// Exclusion is the line that keeps a bundle's folder out of this world. It is the zero value if no line does.
+func (w *World) Exclusion(channel, bundle string) Place {
+	i := slices.IndexFunc(w.loader.folders, func(f *folder) bool { return f.Bundle.Name == bundle })
+	switch {
+	case i < 0 || len(w.files) > 0 || w.own().Bundle(bundle) != nil:
+	case w.packageManifest != "":
+		return w.Channel(channel)
+	case !w.loader.folders[i].source.isFor(w.Platform):
+		return w.loader.annotation(w.loader.folders[i].source, openShiftKey)
+	}
+	return Place{}
+}
+
 // Fault is where to mend one of the faults of Catalog.EveryFault.
 func (w *World) Fault(err error) Place {
 	var known interface {

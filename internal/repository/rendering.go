@@ -66,6 +66,7 @@ func (l *loader) addTemplate(p *publication) (current *catalogs.Package, w *Worl
 	written := l.newWriting()
 	written.template, written.files = t, []string{p.template.file}
 	if !l.resolve(p, t, written) {
+		l.Unrendered = append(l.Unrendered, p.platform)
 		return nil, nil
 	}
 	l.pruneFor(p, t)

@@ -118,6 +118,9 @@ func (r *Repository) openBase(ctx context.Context) (err error) {
 		return err
 	}
 	r.changed = snapshot.Changes(r.files, r.base.files)
+	if err := r.addChangedDependencies(ctx); err != nil {
+		return err
+	}
 	if err := r.base.discover(ctx); err != nil {
 		return err
 	}

@@ -55,6 +55,10 @@ func (s scope) sourceOf(file string) (found Source) {
 	return found
 }
 
+func (s scope) isDependency(file string) bool {
+	return slices.ContainsFunc(s.Dependencies, func(d Source) bool { return within(file, cleanPath(d.Path)) })
+}
+
 // prunes keeps the walk out of folders that are large, and no part of a release.
 func (s scope) prunes(dir string) (pruned bool, reason string) {
 	switch name := path.Base(dir); {
@@ -78,7 +82,7 @@ func (r *Repository) whyNot(found string, isDir bool) string {
 		return "it is not among the sources"
 	case len(r.Ignore) > 0 && r.ignored.Match(strings.Split(found, "/"), isDir):
 		return "it is ignored"
-	case slices.ContainsFunc(r.Dependencies, func(d Source) bool { return within(found, cleanPath(d.Path)) }):
+	case r.isDependency(found):
 		return "it is a catalog of dependencies"
 	}
 	for dir := found; dir != "." && dir != source.Path; dir, _ = split(dir) {

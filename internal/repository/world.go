@@ -18,6 +18,8 @@ type Package struct {
 	Warnings []Fault
 	// Notes say what was assumed, or could not be checked.
 	Notes []string
+	// Unrendered has the platforms on which a template cannot be rendered offline, and so has no world.
+	Unrendered []platform.Platform
 }
 
 // Edition tells the worlds of one catalog on one platform apart.
@@ -79,11 +81,11 @@ func (w *World) Tag(bundle string) string { return cmp.Or(w.folders[bundle], new
 func (w *World) Guessed(bundle string) bool { return w.guessed[bundle] }
 
 // Counterpart finds the world to compare with one of another revision, or returns nil.
-func (p *Package) Counterpart(other *World) *World { return p.like(other, other.Platform) }
+func (p *Package) Counterpart(other *World) *World { return p.Like(other, other.Platform) }
 
-// like finds the same catalog on a platform, or else the only one there; in the same edition, or else as written.
+// Like finds the same catalog on a platform, or else the only one there; in the same edition, or else as written.
 // What is shipped is compared with what was shipped, or else rendering a stale template anew would change nothing.
-func (p *Package) like(other *World, on platform.Platform) *World {
+func (p *Package) Like(other *World, on platform.Platform) *World {
 	there := slices.DeleteFunc(slices.Clone(p.Worlds), func(w *World) bool { return w.Platform != on })
 	several := slices.ContainsFunc(there, func(w *World) bool { return w.line != there[0].line })
 	return firstOf(best(there, func(w *World) int {
@@ -110,7 +112,7 @@ func (p *Package) link() {
 		}
 		for _, lower := range slices.Backward(p.Worlds[:i]) {
 			if _, err := lower.Platform.Route(w.Platform); err == nil && lower.Platform.Named() && w.Platform.Named() {
-				w.Before = p.like(w, lower.Platform)
+				w.Before = p.Like(w, lower.Platform)
 				break
 			}
 		}
