@@ -86,6 +86,8 @@ func (c *collector) addBySchema(d documents.Document, at origin) error {
 		err = errors.New(`this document has no "schema", so it is no part of a file-based catalog`)
 		if other := new(struct{ Kind string }); d.Decode(other) == nil && other.Kind == "ImageSetConfiguration" {
 			err = errors.New(`this is an ImageSetConfiguration, and no catalog: "olmspec mirror" checks it against one`)
+		} else if other.Kind == "ClusterServiceVersion" {
+			err = fmt.Errorf(`%w; a CSV belongs in a bundle folder, or in a package manifest, which "olmspec check" reads`, err)
 		}
 	case string(SchemaPackage):
 		err = addBlob(c, d, at, c.addPackage)

@@ -19,6 +19,18 @@ var (
 	paused    = join(storingV2, release("1.1.0", "1.0.0").with("Thread, name: threads", "Yarn, name: yarns", "name: threads", "name: yarns", "Thread, plural: threads", "Yarn, plural: yarns"))
 )
 
+// templated has the folders in a template that the community pipeline fills.
+var templated = join(folders, tree{
+	"operators/loom/ci.yaml": "fbc: {enabled: true, catalog_mapping: [{template_name: t.yaml, catalog_names: [v4.21], type: olm.semver}]}\n",
+	"operators/loom/catalog-templates/t.yaml": "Schema: olm.semver\nGenerateMajorChannels: true\nStable:\n  Bundles:\n" +
+		"  - Image: example.invalid/loom:1.0.0\n  - Image: example.invalid/loom:1.1.0\n",
+})
+
+const (
+	releaseOfNext = "operators/loom/1.2.0/release-config.yaml"
+	intoTemplate  = "\n- {template_name: t.yaml, channels: [Stable]}\n"
+)
+
 // next is the folders with a release of 1.2.0 that has some edits.
 func next(oldAndNew ...string) tree {
 	return join(folders, release("1.2.0", "1.1.0").with(oldAndNew...))
@@ -85,6 +97,18 @@ func TestEachBreakageIsCaughtAtItsLine(t *testing.T) {
 		"a release is in another minor's channel": {
 			base: catalog("4.21", "stable-1.0 1.0.0"), now: catalog("4.21", "stable-1.0 1.0.0 1.1.0<1.0.0"),
 			causes: "warning wrong-channel", file: catalog21, line: "name: loom.v1.1.0",
+		},
+		"a release is in a misspelt channel": {
+			base: folders, now: next("channels.v1: stable", "channels.v1: stabel"),
+			causes: "warning wrong-channel", file: "operators/loom/1.2.0/metadata/annotations.yaml", line: "stabel",
+		},
+		"a release on its way into a template drops an install mode": {
+			base: templated, now: join(templated, next("OwnNamespace, supported: true", "OwnNamespace, supported: false"), tree{releaseOfNext: "catalog_templates:" + intoTemplate}),
+			causes: "error upgrade-fails", file: csvOfNext, line: "installModes:",
+		},
+		"a release-config.yaml has a misspelt key": {
+			base: templated, now: join(templated, next(), tree{releaseOfNext: "catalog_template:" + intoTemplate}),
+			causes: "error invalid", file: releaseOfNext, line: "catalog_template:",
 		},
 		"a released bundle gets another image": {
 			base: rendered, now: rendered.with("loom-bundle:1.1.0", "loom-bundle:rebuilt"),

@@ -13,6 +13,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/repository"
+	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/survey"
 	"github.com/olmspec/olmspec/internal/versions"
 )
@@ -37,7 +38,8 @@ func compare(world *repository.World, now, before *catalogs.Package, switches []
 		if head == nil {
 			continue
 		}
-		for _, bundle := range bundlesOf(now, channel.Name) {
+		c.misspelt(channel.Name, head)
+		for _, bundle := range survey.BundlesOf(now, channel.Name) {
 			if bundle == head || before != nil && !c.wasIn(channel.Name, bundle) {
 				c.limit(channel.Name, bundle)
 				c.minor(channel.Name, bundle, head)
@@ -66,26 +68,13 @@ func headOf(pkg *catalogs.Package, channel string) *catalogs.Bundle {
 	return pkg.Bundle(pkg.Channel(channel).Heads()[0])
 }
 
-func bundlesOf(pkg *catalogs.Package, channel string) []*catalogs.Bundle {
-	if pkg == nil || pkg.Channel(channel) == nil {
-		return nil
-	}
-	var bundles []*catalogs.Bundle
-	for _, entry := range pkg.Channel(channel).Entries {
-		if bundle := pkg.Bundle(entry.Name); bundle != nil {
-			bundles = append(bundles, bundle)
-		}
-	}
-	return bundles
-}
-
 func (c *comparison) wasIn(channel string, bundle *catalogs.Bundle) bool {
-	return slices.ContainsFunc(bundlesOf(c.before, channel), func(old *catalogs.Bundle) bool { return old.Name == bundle.Name })
+	return slices.ContainsFunc(survey.BundlesOf(c.before, channel), func(old *catalogs.Bundle) bool { return old.Name == bundle.Name })
 }
 
 // predecessor is the release that users of a new head come from: the old head, or else the newest one below it.
 func (c *comparison) predecessor(channel string, head *catalogs.Bundle) *catalogs.Bundle {
-	candidates := bundlesOf(c.now, channel)
+	candidates := survey.BundlesOf(c.now, channel)
 	if old := headOf(c.before, channel); old != nil {
 		candidates = []*catalogs.Bundle{old}
 	} else if c.before != nil && c.before.Bundle(head.Name) != nil {
@@ -124,7 +113,7 @@ func (c *comparison) defaultChannel() {
 func (c *comparison) leftBehind(was, is *catalogs.Bundle) {
 	from, to := c.before.DefaultChannel, c.now.DefaultChannel
 	isDeclared := slices.ContainsFunc(c.switches, func(s survey.Switch) bool { return s.Matches(c.now.Name, from, to) })
-	if head := headOf(c.now, from); head == nil || head.Name != was.Name || c.before.Bundle(is.Name) != nil || isDeclared || strings.ContainsAny(from, "0123456789") {
+	if head := headOf(c.now, from); head == nil || head.Name != was.Name || c.before.Bundle(is.Name) != nil || isDeclared || isNumbered(from) {
 		return
 	}
 	c.add(channelLeftBehind, from, is, finding{
@@ -133,6 +122,24 @@ func (c *comparison) leftBehind(was, is *catalogs.Bundle) {
 		advice:   []string{fmt.Sprintf("Release it there too. If they are to switch, declare %q under \"switches\" in olmspec.yaml, which checks that they can.", from+":"+to)},
 	})
 }
+
+// misspelt finds a release in a new channel whose name is a slip for an old one's. Numbered channels are alike by design.
+func (c *comparison) misspelt(channel string, head *catalogs.Bundle) {
+	if c.before == nil || c.before.Channel(channel) != nil || isNumbered(channel) {
+		return
+	}
+	for _, meant := range c.before.ChannelNames() {
+		if !isNumbered(meant) && suggest.IsSlip(channel, meant) && !slices.Contains(survey.BundlesOf(c.now, meant), head) {
+			c.add(wrongChannel, channel, head, finding{
+				sighting: sighting{cause: channel}, place: c.world.Channel(channel),
+				headline: fmt.Sprintf("%s is in the new channel %q, and does not reach the users of %q", head.Version, channel, meant),
+				advice:   []string{fmt.Sprintf("If %q was meant, correct the name.", meant)},
+			})
+		}
+	}
+}
+
+func isNumbered(channel string) bool { return strings.ContainsAny(channel, "0123456789") }
 
 // limit finds a bundle whose olm.maxOpenShiftVersion is below the platform whose catalog has it.
 func (c *comparison) limit(channel string, bundle *catalogs.Bundle) {
@@ -173,7 +180,7 @@ func (c *comparison) minor(channel string, bundle, head *catalogs.Bundle) {
 	}
 	// The number may be something else's, such as a platform's, or the channel may always have run on.
 	isNamedAfterMinor := slices.ContainsFunc(c.now.Bundles, func(b *catalogs.Bundle) bool { return order(b) == 0 }) &&
-		!slices.ContainsFunc(bundlesOf(c.before, channel), func(b *catalogs.Bundle) bool { return order(b) > 0 })
+		!slices.ContainsFunc(survey.BundlesOf(c.before, channel), func(b *catalogs.Bundle) bool { return order(b) > 0 })
 	if !isNamedAfterMinor || order(bundle) == 0 || order(bundle) < 0 && bundle != head {
 		return
 	}

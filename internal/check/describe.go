@@ -33,6 +33,9 @@ func (p *packageCheck) describe(s surveyed, cause survey.Cause) finding {
 	if first.Kind == survey.Invalid {
 		f.headline, f.why = faultsOf(cause)
 	}
+	if tag := w.Tag(first.Culprit.Bundle); tag != "" && first.Kind.IsDeep() {
+		f.why = append(slices.Clip(f.why), fmt.Sprintf("That release is in tag %s. The line is today's, which may be mended already.", tag))
+	}
 	if first.Kind == survey.Stranded || first.Kind == survey.Dropped {
 		f.place = cmp.Or(w.Exclusion(first.Channel, cause[len(cause)-1].Bundle), f.place)
 	}

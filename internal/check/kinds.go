@@ -50,7 +50,7 @@ var kinds = map[string]kind{
 	scenarioFails:        {report.SeverityError, "One of the repository's scenarios fails, or has a fault or a warning."},
 	bundleChanged:        {report.SeverityWarning, "A released bundle has other content under the same name."},
 	apiRemoved:           {report.SeverityWarning, "A release no longer serves an API version that the one before it did."},
-	wrongChannel:         {report.SeverityWarning, "A release is in the channel of another minor version."},
+	wrongChannel:         {report.SeverityWarning, "A release is in the channel of another minor version, or in a misspelt one."},
 	channelLeftBehind:    {report.SeverityWarning, "A release takes the default to another channel, and does not reach the users of the old one."},
 	widerPermissions:     {report.SeverityWarning, "A release asks for permissions that the one before it did not have."},
 	doubtful:             {report.SeverityWarning, "A file was read, but may not say what its author meant."},

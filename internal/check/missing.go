@@ -56,7 +56,7 @@ func (p *packageCheck) addNeed(w *repository.World, m survey.Missing) bool {
 		why:      []string{"No earlier release needed it. On a cluster that lacks it, the release cannot be installed, and upgrades stop before it."},
 		advice:   []string{`If another catalog supplies it, list that under "dependencies" in olmspec.yaml.`},
 	}
-	if i := slices.IndexFunc(pkg.Channels, func(c *catalogs.Channel) bool { return slices.Contains(bundlesOf(pkg, c.Name), newest) }); i >= 0 {
+	if i := slices.IndexFunc(pkg.Channels, func(c *catalogs.Channel) bool { return slices.Contains(survey.BundlesOf(pkg, c.Name), newest) }); i >= 0 {
 		f.Channel = pkg.Channels[i].Name
 	}
 	kind := m.Needs[strings.LastIndexAny(m.Needs, "/ ")+1:]

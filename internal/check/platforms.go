@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ func (c *checker) refuseUnusedPlatforms(parts []*part) error {
 
 // spanOf names platforms, with three or more in a row as "4.12 to 4.16".
 func spanOf(platforms []platform.Platform) string {
-	platforms = slices.Compact(slices.SortedFunc(slices.Values(platforms), comparePlatforms))
+	platforms = slices.Compact(slices.SortedFunc(slices.Values(platforms), platform.Compare))
 	var distributions []string
 	for _, same := range grouping.By(platforms, platform.Platform.Distribution) {
 		var spans []string
@@ -66,8 +65,4 @@ func spanOf(platforms []platform.Platform) string {
 		distributions = append(distributions, english.And(spans))
 	}
 	return strings.Join(distributions, ", and ")
-}
-
-func comparePlatforms(a, b platform.Platform) int {
-	return cmp.Or(cmp.Compare(a.Distribution(), b.Distribution()), cmp.Compare(a.KubernetesMinor(), b.KubernetesMinor()), cmp.Compare(a.Version(), b.Version()))
 }

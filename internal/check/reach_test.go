@@ -85,3 +85,14 @@ func TestAChangeThatNothingRanOnSaysSo(t *testing.T) {
 		t.Error("a platform that nothing is offered on passes")
 	}
 }
+
+func TestAFaultOfATaggedReleaseNamesItsTag(t *testing.T) {
+	lone := func(version, replaces string) tree { return anywhere(bundleIn("bundle", "loom", version, replaces)) }
+	narrower := []string{"OwnNamespace, supported: true", "OwnNamespace, supported: false"}
+	inChange(t, lone("1.0.0", ""), lone("1.1.0", "1.0.0").with(narrower...))
+	git(t, "tag", "v1.0.0")
+	git(t, "commit", "--quiet", "--all", "--message", "Release")
+	git(t, "tag", "v1.1.0")
+	write(t, lone("1.2.0", "1.1.0"))
+	run(t, Options{}).expect(t, "error upgrade-fails", "in tag v1.1.0")
+}

@@ -37,7 +37,7 @@ func totalOf(parts []*part) *total {
 		addTally(&t.upgrades, p.upgrades)
 		t.scenarios += p.scenarios
 	}
-	t.ranOn = slices.Compact(slices.SortedFunc(slices.Values(t.ranOn), comparePlatforms))
+	t.ranOn = slices.Compact(slices.SortedFunc(slices.Values(t.ranOn), platform.Compare))
 	return t
 }
 

@@ -150,6 +150,11 @@ func (p Platform) Version() string {
 // String is what Parse reads, such as "openshift:4.21".
 func (p Platform) String() string { return strings.ToLower(p.Distribution()) + ":" + p.Version() }
 
+// Compare orders by distribution, and then from the oldest release.
+func Compare(a, b Platform) int {
+	return cmp.Or(cmp.Compare(a.Distribution(), b.Distribution()), cmp.Compare(a.KubernetesMinor(), b.KubernetesMinor()), cmp.Compare(a.Version(), b.Version()))
+}
+
 // Title is such as "OpenShift 4.21".
 func (p Platform) Title() string { return p.Distribution() + " " + p.Version() }
 

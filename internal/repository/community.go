@@ -156,9 +156,12 @@ func (l *loader) addReleases(source *templateSource, t *template.Template, w *wr
 		if source.ci == "" || file == "" || listed[f.Bundle.Name] || !l.isPending(f, file, newest, source) {
 			continue
 		}
+		w.folders[f.Bundle.Name] = f
 		var config releaseConfig
 		if err := l.decode(file, &config); err != nil {
 			l.fault(err, everywhere)
+		} else if len(config.Templates) == 0 {
+			l.faultAt(l.locate(file), errors.New(`this file has no "catalog_templates", so the release joins no catalog`), everywhere)
 		}
 		for i, item := range config.Templates {
 			at := release{file, i}

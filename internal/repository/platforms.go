@@ -48,12 +48,8 @@ func (r *Repository) platformsOfPath(file string) []platform.Platform {
 	return nil
 }
 
-func comparePlatforms(a, b platform.Platform) int {
-	return cmp.Or(cmp.Compare(a.Distribution(), b.Distribution()), cmp.Compare(a.KubernetesMinor(), b.KubernetesMinor()), cmp.Compare(a.String(), b.String()))
-}
-
 func inOrder(platforms []platform.Platform) []platform.Platform {
-	return slices.Compact(slices.SortedFunc(slices.Values(platforms), comparePlatforms))
+	return slices.Compact(slices.SortedFunc(slices.Values(platforms), platform.Compare))
 }
 
 // openShiftRange is a bundle's com.redhat.openshift.versions. An end that is not named is open.

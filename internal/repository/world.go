@@ -105,7 +105,7 @@ func (p *Package) Like(other *World, on platform.Platform) *World {
 
 // link orders the worlds, names them, and gives each the one before it.
 func (p *Package) link() {
-	slices.SortStableFunc(p.Worlds, func(a, b *World) int { return comparePlatforms(a.Platform, b.Platform) })
+	slices.SortStableFunc(p.Worlds, func(a, b *World) int { return platform.Compare(a.Platform, b.Platform) })
 	for i, w := range p.Worlds {
 		if slices.ContainsFunc(p.Worlds, func(other *World) bool { return other.Platform == w.Platform && other.line != w.line }) {
 			w.Name = w.loader.shown(w.line)

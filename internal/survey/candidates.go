@@ -25,7 +25,7 @@ const (
 )
 
 // ascending lists the channel's bundles by version.
-func (g graph) ascending() []*catalogs.Bundle { return byVersion(bundlesOf(g.pkg, g.channel.Name)) }
+func (g graph) ascending() []*catalogs.Bundle { return byVersion(BundlesOf(g.pkg, g.channel.Name)) }
 
 func (g graph) entry(name string) catalogs.Entry {
 	return g.channel.Entries[slices.IndexFunc(g.channel.Entries, func(e catalogs.Entry) bool { return e.Name == name })]

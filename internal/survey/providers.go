@@ -39,7 +39,7 @@ func offeredAPIs(pkg *catalogs.Package) map[property.GVK]bool {
 				skipped[name] = true
 			}
 		}
-		for _, bundle := range bundlesOf(pkg, channel.Name) {
+		for _, bundle := range BundlesOf(pkg, channel.Name) {
 			for _, p := range bundle.Properties {
 				if p.Type != property.TypeGVK || skipped[bundle.Name] || read[string(p.Value)] {
 					continue

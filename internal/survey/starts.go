@@ -104,14 +104,14 @@ func (h history) channelNames() []string {
 // starts has those of today's catalog first, so that a fault which needs no swap is reported without one.
 func (h history) starts(channel, from string) []start {
 	var starts []start
-	for _, bundle := range bundlesOf(h.now, channel) {
+	for _, bundle := range BundlesOf(h.now, channel) {
 		starts = append(starts, start{bundle: bundle, from: from})
 	}
 	if from == "" && len(starts) > 0 {
 		starts = append(starts, start{})
 	}
 	for i, e := range h.earlier {
-		for _, bundle := range bundlesOf(h.before[i], channel) {
+		for _, bundle := range BundlesOf(h.before[i], channel) {
 			limit, limited := cluster.LimitInCatalog(bundle)
 			if holdsCluster := limited && e.platform != h.Platform && e.platform.IsOpenShift() && limit.Holds(e.platform); !holdsCluster {
 				starts = append(starts, start{bundle: bundle, origin: e, from: from})
@@ -121,7 +121,8 @@ func (h history) starts(channel, from string) []start {
 	return starts
 }
 
-func bundlesOf(pkg *catalogs.Package, channel string) []*catalogs.Bundle {
+// BundlesOf lists the bundles of a channel. The package may be nil.
+func BundlesOf(pkg *catalogs.Package, channel string) []*catalogs.Bundle {
 	if pkg == nil || pkg.Channel(channel) == nil {
 		return nil
 	}
