@@ -254,3 +254,30 @@ func TestAReleaseThatRepeatsItsPredecessorsFaultIsAWarning(t *testing.T) {
 	inChange(t, mended, join(mended, demanding("1.2.0", "1.1.0", "stable")))
 	run(t, options).expect(t, "error install-fails")
 }
+
+func TestAChannelThatNeverReachedTheNextPlatformIsAWarningWithEachRelease(t *testing.T) {
+	inChange(t, join(catalog("4.20", "old 1.0.0"), rendered), join(catalog("4.20", "old 1.0.0 1.0.1<1.0.0"), rendered))
+	run(t, Options{Base: "HEAD"}).expect(t, "warning dropped", "hold the cluster back")
+}
+
+func TestAReleaseTakesThePlaceOfOneThatNeverReachedACatalog(t *testing.T) {
+	coming := func(version, more string) tree {
+		return join(release(version, ""), tree{
+			"operators/loom/" + version + "/release-config.yaml": "catalog_templates:\n- template_name: basic.yaml\n  channels: [stable]\n  replaces: loom.v1.0.0\n" + more,
+		})
+	}
+	base := join(release("1.0.0", ""), catalog("4.21", "stable 1.0.0"), coming("1.1.0", ""), tree{
+		"operators/loom/ci.yaml": "fbc:\n  enabled: true\n  catalog_mapping:\n  - {template_name: basic.yaml, catalog_names: [v4.21], type: olm.template.basic}\n",
+		"operators/loom/catalog-templates/basic.yaml": `schema: olm.template.basic
+entries:
+- {schema: olm.package, name: loom, defaultChannel: stable}
+- {schema: olm.channel, package: loom, name: stable, entries: [{name: loom.v1.0.0}]}
+- {schema: olm.bundle, image: "example.invalid/loom-bundle:1.0.0"}
+`,
+	})
+	inChange(t, base, join(base, coming("1.2.0", "  skipRange: <1.2.0\n")))
+	run(t, Options{Base: "HEAD"}).expect(t, "", "loom.v1.1.0 never reached a catalog")
+	// The earlier one may yet get there, and then needs a way up.
+	write(t, coming("1.2.0", ""))
+	run(t, Options{Base: "HEAD"}).expect(t, "error stranded")
+}

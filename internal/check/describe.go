@@ -149,11 +149,15 @@ func (p *packageCheck) excuse(s surveyed, cause survey.Cause) string {
 	return ""
 }
 
-// inherits is true of a new release that fails to install just as the old head of its channel did. A new channel is
+// inherits is true of a new release that fails just as the old head of its channel did. A new channel is
 // held against the old default one.
 func (s surveyed) inherits(f *survey.Finding) bool {
-	before := s.like.Catalog.Package(f.Package)
-	if before == nil || !slices.Contains([]survey.Kind{survey.InstallFails, survey.Uninstallable, survey.AmbiguousProvider}, f.Kind) {
+	origin := s.like
+	if f.FromPlatform.Named() && origin.Before != nil {
+		origin = origin.Before
+	}
+	before := origin.Catalog.Package(f.Package)
+	if before == nil || !slices.Contains([]survey.Kind{survey.InstallFails, survey.Uninstallable, survey.AmbiguousProvider, survey.Dropped}, f.Kind) {
 		return false
 	}
 	channel := f.Channel
@@ -176,6 +180,8 @@ func all[T any](items []T, holds func(T) bool) bool {
 func adviceFor(f *survey.Finding) []string {
 	at := f.Culprit
 	switch {
+	case f.Kind == survey.Dropped && f.FromPlatform.Named():
+		return []string{"Offer it on the later platform too, or have the bundle hold the cluster back with olm.maxOpenShiftVersion."}
 	case f.Kind == survey.Dropped:
 		return []string{"Keep it in the catalog, and mark it as deprecated. If its users have left, add an exception to olmspec.yaml."}
 	case f.Kind == survey.AmbiguousProvider:

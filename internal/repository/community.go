@@ -151,6 +151,7 @@ func (l *loader) addReleases(source *templateSource, t *template.Template, w *wr
 			listed[b.Name], newest = true, slices.MaxFunc([]string{newest, b.Version}, versions.Compare)
 		}
 	}
+	var coming []pending
 	for _, f := range l.folders {
 		file := l.releaseConfigOf(f.source)
 		if source.ci == "" || file == "" || listed[f.Bundle.Name] || !l.isPending(f, file, newest, source) {
@@ -164,16 +165,36 @@ func (l *loader) addReleases(source *templateSource, t *template.Template, w *wr
 			l.faultAt(l.locate(file), errors.New(`this file has no "catalog_templates", so the release joins no catalog`), everywhere)
 		}
 		for i, item := range config.Templates {
-			at := release{file, i}
 			if err := l.checkRelease(item.Template, item.Channels, source, t); err != nil {
 				l.faultAt(l.locate(file, "catalog_templates", strconv.Itoa(i)), err, everywhere)
 			} else if item.Template == path.Base(source.file) {
-				item.Name, w.releases[f.Bundle.Name] = f.Bundle.Name, append(w.releases[f.Bundle.Name], at)
-				t.Release(f.Bundle, item.Entry, item.Channels)
-				w.guessed[f.Bundle.Name] = f.guessed
+				item.Name = f.Bundle.Name
+				coming = append(coming, pending{release{file, i}, f, item.Entry, item.Channels})
 			}
 		}
 	}
+	for i, p := range coming {
+		if name := p.entry.Name; (l.base == nil || !l.isChanged(p.file)) && slices.ContainsFunc(coming[i+1:], p.givesWayTo) {
+			l.note("%s never reached a catalog, and a later release takes its place", name)
+		} else {
+			w.releases[name], w.guessed[name] = append(w.releases[name], p.release), p.folder.guessed
+			t.Release(p.folder.Bundle, p.entry, p.channels)
+		}
+	}
+}
+
+// pending is a release that no catalog has yet.
+type pending struct {
+	release
+	folder   *folder
+	entry    catalogs.Entry
+	channels []string
+}
+
+// givesWayTo is true where a later release was written as if this one had failed. The pipeline adds each release alone.
+func (p pending) givesWayTo(later pending) bool {
+	return later.folder != p.folder && p.entry.Replaces != "" && later.entry.Replaces == p.entry.Replaces &&
+		!slices.Contains(later.entry.Skips, p.entry.Name) && slices.Equal(later.channels, p.channels)
 }
 
 // isPending tells a release that is on its way from one that was made, and later taken out of the template.
