@@ -64,6 +64,14 @@ func describing(size int, compressible bool) string {
 	return patchingCSV("spec: {description: '" + text.String() + "'}")
 }
 
+// installerMay holds OLM to a service account that has these rules everywhere.
+func installerMay(rules string) string {
+	const rbac = "apiVersion: rbac.authorization.k8s.io/v1, metadata: {name: installer}"
+	return applying(`{`+rbac+`, kind: ClusterRole, rules: [`+rules+`]}`) +
+		applying(`{`+rbac+`, kind: ClusterRoleBinding, roleRef: {kind: ClusterRole, name: installer}, subjects: [{kind: Group, name: "system:serviceaccounts"}]}`) +
+		docString(`I patch OperatorGroup "olmspec" with:`, "spec: {serviceAccountName: default}")
+}
+
 func runSteps(t *testing.T, tags, steps string) reports.Scenario {
 	t.Helper()
 	return runtest.Run(t, "Feature: test\n"+tags+"\nScenario: test\n"+catalog+strings.ReplaceAll(steps, "\t", " "), runner.Options{}).Scenarios[0]
@@ -88,6 +96,21 @@ func TestAScenarioIsWarnedOnlyIfItDependsOnWhatIsNotModelled(t *testing.T) {
 	service := func(metadata, spec string) string {
 		return applying("{apiVersion: v1, kind: Service, metadata: {name: s, " + metadata + "}, spec: {ports: [{port: 80}], " + spec + "}}")
 	}
+	serving := func(fields string) string {
+		return patchingCSV(`spec: {apiservicedefinitions: {owned: [{name: flames, group: fire.example.com, version: v1, kind: Flame, deploymentName: kiln}]},
+			install: {spec: {deployments: [{name: kiln, spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: i}]}}, `+fields+`}}]}}}`) + following
+	}
+	onPods := func(policy string) string {
+		return webhook(`type: MutatingAdmissionWebhook, failurePolicy: `+policy+`, rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]`) + following
+	}
+	projecting := func(source string) string {
+		return deploying("volumes: [{name: v, projected: {sources: ["+source+"]}}]", mount)
+	}
+	upgradingWith := func(verbs string) string {
+		return installerMay(`{apiGroups: ["*"], resources: ["*"], verbs: [`+verbs+`]}`) + following +
+			"And catalog \"main\" gains bundles:\n| package | version | replaces |\n| kiln | 1.1.0 | 1.0.0 |\nThen \"kiln\" is installed at \"1.1.0\"\n"
+	}
+	const selector, allButDelete = "selector: {matchLabels: {a: b}}", "create, get, update, patch, escalate, bind"
 	const labelling = "{apiVersion: v1, kind: Namespace, metadata: {name: '${NAMESPACE}', labels: {pod-security.kubernetes.io/enforce: %s}}}"
 	const grpcProbe = "livenessProbe: {grpc: {port: 1}}"
 	for _, c := range []struct{ warning, depends, doesNot string }{
@@ -96,6 +119,12 @@ func TestAScenarioIsWarnedOnlyIfItDependsOnWhatIsNotModelled(t *testing.T) {
 		{`they need ConfigMap "c"`, deploying("", "envFrom: [{configMapRef: {name: c}}]"), deploying("", "envFrom: [{configMapRef: {name: c, optional: true}}]")},
 		{`they need Secret "key"`, onOpenShift + deploying(secret, mount),
 			onOpenShift + service("annotations: {service.beta.openshift.io/serving-cert-secret-name: key}", "") + deploying(secret, mount)},
+		{`they need Secret "part"`, projecting("{secret: {name: part}}"), projecting("{configMap: {name: kube-root-ca.crt}}")},
+		{"it is paused", serving("paused: true, " + selector), serving("paused: false, " + selector)},
+		{`webhook "w.example.com" has to admit them`, onPods("Fail"), onPods("Ignore")},
+		{"its Deployment has no replicas", serving("replicas: 0, " + selector), serving("replicas: 2, " + selector)},
+		{"its Service selects no pods", serving("selector: {matchExpressions: [{key: a, operator: Exists}]}"), serving(selector)},
+		{`give Deployment "kiln" a new owner`, onOpenShift + upgradingWith(allButDelete), onOpenShift + upgradingWith(allButDelete+", delete")},
 		{"a fixed runAsUser", onOpenShift + deploying("", "securityContext: {runAsUser: 1}"), onOpenShift + allowed + deploying("", "securityContext: {runAsUser: 1}")},
 		{"a namespace of the host", onOpenShift + deploying("hostPID: true", ""), deploying("hostPID: true", "")},
 		{`level "restricted"`, applying(fmt.Sprintf(labelling, "restricted")) + following, applying(fmt.Sprintf(labelling, "privileged")) + following},

@@ -1,12 +1,14 @@
 package kube
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	rbacvalidation "k8s.io/component-helpers/auth/rbac/validation"
 
@@ -63,11 +65,15 @@ func (a Account) MayWrite(obj object.Object, verbs ...string) error {
 	if err := a.May(ref, verbs...); err != nil {
 		return err
 	}
+	creating := slices.Contains(verbs, "create")
+	if !creating {
+		a.doubtNewOwner(obj)
+	}
 	switch obj := obj.(type) {
 	case *rbacv1.Role:
-		return a.mayDefine(ref, obj.Rules)
+		return a.mayDefine(ref, creating, obj.Rules, nil)
 	case *rbacv1.ClusterRole:
-		return a.mayDefine(ref, obj.Rules)
+		return a.mayDefine(ref, creating, obj.Rules, obj.AggregationRule)
 	case *rbacv1.RoleBinding:
 		return a.mayBind(ref, obj.RoleRef)
 	case *rbacv1.ClusterRoleBinding:
@@ -111,12 +117,36 @@ func (a Account) can(verb string, ref object.Ref) bool {
 	return covered
 }
 
-// Upstream: pkg/registry/rbac/role/policybased/storage.go, Create.
-func (a Account) mayDefine(role object.Ref, rules []rbacv1.PolicyRule) error {
-	if a.can("escalate", role) {
+// doubtNewOwner warns of an admission plug-in that OpenShift switches on.
+//
+// Upstream: plugin/pkg/admission/gc/gc_admission.go, Validate.
+func (a Account) doubtNewOwner(obj object.Object) {
+	ref := object.RefTo(obj)
+	old := a.server.store.Find(ref)
+	gainsOwner := old != nil && slices.ContainsFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
+		return !slices.ContainsFunc(old.GetOwnerReferences(), func(known metav1.OwnerReference) bool { return known.Name == owner.Name })
+	})
+	if gainsOwner && !a.can("delete", ref) && a.server.isOpenShift() {
+		a.server.Warn(fmt.Sprintf("OpenShift may refuse to give %s a new owner, since service account %q may not delete it", ref, a.name))
+	}
+}
+
+// Upstream: pkg/registry/rbac/clusterrole/policybased/storage.go, Create.
+func (a Account) mayDefine(role object.Ref, creating bool, rules []rbacv1.PolicyRule, aggregation *rbacv1.AggregationRule) error {
+	request := role
+	if creating {
+		request.Name = "" // So a right that is limited to some names does not count.
+	}
+	if a.can("escalate", request) {
 		return nil
 	}
-	return a.mayGrant(role, rules)
+	if err := a.mayGrant(role, rules); err != nil {
+		return err
+	}
+	if aggregation != nil && len(aggregation.ClusterRoleSelectors) > 0 && a.mayGrant(role, builtInRules("cluster-admin")) != nil {
+		return apierrors.NewForbidden(role.Kind.Resource().GroupResource(), role.Name, errors.New("must have cluster-admin privileges to use the aggregationRule"))
+	}
+	return nil
 }
 
 // Upstream: pkg/registry/rbac/rolebinding/policybased/storage.go, Create.

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/olmspec/olmspec/internal/apicheck"
 	"github.com/olmspec/olmspec/internal/object"
@@ -41,11 +42,9 @@ func (s *Server) doubtWrite(obj, old object.Object) {
 	s.doubtAdmission(obj, operation)
 }
 
-// doubtAdmission warns if a webhook would be asked about a request. Selectors of namespaces are taken to match.
-//
-// Upstream: staging/src/k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules/rules.go, Matches.
+// doubtAdmission warns if a webhook would be asked about a request.
 func (s *Server) doubtAdmission(obj object.Object, operation admissionv1.OperationType) {
-	configurations := slices.Concat(s.store.List(object.MutatingWebhookConfiguration, ""), s.store.List(object.ValidatingWebhookConfiguration, ""))
+	configurations := s.webhookConfigurations()
 	kind := object.KindOf(obj)
 	if len(configurations) == 0 || kind.Group == admissionv1.GroupName {
 		return
@@ -55,15 +54,30 @@ func (s *Server) doubtAdmission(obj object.Object, operation admissionv1.Operati
 			kind.Plural = crd.Spec.Names.Plural
 		}
 	}
+	resource := kind.Resource().GroupResource()
+	for _, webhook := range webhooksAsked(configurations, operation, resource, obj.GetLabels()) {
+		s.Warn(fmt.Sprintf("webhook %q is not called, and could refuse or change a write of %s", webhook["name"], resource))
+	}
+}
+
+func (s *Server) webhookConfigurations() []object.Object {
+	return slices.Concat(s.store.List(object.MutatingWebhookConfiguration, ""), s.store.List(object.ValidatingWebhookConfiguration, ""))
+}
+
+// webhooksAsked lists those that match a request for an object with these labels. Selectors of namespaces are taken to match.
+//
+// Upstream: staging/src/k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules/rules.go, Matches.
+func webhooksAsked(configurations []object.Object, operation admissionv1.OperationType, resource schema.GroupResource, tags labels.Set) (asked []map[string]any) {
 	for _, configuration := range configurations {
 		for _, webhook := range listAt(configuration.(Fields).Object, "webhooks") {
 			if slices.ContainsFunc(listAt(webhook, "rules"), func(rule any) bool {
-				return ruleHas(rule, "apiGroups", kind.Group) && ruleHas(rule, "resources", kind.Plural) && ruleHas(rule, "operations", string(operation))
-			}) && selects(webhook.(map[string]any), obj) {
-				s.Warn(fmt.Sprintf("webhook %q is not called, and could refuse or change a write of %s", webhook.(map[string]any)["name"], kind.Resource().GroupResource()))
+				return ruleHas(rule, "apiGroups", resource.Group) && ruleHas(rule, "resources", resource.Resource) && ruleHas(rule, "operations", string(operation))
+			}) && selects(webhook.(map[string]any), tags) {
+				asked = append(asked, webhook.(map[string]any))
 			}
 		}
 	}
+	return asked
 }
 
 // listAt reads decoded JSON without copying it.
@@ -77,12 +91,12 @@ func ruleHas(rule any, key, value string) bool {
 	return slices.ContainsFunc(listAt(rule, key), func(item any) bool { return item == value || item == "*" || item == "*/*" })
 }
 
-func selects(webhook map[string]any, obj object.Object) bool {
+func selects(webhook map[string]any, tags labels.Set) bool {
 	fields, _ := webhook["objectSelector"].(map[string]any)
 	var written metav1.LabelSelector
 	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &written) // It was checked when it was stored.
 	selector, err := metav1.LabelSelectorAsSelector(&written)
-	return err != nil || selector.Matches(labels.Set(obj.GetLabels()))
+	return err != nil || selector.Matches(tags)
 }
 
 // doubtDeletion warns of what could keep an object on a real cluster. The finalizers of OLM itself are soon done.

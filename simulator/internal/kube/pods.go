@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -25,11 +26,25 @@ func (s *Server) DoubtPods() {
 			continue
 		}
 		pod := &deployment.Spec.Template.Spec
-		if why := cmp.Or(s.lacking(pod, ref.Namespace), s.policing(pod, ref.Namespace)); why != "" {
+		if why := cmp.Or(s.lacking(pod, ref.Namespace), s.policing(pod, ref.Namespace), s.holdingBack(deployment)); why != "" {
 			s.Warn(fmt.Sprintf("%s counts as available, but its pods may not start: %s", ref, why))
 		}
 	}
 	s.unstarted = nil
+}
+
+// holdingBack says what could keep a Deployment's pods from being created at all. An operator's webhook on pods is
+// asked about the operator's own, perhaps when there is none to answer.
+func (s *Server) holdingBack(deployment *appsv1.Deployment) string {
+	if deployment.Spec.Paused {
+		return "it is paused"
+	}
+	for _, webhook := range webhooksAsked(s.webhookConfigurations(), admissionv1.Create, corev1.Resource("pods"), deployment.Spec.Template.Labels) {
+		if webhook["failurePolicy"] != string(admissionv1.Ignore) {
+			return fmt.Sprintf("webhook %q has to admit them, and is not called", webhook["name"])
+		}
+	}
+	return ""
 }
 
 func (s *Server) lacking(pod *corev1.PodSpec, namespace string) string {
@@ -41,42 +56,65 @@ func (s *Server) lacking(pod *corev1.PodSpec, namespace string) string {
 	return ""
 }
 
-// needsOf lists the objects without which a pod is not created or not started.
-func needsOf(pod *corev1.PodSpec, namespace string) (needs []object.Ref) {
-	need := func(kind object.Kind, name string, optional *bool) {
-		if name != "" && (optional == nil || !*optional) {
-			needs = append(needs, kind.Ref(namespace, name))
-		}
-	}
-	need(object.ServiceAccount, cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount), nil)
-	need(object.PriorityClass, pod.PriorityClassName, nil)
+// needs are the objects without which a pod is not created or not started.
+type needs struct {
+	namespace string
+	refs      []object.Ref
+}
+
+func needsOf(pod *corev1.PodSpec, namespace string) []object.Ref {
+	n := needs{namespace: namespace}
+	n.add(object.ServiceAccount, cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount), nil)
+	n.add(object.PriorityClass, pod.PriorityClassName, nil)
 	for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
-		for _, variable := range container.Env {
-			if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
-				need(object.Secret, from.SecretKeyRef.Name, from.SecretKeyRef.Optional)
-			} else if from != nil && from.ConfigMapKeyRef != nil {
-				need(object.ConfigMap, from.ConfigMapKeyRef.Name, from.ConfigMapKeyRef.Optional)
-			}
-		}
-		for _, from := range container.EnvFrom {
-			if from.SecretRef != nil {
-				need(object.Secret, from.SecretRef.Name, from.SecretRef.Optional)
-			} else if from.ConfigMapRef != nil {
-				need(object.ConfigMap, from.ConfigMapRef.Name, from.ConfigMapRef.Optional)
-			}
-		}
+		n.addEnvironment(&container)
 	}
 	for _, volume := range mountedVolumes(pod) {
-		switch {
-		case volume.Secret != nil:
-			need(object.Secret, volume.Secret.SecretName, volume.Secret.Optional)
-		case volume.ConfigMap != nil:
-			need(object.ConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Optional)
-		case volume.PersistentVolumeClaim != nil:
-			need(object.PersistentVolumeClaim, volume.PersistentVolumeClaim.ClaimName, nil)
+		n.addVolume(&volume)
+	}
+	return n.refs
+}
+
+func (n *needs) add(kind object.Kind, name string, optional *bool) {
+	if name != "" && (optional == nil || !*optional) {
+		n.refs = append(n.refs, kind.Ref(n.namespace, name))
+	}
+}
+
+func (n *needs) addEnvironment(container *corev1.Container) {
+	for _, variable := range container.Env {
+		if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
+			n.add(object.Secret, from.SecretKeyRef.Name, from.SecretKeyRef.Optional)
+		} else if from != nil && from.ConfigMapKeyRef != nil {
+			n.add(object.ConfigMap, from.ConfigMapKeyRef.Name, from.ConfigMapKeyRef.Optional)
 		}
 	}
-	return needs
+	for _, from := range container.EnvFrom {
+		if from.SecretRef != nil {
+			n.add(object.Secret, from.SecretRef.Name, from.SecretRef.Optional)
+		} else if from.ConfigMapRef != nil {
+			n.add(object.ConfigMap, from.ConfigMapRef.Name, from.ConfigMapRef.Optional)
+		}
+	}
+}
+
+func (n *needs) addVolume(volume *corev1.Volume) {
+	switch {
+	case volume.Secret != nil:
+		n.add(object.Secret, volume.Secret.SecretName, volume.Secret.Optional)
+	case volume.ConfigMap != nil:
+		n.add(object.ConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Optional)
+	case volume.PersistentVolumeClaim != nil:
+		n.add(object.PersistentVolumeClaim, volume.PersistentVolumeClaim.ClaimName, nil)
+	case volume.Projected != nil:
+		for _, source := range volume.Projected.Sources {
+			if source.Secret != nil {
+				n.add(object.Secret, source.Secret.Name, source.Secret.Optional)
+			} else if source.ConfigMap != nil {
+				n.add(object.ConfigMap, source.ConfigMap.Name, source.ConfigMap.Optional)
+			}
+		}
+	}
 }
 
 // mountedVolumes leaves out those that no container uses, which the kubelet ignores.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -54,7 +55,23 @@ func (t *tenant) register(as kube.Account, csv *serviceVersion, api v1alpha1.API
 	if err := as.Write(service, "patch"); err != nil {
 		return err
 	}
+	t.doubtEndpoints(csv, api)
 	return mayLookForLegacyObjects(as, csv.Namespace, name)
+}
+
+// doubtEndpoints warns if no pod would stand behind an APIService, which OLM then waits for in vain.
+//
+// Upstream: pkg/controller/operators/olm/apiservices.go, areAPIServicesAvailable.
+func (o *OLM) doubtEndpoints(csv *serviceVersion, api v1alpha1.APIServiceDescription) {
+	const doubt = "APIService %q counts as available, but may never be: %s"
+	service := store.Get[*corev1.Service](o.Store, csv.Namespace, serviceName(api.DeploymentName))
+	if slices.ContainsFunc(csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs, func(deployment v1alpha1.StrategyDeploymentSpec) bool {
+		return deployment.Name == api.DeploymentName && deployment.Spec.Replicas != nil && *deployment.Spec.Replicas == 0
+	}) {
+		o.Warn(fmt.Sprintf(doubt, api.GetName(), "its Deployment has no replicas"))
+	} else if service != nil && len(service.Spec.Selector) == 0 {
+		o.Warn(fmt.Sprintf(doubt, api.GetName(), "its Service selects no pods, since the Deployment's selector has no matchLabels"))
+	}
 }
 
 // Upstream: pkg/controller/install/apiservice.go, deleteLegacyAPIServiceResources.

@@ -96,6 +96,9 @@ func (o *OLM) writeOnce(as kube.Account, csv *serviceVersion, obj object.Object)
 	written := servedObject{csv.UID, csv.Generation, object.RefTo(obj)}
 	switch ref := written.ref; {
 	case o.served.Has(written) && o.Store.Find(ref) != nil:
+		if ref.Namespace == csv.Namespace && (ref.Kind == object.Role || ref.Kind == object.RoleBinding) {
+			err = as.MayWrite(obj, "get", "patch") // OLM patches these on every attempt.
+		}
 	case ref.Kind == object.Service || ref.Namespace != csv.Namespace:
 		err = as.Apply(obj)
 	default:
