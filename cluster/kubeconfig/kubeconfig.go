@@ -37,7 +37,7 @@ type Config struct {
 	// OPMImage is the base of OLM v0's catalog images. The default is the published one.
 	OPMImage string
 	// AllowWebhooks leaves bundles' webhooks and API services as they are. Nothing answers them, so they can block
-	// requests that are not the scenario's.
+	// requests that are not the scenario's. It also lets OLM v0 overwrite the cluster's own CRDs and roles.
 	AllowWebhooks bool
 }
 

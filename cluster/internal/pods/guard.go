@@ -16,29 +16,37 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
 // guard keeps from a shared cluster what the API server would call, and the idle operator would never answer.
 // Admission webhooks are made harmless by the image builder. Nothing can do that for the rest, so it is refused.
+// So is a bundle that would have OLM v0 overwrite an object that others depend on; OLM v1 refuses that by itself.
 type guard struct {
-	// othersCRDs were there before the scenario.
-	othersCRDs sets.Set[string]
-	warn       func(message string)
+	api cluster.API
+	// theirs were there before the scenario.
+	theirs sets.Set[sharedObject]
+	warn   func(message string)
 }
 
-func newGuard(ctx context.Context, config *rest.Config, warn func(string)) (*guard, error) {
+// sharedObject is one that is in no namespace.
+type sharedObject struct{ kind, name string }
+
+func newGuard(ctx context.Context, config *rest.Config, api cluster.API, warn func(string)) (*guard, error) {
 	client, err := metadata.NewForConfig(config)
 	if err != nil {
 		return nil, err
 	}
-	crds, err := client.Resource(object.CustomResourceDefinition.Resource()).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return nil, fmt.Errorf("listing the CRDs of the cluster at %s: %w", config.Host, err)
-	}
-	g := &guard{othersCRDs: sets.New[string](), warn: warn}
-	for _, crd := range crds.Items {
-		g.othersCRDs.Insert(crd.Name)
+	g := &guard{api: api, theirs: sets.New[sharedObject](), warn: warn}
+	for _, kind := range []object.Kind{object.CustomResourceDefinition, object.ClusterRole, object.ClusterRoleBinding, object.PriorityClass} {
+		present, err := client.Resource(kind.Resource()).List(ctx, metav1.ListOptions{})
+		if err != nil {
+			return nil, fmt.Errorf("listing the %s of the cluster at %s: %w", kind.Plural, config.Host, err)
+		}
+		for _, obj := range present.Items {
+			g.theirs.Insert(sharedObject{kind.Kind, obj.Name})
+		}
 	}
 	return g, nil
 }
@@ -53,6 +61,10 @@ func (g *guard) check(name string, catalog *catalogs.Catalog) error {
 			}
 			if harm := g.harmOf(content); harm != "" {
 				return fmt.Errorf("%s in catalog %q %s, since no true operator runs; use --backend kind, or --allow-webhooks if the cluster is yours alone", bundle.Name, name, harm)
+			}
+			if theirs, found := g.overwritten(content); found {
+				return fmt.Errorf("%s in catalog %q would have OLM overwrite the cluster's own %s %s; use --backend kind, or --allow-webhooks if the cluster is yours alone",
+					bundle.Name, name, theirs.kind, theirs.name)
 			}
 			if slices.ContainsFunc(content.CSV.Spec.WebhookDefinitions, blocksOnFailure) {
 				softened = append(softened, pkg.Name)
@@ -84,7 +96,7 @@ func (g *guard) harmOf(content *catalogs.Manifests) string {
 			converted = append(converted, crd.Name)
 		}
 	}
-	if i := slices.IndexFunc(converted, g.othersCRDs.Has); i >= 0 {
+	if i := slices.IndexFunc(converted, g.isTheirCRD); i >= 0 {
 		return fmt.Sprintf("has a conversion webhook for the cluster's own CRD %s, which would make its resources unreadable", converted[i])
 	}
 	for _, other := range content.Others {
@@ -93,4 +105,25 @@ func (g *guard) harmOf(content *catalogs.Manifests) string {
 		}
 	}
 	return ""
+}
+
+func (g *guard) isTheirCRD(name string) bool {
+	return g.theirs.Has(sharedObject{object.CustomResourceDefinition.Kind, name})
+}
+
+// overwritten finds an object of the cluster's own that a plan would replace by the bundle's.
+//
+// Upstream: pkg/controller/operators/catalog/step_ensurer.go, EnsureClusterRole and the like.
+func (g *guard) overwritten(content *catalogs.Manifests) (_ sharedObject, found bool) {
+	var shipped []sharedObject
+	for _, crd := range content.CRDs {
+		shipped = append(shipped, sharedObject{object.CustomResourceDefinition.Kind, crd.Name})
+	}
+	for _, other := range content.Others {
+		shipped = append(shipped, sharedObject{other.GetKind(), other.GetName()})
+	}
+	if i := slices.IndexFunc(shipped, g.theirs.Has); i >= 0 && g.api == cluster.V0 {
+		return shipped[i], true
+	}
+	return sharedObject{}, false
 }

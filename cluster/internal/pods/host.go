@@ -43,7 +43,7 @@ func (o *Installation) Open(ctx context.Context, setting Setting) (_ *Scenario, 
 	h := &host{olm: o, deliver: setting.Deliver, began: time.Now()}
 	h.builder = images.Builder{Repository: setting.Repository, IgnoreWebhookFailures: setting.Shared}
 	if setting.Shared {
-		if h.guard, err = newGuard(ctx, o.rest, setting.Warn); err != nil {
+		if h.guard, err = newGuard(ctx, o.rest, o.api, setting.Warn); err != nil {
 			return nil, err
 		}
 	}
