@@ -49,11 +49,12 @@ func (m *meter) reached(wanted quiet) bool {
 	return m.idle >= wanted.idle || m.still >= wanted.still
 }
 
-// stalled reports a lull, at most once a second.
+// stalled reports a lull, at most once a second, and ever more seldom. A nudge in the middle of OLM's pass over a long
+// plan makes that pass lose its write, so steady ones would keep the plan from ever failing.
 func (m *meter) stalled() bool {
 	if m.still < m.nextStall || !m.reached(lull()) {
 		return false
 	}
-	m.nextStall = m.still + time.Second
+	m.nextStall = m.still + max(time.Second, m.still/4)
 	return true
 }

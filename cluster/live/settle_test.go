@@ -47,6 +47,36 @@ func TestAStepWithoutProgressEndsAtItsLimit(t *testing.T) {
 	expectLimit(t, 3*time.Minute, "no progress within the limit of 3m0s:\n  ClusterServiceVersion", settling(stuck(t)))
 }
 
+// slow is an OLM that finishes only if it is left alone for the length of a pass.
+type slow struct {
+	generation
+	pass   time.Duration
+	nudged time.Time
+	done   bool
+}
+
+func (s *slow) nudge(context.Context, bool) error {
+	s.nudged = time.Now()
+	return nil
+}
+
+func (s *slow) awaited(object.Object) string {
+	if s.done = s.done || !s.nudged.IsZero() && time.Since(s.nudged) > s.pass; s.done {
+		return ""
+	}
+	return "is yet to fail"
+}
+
+func TestNudgesLeaveRoomForALongPass(t *testing.T) {
+	c := stuck(t)
+	c.olm = &slow{pass: 20 * time.Second}
+	synctest.Test(t, func(t *testing.T) {
+		if _, err := c.awaitQuiet(t.Context(), lull(), false); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
 func TestAStepWithEndlessProgressEndsAtItsLimit(t *testing.T) {
 	c := stuck(t)
 	c.config.Pulse = func() (Pulse, error) {

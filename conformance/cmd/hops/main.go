@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -22,7 +23,7 @@ var (
 	repository    = flag.String("repository", "../bin/_community", "the unpacked community repository")
 	program       = flag.String("olmspec", "../bin/olmspec", "the program to run")
 	out           = flag.String("out", "../bin/_hops", "the folder for the scenarios and their results; simulated.json in it is used again")
-	size          = flag.Int("size", 150, "how many scenarios to compare, unless the classes of failure need more")
+	size          = flag.Int("size", 180, "how many scenarios to draw, unless the classes of failure need more")
 	seed          = flag.Uint64("seed", 1, "the seed that draws them")
 	slice         = flag.String("slice", "1/1", "compare only the `i/n`th part of the sample")
 	backend       = flag.String("backend", "local", "the real back end")
@@ -89,10 +90,10 @@ func report(compared []reports.Scenario, classes map[string]string) error {
 	for _, scenario := range compared {
 		c := counts[classes[scenario.Name]]
 		switch {
-		case scenario.Status == reports.Skipped:
+		case len(scenario.Backends) < 2: // One that fails on the simulator has failed, even if the real back end skipped it.
 			c.skipped, total.skipped = c.skipped+1, total.skipped+1
-			fmt.Printf("skipped: %s: %s\n", scenario.Name, scenario.SkipReason)
-		case len(scenario.Backends) == 2 && (scenario.Failure == nil || scenario.Failure.Cause != reports.Difference):
+			fmt.Printf("skipped: %s: %s\n", scenario.Name, cmp.Or(scenario.SkipReason, "the real back end cannot take it"))
+		case scenario.Failure == nil || scenario.Failure.Cause != reports.Difference:
 			c.agreed, total.agreed = c.agreed+1, total.agreed+1
 		default:
 			c.differed, total.differed = c.differed+1, total.differed+1

@@ -20,6 +20,8 @@ var (
 	webhookName = regexp.MustCompile(`(WebhookConfiguration\.admissionregistration\.k8s\.io "[^"]*)[a-z0-9]{5}"`)
 	// pullError is the registry's account of an image that it does not have.
 	pullError = regexp.MustCompile(`(?s)(error creating image source: ).*`)
+	// unmappedObject is one of the objects whose kinds Helm does not find. They come in the order of their hashes.
+	unmappedObject = regexp.MustCompile(`resource mapping not found for name: .*\nensure CRDs are installed first`)
 	// transportError is the network's account of a catalog that is down, with its addresses.
 	transportError = regexp.MustCompile(`(error using catalogsource \S+: )[^\]]*?(, error using catalogsource|\]$|$)`)
 )
@@ -42,9 +44,19 @@ func newMask(site cluster.Site, namespaces []string) func(string) string {
 		text = imageReference.ReplaceAllString(text, "Installed bundle <image> successfully")
 		text = webhookName.ReplaceAllString(text, `$1<random>"`)
 		text = pullError.ReplaceAllString(text, "$1<cause>")
+		text = sortMatches(unmappedObject, text)
 		if !strings.Contains(text, "/@existing: ") {
 			text = transportError.ReplaceAllString(text, "$1<cause>$2")
 		}
 		return text
 	}
+}
+
+// sortMatches has the matches change places, so that they are in order.
+func sortMatches(pattern *regexp.Regexp, text string) string {
+	sorted := slices.Sorted(slices.Values(pattern.FindAllString(text, -1)))
+	return pattern.ReplaceAllStringFunc(text, func(string) (next string) {
+		next, sorted = sorted[0], sorted[1:]
+		return next
+	})
 }

@@ -1,0 +1,13 @@
+package compare
+
+import "testing"
+
+func TestUnmappedObjectsAreComparedInAnyOrder(t *testing.T) {
+	object := func(name string) string {
+		return `resource mapping not found for name: "` + name + `" namespace: "" from "": no matches for kind "Oven"` + "\nensure CRDs are installed first"
+	}
+	message := func(first, second string) string { return "failed: [" + object(first) + ", " + object(second) + "]" }
+	if got, want := sortMatches(unmappedObject, message("b", "a")), message("a", "b"); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
