@@ -98,7 +98,7 @@ func (f *clusterFlags) addTo(flags *pflag.FlagSet) {
 	flags.StringVar(&f.kubeconfig.Context, "context", "", usage("context", "context that names the cluster", "kubeconfig"))
 	flags.StringVar(&f.kubeconfig.Registry, "registry", "", usage("registry", "repository to push images to, from which the cluster can pull", "kubeconfig"))
 	flags.BoolVar(&f.kubeconfig.AllowWebhooks, "allow-webhooks", false,
-		usage("allow-webhooks", "leave bundles' webhooks and API services as they are, though they can block other people's requests", "kubeconfig"))
+		usage("allow-webhooks", "take bundles as they are, though their webhooks can block other people's requests, and their objects replace the cluster's own", "kubeconfig"))
 }
 
 func variableFor(flag string) string {
