@@ -94,6 +94,8 @@ func TestRead(t *testing.T) {
 		"a folder":            {files{"a/b/c.YML": lathe, ".git/x.yaml": "operators.coreos.com/v1: [", "README.md": lathe}, "tools/lathe stable | "},
 		"other files":         {files{"a.yaml": lathe, "values.yaml": "- 1", "ns.yaml": "kind: Namespace\nname: {{ .x }}"}, "nothing of OLM, at ns.yaml and values.yaml."},
 		"a chart's template":  {files{"a.yaml": strings.Replace(lathe, "stable", "{{ .Values.channel }}", 1)}, "a.yaml:"},
+		"a dump as text":      {files{"a.yaml": lathe, "b.txt": stored, "c.yaml.j2": lathe}, "does not end in .yaml, .yml or .json, at b.txt and c.yaml.j2."},
+		"no kind in a dump":   {files{"a.yaml": stored + "---\n" + strings.Replace(lathe, "kind:", "Kind:", 1)}, "a.yaml:14: an object needs"},
 		"a slip":              {files{"a.yaml": lathe + "  chanel: x\n"}, `a.yaml:1: strict decoding error: unknown field "spec.chanel"`},
 		"the same twice":      {files{"a.yaml": lathe, "b.yaml": lathe}, "tools/lathe stable | "},
 		"rivals":              {files{"a.yaml": lathe, "b.yaml": strings.Replace(lathe, "stable", "fast", 1)}, "is also at a.yaml:1, and differs"},

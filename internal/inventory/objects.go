@@ -28,6 +28,8 @@ var (
 	keptKinds    = append([]object.Kind{object.ClusterServiceVersion, object.Namespace, object.CatalogSource, object.OperatorCondition}, writtenKinds...)
 )
 
+var errUnnamed = errors.New("an object needs an apiVersion, a kind and a metadata.name")
+
 func isRead(obj *unstructured.Unstructured) bool {
 	kind, _ := object.Known(obj.GroupVersionKind().GroupKind())
 	return slices.Contains(keptKinds, kind) || isPolicy(obj)
@@ -54,7 +56,7 @@ func (r *Reader) take(into *Part, at Document, obj *unstructured.Unstructured) e
 		return fmt.Errorf("a %s has the apiVersion %s", kind.Kind, kind.GroupVersion())
 	}
 	if obj.GetName() == "" && obj.GetGenerateName() == "" {
-		return errors.New("an object needs an apiVersion, a kind and a metadata.name")
+		return errUnnamed
 	}
 	obj.SetName(cmp.Or(obj.GetName(), obj.GetGenerateName()+"generated"))
 	decode, fromServer := object.Typed, obj.GetResourceVersion() != ""

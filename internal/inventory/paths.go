@@ -105,6 +105,9 @@ func isBelow(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path, folder+string(filepath.Separator)) })
 }
 
+// mayBeManifests matches the names of saved output and of templates.
+var mayBeManifests = regexp.MustCompile(`\.(txt|out|tpl|j2)$|\.(ya?ml|json)\.`)
+
 // readFound reads a file that was found in a folder, if it may hold manifests.
 func (r *Reader) readFound(ctx context.Context, into *Part, path string) error {
 	name := strings.ToLower(filepath.Base(path))
@@ -116,6 +119,9 @@ func (r *Reader) readFound(ctx context.Context, into *Part, path string) error {
 	case slices.Contains([]string{".gz", ".tgz", ".tar", ".zip"}, filepath.Ext(name)):
 		r.passOver("an archive in a folder", path)
 	case !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name)):
+		if mayBeManifests.MatchString(name) {
+			r.passOver("a file whose name does not end in .yaml, .yml or .json", path)
+		}
 	case err != nil:
 		return err
 	case info.Mode().IsRegular():
@@ -195,6 +201,8 @@ func (r *Reader) takeDumped(into *Part, d dump.Document) error {
 	obj.SetAPIVersion(d.APIVersion)
 	obj.SetKind(d.Kind)
 	switch {
+	case d.Kind == "" && olmMark.MatchString(d.APIVersion):
+		return errUnnamed
 	case d.Kind == "" || strings.HasSuffix(d.Kind, "List"):
 		return nil
 	case !isRead(obj) && !d.TellsVersion():
