@@ -171,3 +171,8 @@ func TestTheReportsOfAMirror(t *testing.T) {
 		t.Errorf("got %+v", report)
 	}
 }
+
+func TestAClusterOfCSVsAloneIsNotChecked(t *testing.T) {
+	inFolderWith(t, "isc.yaml", imageSet("{name: motor}"), "full.json", catalogText(t, machines...), "csvs.yaml", installedCSV("tools", "lathe", "1.0.0", ""))
+	mirrorOf(t, "--cluster east=csvs.yaml").expect(t, 2, "is not all checked", `cluster "east" has CSVs but no Subscription`)
+}

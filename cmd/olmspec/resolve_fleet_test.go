@@ -48,6 +48,7 @@ func TestResolveAFleet(t *testing.T) {
 		"two.yaml", subscription("lathe", "channel: two", ""), "stored.yaml", subscription("lathe", "channel: one", "status: {installedCSV: lathe.v1.1.0}"),
 		"library/one/kustomization.yaml", "resources: [in.yaml]", "library/one/in.yaml", lathe,
 		"library/two/kustomization.yaml", "resources: [in.yaml]", "library/two/in.yaml", subscription("lathe", "channel: two", ""),
+		"extension.yaml", "{apiVersion: olm.operatorframework.io/v1, kind: ClusterExtension, metadata: {name: d}, spec: {namespace: d, source: {sourceType: Catalog, catalog: {packageName: drill}}}}",
 		"remote/a/kustomization.yaml", "resources: [http://127.0.0.1:1/a.yaml]", "remote/lathe.yaml", lathe)
 	for _, c := range []struct {
 		arguments string
@@ -69,6 +70,8 @@ func TestResolveAFleet(t *testing.T) {
 		{"-f gitops -f other.yaml", 2, []string{"yard drill", "1 of 3 namespaces could not be checked", "--catalog certified=PATH"}},
 		{"-f remote", 2, []string{"prod lathe", "not checked", "is remote"}},
 		{"-f gitops -f two.yaml", 2, []string{`two.yaml:2: Subscription "lathe" is also at gitops/lathe.yaml:2, and differs`}},
+		{"--cluster x=dumps/a.yaml", 0, []string{`of cluster "x", where the files have CSVs but no Subscription`}},
+		{"--cluster x=gitops --cluster x=extension.yaml", 0, []string{`in cluster "x", both OLMs are asked for drill`}},
 		{"--cluster x=nowhere", 2, []string{`there is no file or folder "nowhere"`}},
 		{"--cluster east=gitops --installed eats=lathe.v1.0.0", 2, []string{`unknown cluster "eats"`}},
 		{"-f - -f -", 2, []string{"standard input"}},

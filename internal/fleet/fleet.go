@@ -18,6 +18,7 @@ import (
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/inventory"
 	"github.com/olmspec/olmspec/internal/platform"
+	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 )
 
@@ -48,6 +49,22 @@ type Fleet struct {
 type Cluster struct {
 	Name       string
 	Namespaces []*Namespace
+}
+
+// LacksRequests is an error for a cluster of which only CSVs were given, since all of them would stay as they are.
+func (c *Cluster) LacksRequests() error {
+	asks := func(r *whatif.Request) bool { return !r.IsOrphan() }
+	if slices.ContainsFunc(c.Namespaces, func(n *Namespace) bool { return n.Input == nil || slices.ContainsFunc(n.Input.Requests, asks) }) {
+		return nil
+	}
+	return fmt.Errorf("%s has CSVs but no Subscription, so no upgrade was played; add its Subscriptions", c.title())
+}
+
+func (c *Cluster) title() string {
+	if c.Name == "" {
+		return "the cluster"
+	}
+	return fmt.Sprintf("cluster %q", c.Name)
 }
 
 // Namespace is what OLM resolves as a whole: a namespace's Subscriptions, or all extensions of a cluster.

@@ -53,6 +53,7 @@ const mostAdvised = 20
 // Resolve plays every namespace, and then those of a cluster that may be in each other's way together.
 func (f *Fleet) Resolve(ctx context.Context, options Options) (*Resolution, error) {
 	r := &Resolution{Fleet: f, Answers: map[*Namespace]Answer[Outcomes]{}}
+	f.noteDoubts()
 	advised := f.Namespaces
 	var err error
 	if len(advised) > mostAdvised {

@@ -47,6 +47,7 @@ type Planned struct {
 func (f *Fleet) Upgrade(ctx context.Context, to Target) (*Upgrade, error) {
 	to.Changes = slices.SortedStableFunc(slices.Values(to.Changes), func(a, b Change) int { return cmp.Compare(a.From.KubernetesMinor(), b.From.KubernetesMinor()) })
 	u := &Upgrade{Fleet: f, Target: to}
+	f.noteDoubts()
 	var err error
 	if u.Answers, err = Ask(ctx, f.Namespaces, func(n *Namespace) (Planned, error) { return to.plan(ctx, n) }); err != nil {
 		return nil, err

@@ -73,7 +73,7 @@ func installedApart(t *trial) (unmirrored, orphans []string) {
 			continue
 		}
 		for i, r := range p.input.Requests {
-			if went := p.outcome.Packages[i]; isOrphan(r) {
+			if went := p.outcome.Packages[i]; r.IsOrphan() {
 				orphans = append(orphans, went.Name+" "+went.Installed)
 			} else if isUnmirrored(went) {
 				unmirrored = append(unmirrored, went.Name+" "+went.Installed)

@@ -53,7 +53,7 @@ func (p *play) fallsShort(went dryrun.Package, r *whatif.Request) bool {
 		return true
 	case r == nil:
 		return went.BlockedBy != nil && p.outcome.Ending.Severity() >= dryrun.Fails.Severity()
-	case isOrphan(r):
+	case r.IsOrphan():
 		return false
 	case went.BlockedBy != nil || went.Content == nil:
 		return true
@@ -63,9 +63,6 @@ func (p *play) fallsShort(went dryrun.Package, r *whatif.Request) bool {
 	channel, last := went.Content.Channel(went.Channel), went.Content.BundleAt(went.Version)
 	return channel == nil || last == nil || !slices.Contains(channel.Heads(), last.Name)
 }
-
-// isOrphan is true of a CSV with no Subscription, which needs no catalog.
-func isOrphan(r *whatif.Request) bool { return r.Installed != nil && r.Installed.Orphan && !r.Asked }
 
 // blockedIn lists the bundle images on a package's way that oc-mirror would leave out.
 func (c *checker) blockedIn(went dryrun.Package) (images []string) {

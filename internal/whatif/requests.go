@@ -65,7 +65,7 @@ func (s Setup) Extension(r *Request) *ocv1.ClusterExtension {
 // amend gives an installed package's request what was left out to get it installed.
 func (p *play) amend(ctx context.Context, r *Request) error {
 	ref := p.API.RequestKind().Ref(p.Namespace, r.Name)
-	if p.API == cluster.V0 && r.Installed.Orphan && !r.Asked {
+	if p.API == cluster.V0 && r.IsOrphan() {
 		return p.do(ctx, Action{Target: ref})
 	}
 	fields := [][2]string{{"spec.source.catalog.version", r.Version}}
@@ -113,3 +113,6 @@ func (p *play) noteUnused(r *Request) {
 		p.notef("A Subscription has neither an extension's spec.config nor its spec.install, so they play no part for %s.", r.Package)
 	}
 }
+
+// IsOrphan is true of a CSV that has no Subscription, and so follows no catalog.
+func (r *Request) IsOrphan() bool { return r.Installed != nil && r.Installed.Orphan && !r.Asked }

@@ -22,6 +22,8 @@ type position struct {
 	channel, catalog string
 	// held says that it does not upgrade by itself, and waits that a plan for it is waiting.
 	held, waits bool
+	// planned names the bundle that the waiting plan is for.
+	planned string
 }
 
 func (p *player) position(ctx context.Context, pkg string) (position, error) {
@@ -40,7 +42,8 @@ func (p *player) positionsIn(objects []object.Object) map[string]position {
 	for _, sub := range subs {
 		positions[sub.Spec.Package] = position{
 			bundle: positions[sub.Spec.Package].bundle, request: object.RefTo(sub), channel: sub.Spec.Channel, catalog: sub.Spec.CatalogSource,
-			held: manual, waits: manual && sub.Status.InstallPlanRef != nil && sub.Status.CurrentCSV != sub.Status.InstalledCSV,
+			held: manual, waits: manual && sub.Status.InstallPlanRef != nil && sub.Status.CurrentCSV != "" && sub.Status.CurrentCSV != sub.Status.InstalledCSV,
+			planned: sub.Status.CurrentCSV,
 		}
 	}
 	for _, ext := range object.Those[*ocv1.ClusterExtension](objects) {

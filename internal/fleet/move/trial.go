@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -126,6 +127,8 @@ func (p *player) work(ctx context.Context) (err error) {
 		err = p.approveUntil(ctx, "It is not installed yet.", func() bool {
 			return !slices.ContainsFunc(p.setup.Requests, func(r *whatif.Request) bool { return r.Installed == nil && p.latest[r.Package].Name == "" })
 		})
+	} else {
+		err = p.discardDeadEnds(ctx)
 	}
 	for _, d := range p.detours {
 		if err == nil && d.holds && d.holdStage == p.stage {
@@ -138,6 +141,30 @@ func (p *player) work(ctx context.Context) (err error) {
 		}
 	}
 	return err
+}
+
+// discardDeadEnds deletes a plan that waits from an earlier catalog, if the new one leads on from what is installed but
+// not from what the plan has. OLM keeps such a plan, and to approve it would strand the operator.
+func (p *player) discardDeadEnds(ctx context.Context) error {
+	stage := p.stages[p.stage]
+	for _, pkg := range slices.Sorted(maps.Keys(p.latest)) {
+		at, err := p.position(ctx, pkg)
+		if err != nil {
+			return err
+		}
+		l := leg{source: whatif.Setup{Sources: stage.Sources}.Home(pkg, at.catalog), channel: at.channel}
+		if !at.waits || !l.leadsOn(at.bundle) || l.leadsOn(p.bundleOf(cluster.Bundle{Package: pkg, Name: at.planned})) {
+			continue
+		}
+		if err := p.discard(ctx, at, fmt.Sprintf("It is for %s, from which no edge leads on in the catalog of %s.", at.planned, stage.Platform.Title())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *player) discard(ctx context.Context, at position, why string) error {
+	return p.do(ctx, Task{Text: "delete the plan that was waiting for " + at.request.String(), Why: why}, whatif.Action{Target: at.request, Discard: true})
 }
 
 // hold keeps a package from upgrading by itself.
@@ -177,7 +204,7 @@ func (p *player) travel(ctx context.Context, d detour, leg int) error {
 	}
 	// OLM keeps to a plan that it has made, whatever the Subscription says by then.
 	if err == nil && len(changes) > 0 && at.waits {
-		err = p.do(ctx, Task{Text: "delete the plan that was waiting for " + at.request.String(), Why: d.why}, whatif.Action{Target: at.request, Discard: true})
+		err = p.discard(ctx, at, d.why)
 	}
 	if err != nil || p.setup.API == cluster.V1 {
 		return err

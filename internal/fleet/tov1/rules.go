@@ -22,6 +22,9 @@ import (
 // Rule is upstream's name for a check, such as "C4".
 type Rule string
 
+// RulesNote tells a report's reader whose names those are.
+const RulesNote = "Rules C1 to C10 and the --acknowledge flags are those of OLM's migration tool, operator-framework/library-olm."
+
 // check returns why the rule stops an operator, if it does. known is false if it could not be wholly checked.
 type check func(*subject) (stop string, known bool)
 
@@ -60,7 +63,7 @@ func (s *subject) applyRules() {
 		s.Stops = append(s.Stops, Stop{Text: "OLM v0 does not install it, so there is nothing to move."})
 		return
 	}
-	if r := s.request; r != nil && r.Installed != nil && r.Installed.Orphan && !r.Asked {
+	if s.request != nil && s.request.IsOrphan() {
 		s.Stops = append(s.Stops, Stop{Text: "Its CSV has no Subscription to make an extension from."})
 		return
 	}

@@ -88,7 +88,7 @@ func Judge(in *dryrun.Input, v0, v1 *dryrun.Outcome) []*Operator {
 		s.applyRules()
 		s.tryOnV1(v1)
 		s.noteChanges(subjects)
-		if s.request != nil && (s.request.Installed == nil || s.request.Asked || !s.request.Installed.Orphan) {
+		if s.request != nil && !s.request.IsOrphan() {
 			s.Extension = s.extension(asExtensions)
 		}
 		operators[i] = new(s.Operator)
@@ -134,18 +134,20 @@ func (s *subject) tryOnV1(v1 *dryrun.Outcome) {
 	if at < 0 || s.Ending() == CannotMove {
 		return
 	}
-	why := "no cause was found."
+	why, hasError := "no cause was found.", false
 	for _, answer := range v1.Explanations {
 		if answer.Package == s.Package && answer.Stuck {
 			why = answer.Culprit().String()
 			if answer.Message != "" {
-				why += " OLM says: " + answer.Message
+				why, hasError = why+" OLM says: "+answer.Message, true
 			}
 		}
 	}
 	switch p := v1.Packages[at]; {
 	case p.Version == "":
 		s.Stops = append(s.Stops, Stop{Text: "OLM v1 does not install it: " + why})
+	case hasError: // The installed version was only put there to start from, and need not be one that the extension can get.
+		s.Stops = append(s.Stops, Stop{Text: "Its extension would fail: " + why})
 	case p.BlockedBy != nil:
 		s.notef("After the move, %s", why)
 	case p.Version != s.Version && p.Version != s.onV0.Version:

@@ -15,14 +15,13 @@ import (
 )
 
 func stopText(stop tov1.Stop) string {
-	text := stop.Text
-	if stop.Rule != "" {
-		text = string(stop.Rule) + ": " + text
+	switch {
+	case stop.Rule == "":
+		return stop.Text
+	case stop.Override == "":
+		return fmt.Sprintf("%s (library-olm rule %s)", stop.Text, stop.Rule)
 	}
-	if stop.Override != "" {
-		text += " (" + stop.Override + ")"
-	}
-	return text
+	return fmt.Sprintf("%s (library-olm rule %s, or %s)", stop.Text, stop.Rule, stop.Override)
 }
 
 // movers has a row for each stop, or else for the operator.
@@ -52,6 +51,9 @@ func (w *resolution) addMigration(outcomes *report.Outcomes) {
 			all = append(all, record{PlaceOf(m.Namespace.Name, []string{c.Name}), m.Ending(), m.Operator})
 		}
 	}
+	if len(all) > 0 {
+		outcomes.Notes = append(outcomes.Notes, tov1.RulesNote)
+	}
 	var notes []string
 	unchecked := map[tov1.Rule][]string{}
 	for _, same := range grouping.By(all, func(r record) *tov1.Operator { return r.Operator }) {
@@ -69,7 +71,7 @@ func (w *resolution) addMigration(outcomes *report.Outcomes) {
 	}
 	for _, rule := range tov1.Rules() {
 		if packages := unchecked[rule]; len(packages) > 0 {
-			outcomes.Notes = append(outcomes.Notes, fmt.Sprintf("%s needs a live cluster: %s. [%s]", rule, rule.Asks(), english.And(slices.Compact(slices.Sorted(slices.Values(packages))))))
+			outcomes.Notes = append(outcomes.Notes, fmt.Sprintf("Rule %s needs a live cluster: %s. [%s]", rule, rule.Asks(), english.And(slices.Compact(slices.Sorted(slices.Values(packages))))))
 		}
 	}
 	for _, same := range grouping.By(notes, func(note string) string { return note }) {
@@ -93,7 +95,7 @@ func WriteExtensions(w io.Writer, r *fleet.Resolution) error {
 	}
 	text := ExtensionsHeader + Comment(
 		"Applying one does not take an installed operator over from OLM v0: its Subscription and CSV have to go first.",
-		"An OLM v1 that still requires spec.serviceAccount refuses these until you add one.")
+		"An OLM v1 that still requires spec.serviceAccount refuses these until you add one.", tov1.RulesNote)
 	for _, alike := range grouping.By(clusters, func(c written) string { return c.text }) {
 		var names []string
 		for _, c := range alike {
@@ -124,7 +126,10 @@ func extensionsOf(r *fleet.Resolution, c *fleet.Cluster) (string, error) {
 			text.WriteString("\n" + Comment(lines...))
 			continue
 		}
-		lines = append(append(lines, m.Notes...), "Not checked: "+english.Join(m.Unchecked, ", ")+".")
+		lines = append(lines, m.Notes...)
+		for _, rule := range m.Unchecked {
+			lines = append(lines, fmt.Sprintf("Not checked: %s (rule %s).", rule.Asks(), rule))
+		}
 		manifest, err := m.Manifest()
 		if err != nil {
 			return "", err
