@@ -16,3 +16,15 @@ func (q Question) Findings(ctx context.Context) ([]Finding, error) {
 	}
 	return c.findings(given), nil
 }
+
+// AdditionsWithin gives the search only so many plays, and also reports whether it gave up.
+func (q Question) AdditionsWithin(ctx context.Context, plays int) (_ []Addition, left []Finding, gaveUp bool, _ error) {
+	c, err := newChecker(ctx, q)
+	if err != nil {
+		return nil, nil, false, err
+	}
+	m := mender{checker: c, current: c.play(c.filter(nil), nil), playsLeft: plays}
+	m.grow()
+	m.shrink()
+	return m.describe(), c.findings(m.current), m.gaveUp, nil
+}

@@ -20,16 +20,45 @@ type mender struct {
 	current *trial
 	// without has, for each addition, the finding that kept it in.
 	without map[place]string
+	// playsLeft bounds the taking away, and gaveUp says that some of it was left untried for that.
+	playsLeft int
+	gaveUp    bool
 }
 
+// The search may make playsPerStart plays for each start, or else leastPlays. Unlike a deadline, that ends it at the
+// same point on every machine.
+const (
+	playsPerStart = 40
+	leastPlays    = 2000
+)
+
+const (
+	notTried   = "not checked"
+	gaveUpNote = "Not checked: whether fewer additions, or narrower ranges, would do. The search stopped at its limit; fewer packages in one run leave it more room."
+)
+
 func (m *mender) mend() {
+	m.grow()
+	m.playsLeft = max(leastPlays, playsPerStart*len(m.current.plays))
+	m.shrink()
+}
+
+// grow starts with the channels that OLM prefers. A bundle can be in dozens of others, and to take each of those away
+// again would cost a play of all the rest.
+func (m *mender) grow() {
 	for m.ctx.Err() == nil {
-		chosen := m.grown()
+		chosen := m.grown(true)
+		if slices.Equal(chosen, m.current.chosen) {
+			chosen = m.grown(false)
+		}
 		if slices.Equal(chosen, m.current.chosen) {
 			break
 		}
 		m.current = m.play(m.filter(chosen), m.current)
 	}
+}
+
+func (m *mender) shrink() {
 	m.without = map[place]string{}
 	for before := []change(nil); !slices.Equal(before, m.current.chosen) && m.ctx.Err() == nil; {
 		before = m.current.chosen
@@ -43,7 +72,7 @@ func (m *mender) mend() {
 }
 
 // grown widens the channels that the current findings call for.
-func (m *mender) grown() []change {
+func (m *mender) grown(onlyPreferred bool) []change {
 	chosen := slices.Clone(m.current.chosen)
 	open := func(at place, capped bool) {
 		full, mirror := m.fullOf(at), m.mirrorOf(at.catalog)
@@ -69,7 +98,7 @@ func (m *mender) grown() []change {
 		}
 		references := m.referencesOf(p.start)
 		best := max(0, slices.IndexFunc(references, (*play).good))
-		for _, at := range m.channelsUsed(references[best]) {
+		for _, at := range m.channelsUsed(references[best], onlyPreferred) {
 			open(at, best == 0)
 		}
 	}
@@ -81,7 +110,7 @@ func indexOf(changes []change, at place) int {
 }
 
 // channelsUsed lists those that a play took bundles from. An extension may take them from any that it allows.
-func (m *mender) channelsUsed(p *play) (used []place) {
+func (m *mender) channelsUsed(p *play, onlyPreferred bool) (used []place) {
 	for i, went := range cmp.Or(p.outcome, &dryrun.Outcome{}).Packages {
 		channels := []string{went.Channel}
 		if p.outcome.OLM != cluster.V0 && i < len(p.input.Requests) {
@@ -98,6 +127,9 @@ func (m *mender) channelsUsed(p *play) (used []place) {
 		}
 		// Additions are dropped in order, so the channel that OLM prefers comes last.
 		preferred := cmp.Or(went.Channel, went.Content.DefaultChannel)
+		if onlyPreferred && slices.Contains(channels, preferred) {
+			channels = []string{preferred}
+		}
 		for _, channel := range slices.SortedStableFunc(slices.Values(channels), func(a, b string) int { return order.TrueLast(a == preferred, b == preferred) }) {
 			used = append(used, place{m.catalogOf(p.input, went.Name, went.Catalog), went.Name, channel})
 		}
@@ -107,6 +139,9 @@ func (m *mender) channelsUsed(p *play) (used []place) {
 
 // try adopts other additions if they do as well as the current ones. If not, it returns the headline of a finding.
 func (m *mender) try(chosen []change) (objection string) {
+	if m.gaveUp = m.playsLeft <= 0; m.gaveUp {
+		return notTried
+	}
 	t := m.filter(chosen)
 	for _, f := range t.broken {
 		if !slices.ContainsFunc(m.current.broken, func(known Finding) bool { return known.at == f.at && known.Kind == f.Kind }) {
@@ -118,6 +153,7 @@ func (m *mender) try(chosen []change) (objection string) {
 		if p.played() {
 			continue
 		}
+		m.playsLeft--
 		p = m.playOn(p.start, t.contents)
 		same := func(known *play) bool { return known.start == p.start && known.shortfall() == p.shortfall() }
 		if t.plays[i] = p; p.good() || slices.ContainsFunc(m.current.plays, same) {

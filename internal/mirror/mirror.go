@@ -78,6 +78,9 @@ func (q Question) Answer(ctx context.Context) (*Answer, error) {
 		// The search takes an earlier outcome for good where it can, so its result is played again in full.
 		mended = c.play(c.filter(m.current.chosen), nil)
 		a.Additions, a.Remaining = m.describe(), c.findings(mended)
+		if m.gaveUp {
+			a.Notes = append(a.Notes, gaveUpNote)
+		}
 	}
 	for i, catalog := range q.Catalogs {
 		if len(a.Findings) > 0 {
@@ -90,8 +93,13 @@ func (q Question) Answer(ctx context.Context) (*Answer, error) {
 			a.Unchecked = append(a.Unchecked, fmt.Errorf("%s:%d: the full catalog is not supplied; give --catalog %s=PATH", q.Config.File, m.Line, m.Catalog))
 		}
 	}
+	for _, held := range q.Fleet.Clusters {
+		if err := held.LacksRequests(); err != nil {
+			a.Unchecked = append(a.Unchecked, err)
+		}
+	}
 	a.record(c, given, mended)
-	a.Notes = slices.Concat(q.Config.Notes, c.notes(mended))
+	a.Notes = slices.Concat(q.Config.Notes, a.Notes, c.notes(mended))
 	return a, ctx.Err()
 }
 
