@@ -49,7 +49,7 @@ func run() error {
 		return err
 	}
 	classes := map[string]string{}
-	args := []string{"--backend", "sim," + *backend, "--jobs", strconv.Itoa(*jobs)}
+	args := []string{"--backend", "sim," + *backend, "--jobs", strconv.Itoa(*jobs), "--artifacts", filepath.Join(*out, "artifacts")}
 	for i, scenario := range sample(simulated, *size, *seed) {
 		if place := fmt.Sprint(scenario.File, ":", scenario.Line); *list {
 			fmt.Printf("%s\t%s\n", place, classOf(scenario))
