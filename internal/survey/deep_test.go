@@ -202,6 +202,7 @@ func TestWhatIsMissingIsAssumedAndSaid(t *testing.T) {
 	if diff := cmp.Diff([]string{
 		"loom needs spin.example.com/v1/Wheel, which is not here, and was taken to be on the cluster (2 bundles)",
 		"loom needs monitoring.coreos.com/v1/ServiceMonitor, which is not here, and was taken to be on the cluster (2 bundles)",
+		`loom: Kubernetes may refuse ServiceMonitor "loom": its checks are not modelled for anything but its metadata`,
 	}, r.Unchecked()); diff != "" {
 		t.Error(diff)
 	}

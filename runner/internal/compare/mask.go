@@ -22,6 +22,8 @@ var (
 	pullError = regexp.MustCompile(`(?s)(error creating image source: ).*`)
 	// unmappedObject is one of the objects whose kinds Helm does not find. They come in the order of their hashes.
 	unmappedObject = regexp.MustCompile(`resource mapping not found for name: .*\nensure CRDs are installed first`)
+	// clash says why two bundles exclude each other. If they share a package and APIs, upstream names any one of those.
+	clash = regexp.MustCompile(`( and \S+ )(?:originate from package [^\s,]+|provide \w+ \([^)]*\))`)
 	// transportError is the network's account of a catalog that is down, with its addresses.
 	transportError = regexp.MustCompile(`(error using catalogsource \S+: )[^\]]*?(, error using catalogsource|\]$|$)`)
 )
@@ -44,6 +46,7 @@ func newMask(site cluster.Site, namespaces []string) func(string) string {
 		text = imageReference.ReplaceAllString(text, "Installed bundle <image> successfully")
 		text = webhookName.ReplaceAllString(text, `$1<random>"`)
 		text = pullError.ReplaceAllString(text, "$1<cause>")
+		text = clash.ReplaceAllString(text, "$1<clash>")
 		text = sortMatches(unmappedObject, text)
 		if !strings.Contains(text, "/@existing: ") {
 			text = transportError.ReplaceAllString(text, "$1<cause>$2")

@@ -11,3 +11,11 @@ func TestUnmappedObjectsAreComparedInAnyOrder(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAClashIsComparedByItsBundles(t *testing.T) {
+	for _, shared := range []string{"originate from package kiln", "provide Oven (kiln.example.com/v1)"} {
+		if got, want := clash.ReplaceAllString("a/kiln.v1 and a/kiln.v2 "+shared+", subscription kiln exists", "$1<clash>"), "a/kiln.v1 and a/kiln.v2 <clash>, subscription kiln exists"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
