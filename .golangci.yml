@@ -17,7 +17,7 @@ linters:
       min-complexity: 30
     misspell:
       # OLM's own spelling, in a message that is reproduced; and the slips that tests make on purpose.
-      ignore-rules: [defintions, availble, backgroud, dependancies, subscripton, suceeded, thne, varient, verison, wehn, whn, widgest]
+      ignore-rules: [defintions, availble, backgroud, dependancies, nto, subscripton, suceeded, thne, varient, verison, wehn, whn, widgest]
     depguard:
       # Imports point down the table in docs/architecture.md. So each rule denies what the one before it does, and one row more.
       rules:

@@ -173,6 +173,6 @@ func TestTheReportsOfAMirror(t *testing.T) {
 }
 
 func TestAClusterOfCSVsAloneIsNotChecked(t *testing.T) {
-	inFolderWith(t, "isc.yaml", imageSet("{name: motor}"), "full.json", catalogText(t, machines...), "csvs.yaml", installedCSV("tools", "lathe", "1.0.0", ""))
+	inFolderWith(t, "isc.yaml", imageSet("{name: motor}"), "full.json", catalogText(t, machines...), "csvs.yaml", installedLathe("tools", "1.0.0", ""))
 	mirrorOf(t, "--cluster east=csvs.yaml").expect(t, 2, "is not all checked", `cluster "east" has CSVs but no Subscription`)
 }

@@ -20,9 +20,9 @@ func inNamespace(namespace, manifests string) string {
 	return strings.ReplaceAll(manifests, "namespace: prod", "namespace: "+namespace)
 }
 
-func installedCSV(namespace, pkg, version, rest string) string {
-	return fmt.Sprintf("---\n{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: %s.v%s, namespace: %s}, spec: {version: %[2]s}, %[4]s}\n",
-		pkg, version, namespace, rest)
+func installedLathe(namespace, version, rest string) string {
+	return fmt.Sprintf("---\n{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: lathe.v%s, namespace: %s}, spec: {version: %[1]s}, %[3]s}\n",
+		version, namespace, rest)
 }
 
 // expectRows is expect with every run of spaces as one, so that a row is written without its padding.
@@ -41,9 +41,9 @@ func TestResolveAFleet(t *testing.T) {
 	lathe := subscription("lathe", "channel: one, installPlanApproval: Manual", "")
 	inFolderWith(t, "shop.json", workshop(t),
 		"gitops/lathe.yaml", lathe, "gitops/deep/drill.yml", inNamespace("yard", subscription("drill", "", "")),
-		"dumps/a.yaml", installedCSV("prod", "lathe", "1.0.0", ""), "dumps/b.yaml", installedCSV("prod", "lathe", "1.0.0", ""),
-		"dumps/c.yaml", installedCSV("prod", "lathe", "1.3.0", ""), "dumps/README.md", "no cluster",
-		"failed.yaml", installedCSV("prod", "lathe", "1.0.0", "status: {phase: Failed}"),
+		"dumps/a.yaml", installedLathe("prod", "1.0.0", ""), "dumps/b.yaml", installedLathe("prod", "1.0.0", ""),
+		"dumps/c.yaml", installedLathe("prod", "1.3.0", ""), "dumps/README.md", "no cluster",
+		"failed.yaml", installedLathe("prod", "1.0.0", "status: {phase: Failed}"),
 		"other.yaml", strings.Replace(inNamespace("shed", subscription("saw", "", "")), "source: redhat", "source: certified", 1),
 		"two.yaml", subscription("lathe", "channel: two", ""), "stored.yaml", subscription("lathe", "channel: one", "status: {installedCSV: lathe.v1.1.0}"),
 		"library/one/kustomization.yaml", "resources: [in.yaml]", "library/one/in.yaml", lathe,

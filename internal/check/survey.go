@@ -147,9 +147,10 @@ func (s surveyed) sighting(pkg string, f *survey.Finding) sighting {
 	if head := headOf(s.world().Catalog.Package(pkg), f.Channel); f.Bundle == "" && head != nil {
 		seen.version = head.Version
 	}
-	if f.Kind == survey.UpgradeFails {
+	switch f.Kind {
+	case survey.UpgradeFails:
 		seen.cause = f.Culprit.Bundle + " " + f.Culprit.Kind + " " + f.Culprit.Name + " " + f.Culprit.Field
-	} else if f.Kind == survey.Stranded || f.Kind == survey.InstallsBelowHead {
+	case survey.Stranded, survey.InstallsBelowHead:
 		seen.cause += " in " + f.Channel
 	}
 	return seen

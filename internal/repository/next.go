@@ -58,7 +58,7 @@ func (l *loader) addNext() {
 
 // addNextTo takes a CSV's edges if it has any that count. Otherwise the bundle replaces the head, as a release would.
 func (l *loader) addNextTo(w *World, added []*folder) {
-	next, written := *w, w.writing.clone()
+	next, written := *w, w.clone()
 	for _, f := range added {
 		own := next.own()
 		channels := slices.DeleteFunc(slices.Clone(f.Channels), func(name string) bool { return own.Channel(name) == nil })

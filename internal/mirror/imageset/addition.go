@@ -75,13 +75,13 @@ func (m Mirror) Describe(a Addition) string {
 	old, hasChannel := p.Channel(a.Channel)
 	var with string
 	if a.IsSet() {
-		with = ", with " + a.Range.String()
+		with = ", with " + fmt.Sprint(a.Range)
 	}
 	switch {
 	case a.DefaultChannel != "":
 		return "set defaultChannel to " + a.DefaultChannel
 	case a.Channel == "":
-		return "list only the channels that have " + p.Range.String()
+		return "list only the channels that have " + fmt.Sprint(p.Range)
 	case !hasPackage:
 		return "add the package and its channel " + a.Channel + with
 	case !hasChannel:
