@@ -72,7 +72,8 @@ func (c *checker) freshStart(at place) *start {
 		m, catalog := c.mirrorOf(at.catalog), c.Catalogs[at.catalog]
 		asked, _ := m.Package(at.pkg)
 		chosen := asked.Names(at.channel)
-		if full := c.fullOf(at); full != nil && m.Names(at.pkg) && len(asked.Channels) == 0 {
+		// To list every channel chooses no more than to list none, and a range for one of them needs such a list.
+		if full := c.fullOf(at); full != nil && m.Names(at.pkg) && (len(asked.Channels) == 0 || len(asked.Channels) == len(full.Channels) && chosen) {
 			chosen = at.channel == cmp.Or(asked.DefaultChannel, full.DefaultChannel)
 		}
 		c.fresh[at] = &start{origin: Fresh, input: c.asking(following(catalog.Name, at.pkg, at.channel)), incidental: !chosen}
