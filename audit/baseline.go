@@ -1,9 +1,7 @@
 package audit
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/atomicfile"
+	"github.com/olmspec/olmspec/internal/baselinefile"
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/suggest"
@@ -19,17 +17,9 @@ import (
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
-const largestBaseline = 256 << 20
-
-// The version rises whenever an older reader would misread a file, or lose a part of it in rewriting it. Version 2
-// added the "olm" and "fault" of entries. A file that needs nothing of it is still written as version 1.
-var baselineFile = usertext.Stored{Kind: "olmspec-baseline", Version: 2}
-
 // baseline is a file of the findings that are accepted.
 type baseline struct {
-	usertext.Stored
-	OLM      string       `json:"olm"`
-	Accepted []acceptance `json:"accepted"`
+	baselinefile.File[acceptance]
 
 	// apis are those that OLM lists.
 	apis []cluster.API
@@ -80,23 +70,19 @@ func (a acceptance) blanket() bool {
 // WriteBaseline accepts every finding, and lists them in a file. Of the entries that the file has, it keeps the
 // notes, and those about which this audit can say nothing. Audits that write one file at once take turns.
 func (r *Report) WriteBaseline(path string) error {
-	unlock, err := atomicfile.Lock(path)
-	if err == nil {
-		defer unlock()
-		err = r.rewriteBaseline(path)
-	}
+	err := baselinefile.Rewrite(path, func() ([]byte, error) { return r.revisedBaseline(path) })
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return &usertext.Error{File: path, Err: failed.Err}
 	}
 	return err
 }
 
-func (r *Report) rewriteBaseline(path string) error {
+func (r *Report) revisedBaseline(path string) ([]byte, error) {
 	b, err := r.readBaseline(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		b = &baseline{}
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	listed, wanted := map[survey.Identity]acceptance{}, map[survey.Identity]bool{}
 	for _, entry := range b.Accepted {
@@ -122,11 +108,7 @@ func (r *Report) rewriteBaseline(path string) error {
 	})
 	slices.SortStableFunc(b.Accepted, func(a, b acceptance) int { return a.Compare(b.Identity) })
 	b.apis = slices.Compact(slices.Sorted(slices.Values(slices.Concat(b.apis, r.apis))))
-	text, err := b.format()
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(path, text)
+	return b.format()
 }
 
 // namesOf lists the baseline entries that would accept a finding. An entry may leave out the catalog or the fault, and
@@ -143,51 +125,35 @@ func namesOf(f *survey.Finding) []survey.Identity {
 	return names
 }
 
-// format gives each entry a line, so that a diff shows what was accepted.
+// format writes the oldest version that has room for the entries.
 func (b *baseline) format() ([]byte, error) {
-	version := 1
-	if len(b.apis) > 1 || slices.ContainsFunc(b.Accepted, func(entry acceptance) bool { return entry.Fault != "" }) {
-		version = baselineFile.Version
+	format := baselinefile.OfAudit
+	if len(b.apis) <= 1 && !slices.ContainsFunc(b.Accepted, func(entry acceptance) bool { return entry.Fault != "" }) {
+		format.Version = 1
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(&text, "{\n  \"kind\": %q,\n  \"version\": %d,\n  \"olm\": %q,\n  \"accepted\": [", baselineFile.Kind, version, english.Join(b.apis, ","))
-	for i, entry := range b.Accepted {
-		entry.Identity = entry.Among(b.apis)
-		if i > 0 {
-			text.WriteString(",")
-		}
-		text.WriteString("\n    ")
-		if err := encoder.Encode(entry); err != nil {
-			return nil, err
-		}
-		text.Truncate(text.Len() - len("\n"))
+	entries := slices.Clone(b.Accepted)
+	for i, entry := range entries {
+		entries[i].Identity = entry.Among(b.apis)
 	}
-	text.WriteString("\n  ]\n}\n")
-	return text.Bytes(), nil
+	lines, err := baselinefile.Lines(entries)
+	return baselinefile.Text(format, english.Join(b.apis, ","), lines), err
 }
 
 func (r *Report) readBaseline(path string) (*baseline, error) {
-	text, err := usertext.ReadFile(path, largestBaseline)
-	if err != nil {
-		return nil, err
-	}
-	b, err := parseBaseline(text)
-	if err == nil && !slices.ContainsFunc(r.apis, func(api cluster.API) bool { return slices.Contains(b.apis, api) }) {
-		err = fmt.Errorf("this baseline is for OLM %q, and the audit is of %s; keep one file for each, or audit both with --olm v0,v1", b.OLM, r.apis[0])
-	}
-	if err != nil {
-		return nil, &usertext.Error{File: path, Line: usertext.LineOfJSON(err, text), Err: err}
-	}
-	return b, nil
+	var b *baseline
+	err := baselinefile.Read(path, func(text []byte) (err error) {
+		b, err = parseBaseline(text)
+		if err == nil && !slices.ContainsFunc(r.apis, func(api cluster.API) bool { return slices.Contains(b.apis, api) }) {
+			err = fmt.Errorf("this baseline is for OLM %q, and the audit is of %s; keep one file for each, or audit both with --olm v0,v1", b.OLM, r.apis[0])
+		}
+		return err
+	})
+	return b, err
 }
 
 func parseBaseline(text []byte) (*baseline, error) {
 	var b baseline
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	err := baselineFile.Decode(text, "baseline", "write one with --write-baseline FILE", func() error { return decoder.Decode(&b) })
+	err := b.Decode(text, "baseline", "write one with --write-baseline FILE", baselinefile.OfAudit)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/olmspec/olmspec/internal/baselinefile"
 )
 
 func TestABaselinePastTheLimitIsRefused(t *testing.T) {
@@ -15,7 +17,7 @@ func TestABaselinePastTheLimitIsRefused(t *testing.T) {
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.Truncate(path, largestBaseline+1); err != nil {
+	if err := os.Truncate(path, baselinefile.MostBytes+1); err != nil {
 		t.Fatal(err)
 	}
 	expectText(t, fmt.Sprint(new(Report).Accept(path)), "limit of 256 MiB")

@@ -1,9 +1,7 @@
 package check
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,19 +9,11 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/cluster"
-	"github.com/olmspec/olmspec/internal/atomicfile"
+	"github.com/olmspec/olmspec/internal/baselinefile"
 	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/report"
 	"github.com/olmspec/olmspec/internal/suggest"
 	"github.com/olmspec/olmspec/internal/usertext"
-)
-
-const largestBaseline = 256 << 20
-
-var (
-	// baselineFile is a kind of its own, since audit would lose the platforms in rewriting it.
-	baselineFile      = usertext.Stored{Kind: "olmspec-check-baseline", Version: 1}
-	auditBaselineFile = usertext.Stored{Kind: "olmspec-baseline", Version: 2}
 )
 
 // acceptance is an entry of a baseline.
@@ -55,7 +45,7 @@ func (b baseline) accepts(s sighting) bool {
 func readBaselines(paths []string) (baseline, error) {
 	b := baseline{}
 	for _, path := range paths {
-		entries, err := readBaseline(path, auditBaselineFile, baselineFile)
+		entries, err := readBaseline(path, baselinefile.OfAudit, baselinefile.OfCheck)
 		if err != nil {
 			return nil, err
 		}
@@ -66,34 +56,19 @@ func readBaselines(paths []string) (baseline, error) {
 	return b, nil
 }
 
-// readBaseline reads a file of one of the formats. Its errors speak of the last.
+// readBaseline reads a file of one of the formats.
 func readBaseline(path string, formats ...usertext.Stored) ([]acceptance, error) {
-	text, err := usertext.ReadFile(path, largestBaseline)
-	if err != nil {
-		return nil, usertext.InFile(path, err)
-	}
-	var file struct {
-		usertext.Stored
-		OLM      string       `json:"olm"`
-		Accepted []acceptance `json:"accepted"`
-	}
-	_ = json.Unmarshal(text, &file.Stored) // Decode says what is wrong.
-	format := formats[len(formats)-1]
-	if i := slices.IndexFunc(formats, func(f usertext.Stored) bool { return f.Kind == file.Kind }); i >= 0 {
-		format = formats[i]
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	err = format.Decode(text, "baseline of olmspec check", "write one with --write-baseline and a new FILE", func() error { return decoder.Decode(&file) })
-	for i := 0; err == nil && i < len(file.Accepted); i++ {
-		if err = file.Accepted[i].complete(file.OLM); err != nil {
-			err = fmt.Errorf("entry %d: %w", i+1, err)
+	var file baselinefile.File[acceptance]
+	err := baselinefile.Read(path, func(text []byte) error {
+		err := file.Decode(text, "baseline of olmspec check", "write one with --write-baseline and a new FILE", formats...)
+		for i := 0; err == nil && i < len(file.Accepted); i++ {
+			if err = file.Accepted[i].complete(file.OLM); err != nil {
+				err = fmt.Errorf("entry %d: %w", i+1, err)
+			}
 		}
-	}
-	if err != nil {
-		return nil, &usertext.Error{File: path, Line: usertext.LineOfJSON(err, text), Err: err}
-	}
-	return file.Accepted, nil
+		return err
+	})
+	return file.Accepted, usertext.InFile(path, err)
 }
 
 // complete checks an entry, and gives one of an audit the API of its file.
@@ -115,15 +90,18 @@ func (a *acceptance) complete(fileAPI string) error {
 // writeBaseline lists the sightings in a file. Of the entries that the file has, it keeps the notes, and those for
 // which covered is false. Checks that write one file at once take turns.
 func writeBaseline(path string, sightings []sighting, hasBase bool, covered func(identity) bool) error {
-	unlock, err := atomicfile.Lock(path)
-	if err != nil {
-		return usertext.InFile(path, err)
-	}
-	defer unlock()
-	old, err := readBaseline(path, baselineFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
+	return usertext.InFile(path, baselinefile.Rewrite(path, func() ([]byte, error) {
+		old, err := readBaseline(path, baselinefile.OfCheck)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		lines, err := baselinefile.Lines(revisedEntries(old, sightings, hasBase, covered))
+		slices.Sort(lines)
+		return baselinefile.Text(baselinefile.OfCheck, "", lines), err
+	}))
+}
+
+func revisedEntries(old []acceptance, sightings []sighting, hasBase bool, covered func(identity) bool) []acceptance {
 	entries, notes := map[identity]acceptance{}, map[identity]string{}
 	for _, entry := range old {
 		if notes[entry.identity] = cmp.Or(notes[entry.identity], entry.Note); entry.Previous || !covered(entry.identity) {
@@ -137,19 +115,10 @@ func writeBaseline(path string, sightings []sighting, hasBase bool, covered func
 			entries[s.identity] = acceptance{identity: s.identity, Platforms: append(entry.Platforms, name), Previous: entry.Previous || hasBase}
 		}
 	}
-	var lines []string
+	var revised []acceptance
 	for id, entry := range entries {
 		entry.Note = notes[id]
-		var line strings.Builder
-		encoder := json.NewEncoder(&line)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(entry); err != nil {
-			return err
-		}
-		lines = append(lines, "\n    "+strings.TrimSpace(line.String()))
+		revised = append(revised, entry)
 	}
-	// Each entry has a line, in a fixed order, so that a diff shows what was accepted.
-	slices.Sort(lines)
-	text := fmt.Sprintf("{\n  \"kind\": %q,\n  \"version\": %d,\n  \"accepted\": [%s\n  ]\n}\n", baselineFile.Kind, baselineFile.Version, strings.Join(lines, ","))
-	return usertext.InFile(path, atomicfile.Write(path, []byte(text)))
+	return revised
 }
