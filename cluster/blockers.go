@@ -76,7 +76,7 @@ func LimitNotes(objects []object.Object, p platform.Platform) []string {
 func LimitOf(obj object.Object) (limited Limited, found bool) {
 	switch obj := obj.(type) {
 	case *v1alpha1.ClusterServiceVersion:
-		if text, ok := obj.Annotations[propertiesAnnotation]; ok && !obj.IsCopied() {
+		if text, ok := obj.Annotations[object.PropertiesAnnotation]; ok && !obj.IsCopied() {
 			var declared struct{ Properties []catalogs.Property }
 			if limited.Bundle, limited.Fault = BundleOf(obj), json.Unmarshal([]byte(text), &declared); limited.Fault == nil {
 				limited.Limit, limited.Fault = platform.LimitOnV0(limitValues(declared.Properties))

@@ -24,9 +24,6 @@ const (
 	VersionAnnotation = "olmspec.dev/version"
 )
 
-// propertiesAnnotation holds, on a CSV that OLM created, the properties of its bundle.
-const propertiesAnnotation = "operatorframework.io/properties"
-
 // Bundle is a bundle on a cluster.
 type Bundle struct {
 	Package, Version, Name, Catalog string
@@ -67,17 +64,6 @@ func InstalledBy(obj object.Object) (Bundle, bool) {
 	}
 }
 
-// WatchedBy returns the namespace that an extension's spec.config names, or nothing.
-func WatchedBy(ext *ocv1.ClusterExtension) string {
-	var config struct {
-		WatchNamespace string `json:"watchNamespace"`
-	}
-	if ext.Spec.Config != nil && ext.Spec.Config.Inline != nil {
-		_ = json.Unmarshal(ext.Spec.Config.Inline.Raw, &config) // OLM reports one that is malformed.
-	}
-	return config.WatchNamespace
-}
-
 // BundleOf returns the bundle of a CSV in any phase.
 func BundleOf(csv *v1alpha1.ClusterServiceVersion) Bundle {
 	bundle := Bundle{
@@ -92,7 +78,7 @@ func BundleOf(csv *v1alpha1.ClusterServiceVersion) Bundle {
 	}
 	// The CSV was applied by hand.
 	var declared bool
-	if bundle.Package, _, declared = DeclaredPackage(csv.Annotations[propertiesAnnotation]); !declared {
+	if bundle.Package, _, declared = DeclaredPackage(csv.Annotations[object.PropertiesAnnotation]); !declared {
 		bundle.Package = packageInName(csv.Name, bundle.Version)
 	}
 	return bundle

@@ -16,6 +16,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/object"
 )
 
 // adapt makes a Deployment run the idle operator, if it is to, and keeps one that never becomes ready from it.
@@ -42,7 +43,7 @@ func (b Builder) adapt(deployment *appsv1.DeploymentSpec) {
 // ignoreFailures leaves a policy that is invalid, for the API server to refuse.
 func ignoreFailures(webhooks []v1alpha1.WebhookDescription) {
 	for i, webhook := range webhooks {
-		if webhook.Type != v1alpha1.ConversionWebhook && ptr.Deref(webhook.FailurePolicy, admissionv1.Fail) == admissionv1.Fail {
+		if object.BlocksOnFailure(webhook) {
 			webhooks[i].FailurePolicy = new(admissionv1.Ignore)
 		}
 	}

@@ -145,7 +145,7 @@ func trimCSV(csv *v1alpha1.ClusterServiceVersion, meta metav1.ObjectMeta) object
 func olmAnnotations(obj object.Object) map[string]string {
 	kept := maps.Clone(obj.GetAnnotations())
 	maps.DeleteFunc(kept, func(key, _ string) bool {
-		return !strings.HasPrefix(key, "olm") && key != "operatorframework.io/properties"
+		return !strings.HasPrefix(key, "olm") && key != object.PropertiesAnnotation
 	})
 	if len(kept) == 0 {
 		return nil

@@ -6,14 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/operator-framework/api/pkg/operators/v1alpha1"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
-	"k8s.io/utils/ptr"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
@@ -66,7 +63,7 @@ func (g *guard) check(name string, catalog *catalogs.Catalog) error {
 				return fmt.Errorf("%s in catalog %q would have OLM overwrite the cluster's own %s %s; use --backend kind, or --allow-webhooks if the cluster is yours alone",
 					bundle.Name, name, theirs.kind, theirs.name)
 			}
-			if slices.ContainsFunc(content.CSV.Spec.WebhookDefinitions, blocksOnFailure) {
+			if slices.ContainsFunc(content.CSV.Spec.WebhookDefinitions, object.BlocksOnFailure) {
 				softened = append(softened, pkg.Name)
 			}
 		}
@@ -76,10 +73,6 @@ func (g *guard) check(name string, catalog *catalogs.Catalog) error {
 			strings.Join(slices.Compact(softened), ", ")))
 	}
 	return nil
-}
-
-func blocksOnFailure(webhook v1alpha1.WebhookDescription) bool {
-	return webhook.Type != v1alpha1.ConversionWebhook && ptr.Deref(webhook.FailurePolicy, admissionv1.Fail) == admissionv1.Fail
 }
 
 // harmOf says what a bundle would do to other people, or is empty.

@@ -90,7 +90,7 @@ func platformOf(d *dump.Dump) (p platform.Platform, guessed bool, warnings []str
 // watchedBy returns as much of an extension's spec.config as names the namespace that it watches, or nil. The rest
 // may be private.
 func watchedBy(ext *ocv1.ClusterExtension) *ocv1.ClusterExtensionConfig {
-	watched := cluster.WatchedBy(ext)
+	watched := object.WatchedBy(ext)
 	if watched == "" {
 		return nil
 	}

@@ -29,7 +29,7 @@ func (o *olm) Adopt(seeded []object.Ref) error {
 		}
 		o.catalogd.world.Server.EnsureNamespace(ext.Spec.Namespace)
 		if installed, ok := cluster.InstalledBy(ext); ok {
-			o.catalogd.world.Server.EnsureNamespace(cluster.WatchedBy(ext))
+			o.catalogd.world.Server.EnsureNamespace(object.WatchedBy(ext))
 			if err := o.adoptRelease(ext, installed); err != nil {
 				return fmt.Errorf("%s: %w", ref, err)
 			}
