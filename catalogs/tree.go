@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/olmspec/olmspec/internal/documents"
+	"github.com/olmspec/olmspec/internal/image"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -24,7 +25,7 @@ func (t tree) nameOf(file string) string { return filepath.Join(t.name, filepath
 
 // read takes the bundle folders, if there are any, and else every file that is not ignored, as opm does.
 func (t tree) read() (*source, error) {
-	if _, err := fs.Stat(t.files, "oci-layout"); err == nil {
+	if _, err := fs.Stat(t.files, image.LayoutFile); err == nil {
 		return nil, usertext.InFile(t.name, errors.New("this is an OCI layout, which is read only as a folder of its own: unpack it, and name that"))
 	}
 	blobs := newCollector()

@@ -9,10 +9,9 @@ import (
 	"slices"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/tarball"
-	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"github.com/olmspec/olmspec/internal/image"
 )
 
 // fileSet holds the contents of files by their paths, each of the form FOLDER/FILE.
@@ -33,16 +32,11 @@ func (b Builder) assemble(base v1.Image, files fileSet, configure func(*v1.Confi
 		}
 		architecture = config.Architecture
 	}
-	base, err := scratch(architecture)
+	base, err := image.Scratch(architecture)
 	if err != nil {
 		return nil, err
 	}
 	return layOn(base, files, nil, configure)
-}
-
-func scratch(architecture string) (v1.Image, error) {
-	image := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
-	return mutate.ConfigFile(image, &v1.ConfigFile{OS: "linux", Architecture: architecture, RootFS: v1.RootFS{Type: "layers"}})
 }
 
 func layOn(base v1.Image, files fileSet, extra []*tar.Header, configure func(*v1.Config)) (v1.Image, error) {
@@ -50,22 +44,11 @@ func layOn(base v1.Image, files fileSet, extra []*tar.Header, configure func(*v1
 	if err != nil {
 		return nil, err
 	}
-	layerType := types.OCILayer
-	if manifestType, err := base.MediaType(); err != nil {
-		return nil, err
-	} else if manifestType == types.DockerManifestSchema2 {
-		layerType = types.DockerLayer
-	}
-	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil }
-	layer, err := tarball.LayerFromOpener(open, tarball.WithMediaType(layerType), tarball.WithCompressedCaching)
+	built, err := image.WithLayer(base, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil })
 	if err != nil {
 		return nil, err
 	}
-	image, err := mutate.AppendLayers(base, layer)
-	if err != nil {
-		return nil, err
-	}
-	file, err := image.ConfigFile()
+	file, err := built.ConfigFile()
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +57,7 @@ func layOn(base v1.Image, files fileSet, extra []*tar.Header, configure func(*v1
 		config.Labels = map[string]string{}
 	}
 	configure(config)
-	return mutate.Config(image, *config)
+	return mutate.Config(built, *config)
 }
 
 // tar has no times or owners, and lets any user read.

@@ -8,6 +8,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+
+	"github.com/olmspec/olmspec/internal/image"
 )
 
 // operatorTag changes whenever the program below does.
@@ -22,7 +24,7 @@ func (b Builder) Operator() Image {
 func buildOperator() (remote.Taggable, error) {
 	var index v1.ImageIndex = empty.Index
 	for _, architecture := range []string{"amd64", "arm64"} {
-		base, err := scratch(architecture)
+		base, err := image.Scratch(architecture)
 		if err != nil {
 			return nil, err
 		}
@@ -30,14 +32,14 @@ func buildOperator() (remote.Taggable, error) {
 		if err != nil {
 			return nil, err
 		}
-		image, err := layOn(base, fileSet{"bin/operator": program}, nil, func(config *v1.Config) {
+		built, err := layOn(base, fileSet{"bin/operator": program}, nil, func(config *v1.Config) {
 			config.Entrypoint, config.User = []string{"/bin/operator"}, "65532:65532"
 		})
 		if err != nil {
 			return nil, err
 		}
 		platform := &v1.Platform{OS: "linux", Architecture: architecture}
-		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: platform}})
+		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: built, Descriptor: v1.Descriptor{Platform: platform}})
 	}
 	return index, nil
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -15,8 +16,6 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/layout"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
-	"github.com/google/go-containerregistry/pkg/v1/tarball"
-	"github.com/google/go-containerregistry/pkg/v1/types"
 
 	"github.com/olmspec/olmspec/internal/image"
 )
@@ -53,8 +52,7 @@ func write(ctx context.Context, dir, base, version string, layers []string) erro
 
 func baseFor(ctx context.Context, base string, platform v1.Platform) (v1.Image, error) {
 	if base == "" {
-		scratch := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
-		return mutate.ConfigFile(scratch, &v1.ConfigFile{OS: platform.OS, Architecture: platform.Architecture, RootFS: v1.RootFS{Type: "layers"}})
+		return image.Scratch(platform.Architecture)
 	}
 	found, err := image.Describe(ctx, base, remote.WithPlatform(platform))
 	if err != nil {
@@ -64,17 +62,7 @@ func baseFor(ctx context.Context, base string, platform v1.Platform) (v1.Image, 
 }
 
 func layOn(base v1.Image, file, version string) (v1.Image, error) {
-	layerType := types.OCILayer
-	if manifestType, err := base.MediaType(); err != nil {
-		return nil, err
-	} else if manifestType == types.DockerManifestSchema2 {
-		layerType = types.DockerLayer
-	}
-	layer, err := tarball.LayerFromFile(file, tarball.WithMediaType(layerType), tarball.WithCompressedCaching)
-	if err != nil {
-		return nil, err
-	}
-	built, err := mutate.AppendLayers(base, layer)
+	built, err := image.WithLayer(base, func() (io.ReadCloser, error) { return os.Open(file) })
 	if err != nil {
 		return nil, err
 	}

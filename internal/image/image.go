@@ -1,4 +1,5 @@
-// Package image reads the files of container images, from a registry or an OCI layout, as opm would find them.
+// Package image reads the files of container images, from a registry or an OCI layout, as opm would find them. It
+// also has the first steps of building one.
 package image
 
 import (
