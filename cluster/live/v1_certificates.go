@@ -18,7 +18,7 @@ func (c *Cluster) standInForCertManager(ctx context.Context, source cluster.Sour
 	if !c.config.NoCertManager || c.config.API != cluster.V1 || c.issuesCertificates || source.Content == nil || !hasWebhooks(source.Content) {
 		return nil
 	}
-	for _, kind := range []object.Kind{certmanager.Certificate, certmanager.Issuer} {
+	for _, kind := range []object.Kind{object.Certificate, object.Issuer} {
 		if _, err := c.Apply(ctx, platform.OpenCRD(kind, kind.Version)); err != nil {
 			return fmt.Errorf("standing in for cert-manager: %w", err)
 		}

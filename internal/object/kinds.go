@@ -72,6 +72,15 @@ var (
 	MutatingWebhookConfiguration   = clusterScoped("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration")
 )
 
+// CertManagerGroup is that of cert-manager's API.
+const CertManagerGroup = "cert-manager.io"
+
+// The kinds of cert-manager that OLM v1 makes for a bundle with webhooks. They need CRDs, so they are not among KnownKinds.
+var (
+	Certificate = namespaced(CertManagerGroup+"/v1", "Certificate")
+	Issuer      = namespaced(CertManagerGroup+"/v1", "Issuer")
+)
+
 type kindRegistry struct {
 	kinds   []Kind
 	byGroup map[schema.GroupKind]Kind

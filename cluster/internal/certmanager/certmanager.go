@@ -9,25 +9,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/util/cert"
 
 	"github.com/olmspec/olmspec/internal/object"
 )
-
-// Group is that of cert-manager's API.
-const Group = "cert-manager.io"
-
-// The kinds that OLM v1 makes for a bundle with webhooks.
-var (
-	Certificate = kind("Certificate", "certificates")
-	Issuer      = kind("Issuer", "issuers")
-)
-
-func kind(name, plural string) object.Kind {
-	return object.Kind{GroupVersionKind: schema.GroupVersionKind{Group: Group, Version: "v1", Kind: name}, Plural: plural, Namespaced: true}
-}
 
 // SecretFor makes the Secret that a server's Certificate asks for. For any other object it returns nil.
 func SecretFor(certificate *unstructured.Unstructured) (*corev1.Secret, error) {
@@ -54,7 +40,7 @@ func secretName(certificate *unstructured.Unstructured) string {
 
 // IssueAll gives each Certificate on the cluster its Secret, without which the pod that mounts it cannot start.
 func IssueAll(ctx context.Context, client dynamic.Interface) error {
-	certificates, err := client.Resource(Certificate.Resource()).List(ctx, metav1.ListOptions{})
+	certificates, err := client.Resource(object.Certificate.Resource()).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return fmt.Errorf("listing certificates: %w", err)
 	}
@@ -79,7 +65,7 @@ func issue(ctx context.Context, client dynamic.Interface, certificate *unstructu
 	if secret == nil {
 		return err
 	}
-	secret.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(certificate, Certificate.GroupVersionKind)}
+	secret.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(certificate, object.Certificate.GroupVersionKind)}
 	fields, err := object.Unstructured(secret)
 	if err == nil {
 		_, err = secrets.Create(ctx, fields, metav1.CreateOptions{})

@@ -3,7 +3,6 @@ package olmv1
 import (
 	"fmt"
 	"reflect"
-	"strings"
 
 	ocv1 "github.com/operator-framework/operator-controller/api/v1"
 	"go.podman.io/image/v5/docker/reference"
@@ -98,17 +97,16 @@ func checkReference(ref string) error {
 
 // addCertManager adds the CRDs that webhooks need. They come with OLM v1, but are left out until then.
 func addCertManager(objects *store.Store) {
-	for _, kind := range []string{"Certificate", "Issuer"} {
-		plural := strings.ToLower(kind) + "s"
-		name := plural + "." + render.CertManagerGroup
+	for _, kind := range []object.Kind{object.Certificate, object.Issuer} {
+		name := kind.Plural + "." + kind.Group
 		if store.Get[*definition](objects, "", name) != nil {
 			continue
 		}
 		objects.Put(&definition{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-			Group:    render.CertManagerGroup,
+			Group:    kind.Group,
 			Scope:    apiextensionsv1.NamespaceScoped,
-			Names:    apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: plural},
-			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{Name: "v1", Served: true, Storage: true}},
+			Names:    apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: kind.Plural},
+			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{Name: kind.Version, Served: true, Storage: true}},
 		}})
 	}
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/olmspec/olmspec/internal/object"
 )
 
-// CertManagerGroup is the API group of the Issuer and Certificate that a Deployment with webhooks gets.
-const CertManagerGroup = "cert-manager.io"
-
 // endpoint names what serves one Deployment's webhooks.
 type endpoint struct {
 	namespace, service, certificate string
@@ -25,21 +22,21 @@ func endpointOf(deployment, namespace string) endpoint {
 }
 
 func (e endpoint) trustAnnotation() map[string]string {
-	return map[string]string{CertManagerGroup + "/inject-ca-from": e.namespace + "/" + e.certificate}
+	return map[string]string{object.CertManagerGroup + "/inject-ca-from": e.namespace + "/" + e.certificate}
 }
 
 // Upstream: internal/operator-controller/rukpak/render/certproviders/certmanager.go, AdditionalObjects.
 func (e endpoint) certificateObjects() []object.Object {
-	build := func(kind, name string, spec map[string]any) object.Object {
+	build := func(kind object.Kind, name string, spec map[string]any) object.Object {
 		return &unstructured.Unstructured{Object: map[string]any{
-			"apiVersion": CertManagerGroup + "/v1", "kind": kind,
+			"apiVersion": kind.GroupVersion().String(), "kind": kind.Kind,
 			"metadata": map[string]any{"name": name, "namespace": e.namespace}, "spec": spec,
 		}}
 	}
 	issuer, host := suffixed(e.certificate, "selfsigned-issuer"), e.service+"."+e.namespace
 	return []object.Object{
-		build("Issuer", issuer, map[string]any{"selfSigned": map[string]any{}}),
-		build("Certificate", e.certificate, map[string]any{
+		build(object.Issuer, issuer, map[string]any{"selfSigned": map[string]any{}}),
+		build(object.Certificate, e.certificate, map[string]any{
 			"secretName": e.certificate, "issuerRef": map[string]any{"name": issuer},
 			"commonName": host, "dnsNames": []any{host, host + ".svc", host + ".svc.cluster.local"},
 			"usages": []any{"server auth"}, "duration": "17520h0m0s", "renewBefore": "24h0m0s",

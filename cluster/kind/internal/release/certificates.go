@@ -18,7 +18,7 @@ func issueCertificates(objects []*unstructured.Unstructured, registry []byte) ([
 	var secrets []*corev1.Secret
 	var others []*unstructured.Unstructured
 	for _, obj := range objects {
-		if obj.GroupVersionKind().Group != certmanager.Group {
+		if obj.GroupVersionKind().Group != object.CertManagerGroup {
 			others = append(others, obj)
 		} else if secret, err := certmanager.SecretFor(obj); err != nil {
 			return nil, err
@@ -45,7 +45,7 @@ func issueCertificates(objects []*unstructured.Unstructured, registry []byte) ([
 
 func injectAuthorities(obj *unstructured.Unstructured, trusted []byte) {
 	annotations := obj.GetAnnotations()
-	if annotations[certmanager.Group+"/inject-ca-from"] == "" && annotations[certmanager.Group+"/inject-ca-from-secret"] == "" {
+	if annotations[object.CertManagerGroup+"/inject-ca-from"] == "" && annotations[object.CertManagerGroup+"/inject-ca-from-secret"] == "" {
 		return
 	}
 	webhooks, _ := obj.Object["webhooks"].([]any)
