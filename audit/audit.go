@@ -4,12 +4,12 @@ package audit
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/survey"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 )
 
@@ -51,7 +51,7 @@ type Report struct {
 	*scope
 	result   *survey.Result
 	accepted map[*survey.Finding]bool
-	notes    []string
+	notes    usertext.Notes
 	warnings []string
 	strict   bool
 	started  time.Time
@@ -97,10 +97,6 @@ func (r *Report) Failed() bool { return len(r.unaccepted()) > 0 || r.strict && l
 
 // Notes are what the user should know besides the findings, such as the stale entries of a baseline.
 func (r *Report) Notes() []string { return r.notes }
-
-func (r *Report) notef(format string, args ...any) {
-	r.notes = append(r.notes, fmt.Sprintf(format, args...))
-}
 
 func (r *Report) unaccepted() []*survey.Finding {
 	return slices.DeleteFunc(slices.Clone(r.result.Findings), func(f *survey.Finding) bool { return r.accepted[f] })

@@ -56,7 +56,7 @@ func (r *Report) Accept(path string) error {
 			r.warnf("%s accepts any fault of kind %s in %s, a new one too; --write-baseline narrows that to today's",
 				path, entry.Kind, cmp.Or(entry.Bundle, entry.Package, "the files"))
 		case !used[entry.Identity] && r.covers(entry):
-			r.notef("%s: no longer found, so it can be removed: %s", path, entry.Among(b.apis))
+			r.notes.Addf("%s: no longer found, so it can be removed: %s", path, entry.Among(b.apis))
 		}
 	}
 	return nil

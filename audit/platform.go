@@ -19,18 +19,18 @@ func (r *Report) noteHeads(p platform.Platform) {
 		case hasLimit && !p.Named():
 			limited = append(limited, limit.String())
 		case hasLimit && p.IsOpenShift() && limit.Holds(p):
-			r.notef("the channel head %s, so it blocks the upgrade from %s", limit, p.Title())
+			r.notes.Addf("the channel head %s, so it blocks the upgrade from %s", limit, p.Title())
 		}
 		if !p.Named() || !slices.Contains(r.apis, cluster.V0) {
 			continue
 		}
 		// Unreadable manifests are a fault of the catalog, and name no version.
 		if content, err := head.Manifests(); err == nil && p.IsBelow(content.CSV.Spec.MinKubeVersion) {
-			r.notef("the channel head %s has minKubeVersion %s, so OLM v0 does not start it on %s", head.Name, content.CSV.Spec.MinKubeVersion, p.Title())
+			r.notes.Addf("the channel head %s has minKubeVersion %s, so OLM v0 does not start it on %s", head.Name, content.CSV.Spec.MinKubeVersion, p.Title())
 		}
 	}
 	if len(limited) > 0 {
-		r.notef("%s. With --platform openshift:VERSION, the audit says what blocks an upgrade, of %s with such a limit",
+		r.notes.Addf("%s. With --platform openshift:VERSION, the audit says what blocks an upgrade, of %s with such a limit",
 			limited[0], english.Count(len(limited), "channel head"))
 	}
 }

@@ -143,7 +143,7 @@ func (r *Report) warnOfSwitch(declared survey.Switch) {
 func (r *Report) warnOfStarts() {
 	r.warnings = append(r.warnings, r.result.Unchecked()...)
 	if bundles := r.result.PassedOver; len(bundles) > 0 {
-		r.notef("passed over %s that could not be installed before the swap or switch", english.Count(len(bundles), "start"))
+		r.notes.Addf("passed over %s that could not be installed before the swap or switch", english.Count(len(bundles), "start"))
 		r.warnf("no swap or switch was checked from %s, which could not be installed before it", english.And(slices.Compact(slices.Sorted(slices.Values(bundles)))))
 	}
 }

@@ -28,12 +28,6 @@ type reading struct {
 	empty []string
 }
 
-func (r *reading) notef(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(r.Notes, note) {
-		r.Notes = append(r.Notes, note)
-	}
-}
-
 func (r *reading) readClusters(ctx context.Context) error {
 	names, paths, err := parseClusters(r.Given.Clusters)
 	if err != nil {
@@ -84,7 +78,7 @@ func (r *reading) addUnnamed(parts []*inventory.Part) error {
 	if !found {
 		return r.addCluster("", parts)
 	}
-	r.notef("Each overlay is taken for a cluster of its own, since no cluster can have both %s and %s.",
+	r.Notes.AddOncef("Each overlay is taken for a cluster of its own, since no cluster can have both %s and %s.",
 		filepath.Dir(rivals.First.File), filepath.Dir(rivals.Second.File))
 	for _, overlay := range overlays {
 		if err := r.addCluster(filepath.ToSlash(filepath.Clean(overlay.Kustomization)), append(slices.Clip(loose), overlay)); err != nil {

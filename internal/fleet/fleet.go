@@ -18,6 +18,7 @@ import (
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/inventory"
 	"github.com/olmspec/olmspec/internal/platform"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 )
@@ -42,7 +43,7 @@ type Fleet struct {
 	// Namespaces are the distinct ones of all clusters.
 	Namespaces []*Namespace
 	// Notes say what of the files was passed over or assumed. Those about one namespace come with its outcome.
-	Notes []string
+	Notes usertext.Notes
 }
 
 // Cluster is one cluster. Its Name is empty if it is the only one, and was given none.
@@ -96,7 +97,7 @@ func (g Given) Read(ctx context.Context, opened []source.Opened) (*Fleet, error)
 		return nil, err
 	}
 	if len(r.empty) > 0 && r.empty[0] != "" {
-		r.notef("Passed over: %s, where there is no operator.", english.And(r.empty))
+		r.Notes.AddOncef("Passed over: %s, where there is no operator.", english.And(r.empty))
 	}
 	r.Notes = append(r.Notes, r.files.Notes()...)
 	if len(r.Namespaces) == 0 {

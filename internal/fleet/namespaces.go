@@ -83,9 +83,9 @@ func (r *reading) platformOf(parts []*inventory.Part) (platform.Platform, error)
 	case err != nil:
 		return found, err
 	case r.platform.Named() && r.platform.Title() != found.Title():
-		r.notef("A dump is of %s, and is played on %s, as --platform says.", found.Title(), r.platform.Title())
+		r.Notes.AddOncef("A dump is of %s, and is played on %s, as --platform says.", found.Title(), r.platform.Title())
 	case !found.Known():
-		r.notef("A dump is of %s, which is not known, so %s is simulated.", found.Title(), found.Nearest().Title())
+		r.Notes.AddOncef("A dump is of %s, which is not known, so %s is simulated.", found.Title(), found.Nearest().Title())
 	}
 	return cmp.Or(r.platform, found.Nearest()), nil
 }
@@ -144,11 +144,11 @@ func (r *reading) divide(clusterName string, documents []inventory.Document) map
 		}
 	}
 	if len(left) > 0 {
-		r.notef("Passed over: %s %s, since --namespace names another.", english.Noun(len(left), "namespace"), english.And(sets.List(left)))
+		r.Notes.AddOncef("Passed over: %s %s, since --namespace names another.", english.Noun(len(left), "namespace"), english.And(sets.List(left)))
 	}
 	d.addFlags(clusterName)
 	if d.shares[""] != nil && len(named) > 1 {
-		r.notef("What names no namespace is resolved in one of its own, apart from the others.")
+		r.Notes.AddOncef("What names no namespace is resolved in one of its own, apart from the others.")
 	}
 	d.addSurroundings(documents, left)
 	return d.shares
@@ -239,7 +239,7 @@ func (d division) addSurroundings(documents []inventory.Document, left sets.Set[
 			if own != nil {
 				own.Documents = append(own.Documents, doc)
 			} else if isGroup && !doc.Stored && !left.Has(namespace) {
-				d.notef("Passed over: OperatorGroup %q, which is in namespace %q, where nothing is asked for.", group.Name, namespace)
+				d.Notes.AddOncef("Passed over: OperatorGroup %q, which is in namespace %q, where nothing is asked for.", group.Name, namespace)
 			}
 			if own != nil && isGroup && group.Spec.Selector != nil {
 				selecting = append(selecting, own)

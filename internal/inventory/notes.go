@@ -24,12 +24,6 @@ func (r *Reader) Notes() []string {
 	return notes
 }
 
-func (r *Reader) notef(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(r.notes, note) {
-		r.notes = append(r.notes, note)
-	}
-}
-
 func (r *Reader) passOver(what, place string) {
 	if r.passedOver == nil {
 		r.passedOver = map[string][]string{}

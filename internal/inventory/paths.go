@@ -32,7 +32,7 @@ type Reader struct {
 	// Stdin is nil once it has been read, or if something else reads it.
 	Stdin io.Reader
 
-	notes []string
+	notes usertext.Notes
 	// passedOver is by what the places hold, such as "the kind Route (route.openshift.io/v1)".
 	passedOver map[string][]string
 }
@@ -190,7 +190,7 @@ func (r *Reader) readStream(ctx context.Context, into *Part, name string, stream
 func (r *Reader) readDump(ctx context.Context, into *Part, path string) error {
 	warnings, err := dump.Each(ctx, path, func(d dump.Document) error { return r.takeDumped(into, d) })
 	for _, warning := range warnings {
-		r.notef("%s.", warning)
+		r.notes.AddOncef("%s.", warning)
 	}
 	return err
 }

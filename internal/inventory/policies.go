@@ -113,16 +113,16 @@ func (r *Reader) takeOperatorPolicy(into *Part, at Document, name string, spec p
 	case spec.UpgradeApproval != "Automatic" && spec.UpgradeApproval != "None":
 		return fmt.Errorf(`spec.upgradeApproval is %q, and has to be "Automatic" or "None"`, spec.UpgradeApproval)
 	case !strings.EqualFold(spec.RemediationAction, "enforce"):
-		r.notef("An OperatorPolicy that only informs, and so installs nothing, is read as if it were enforced.")
+		r.notes.AddOncef("An OperatorPolicy that only informs, and so installs nothing, is read as if it were enforced.")
 	}
 	namespace, _ := cmp.Or(spec.Subscription["namespace"], spec.OperatorGroup["namespace"]).(string)
 	if namespace == "" {
 		namespace = pkg
-		r.notef("%s names no namespace, so %s is taken to have one to itself. ACM picks the one that the package suggests, or else a shared one.", name, pkg)
+		r.notes.AddOncef("%s names no namespace, so %s is taken to have one to itself. ACM picks the one that the package suggests, or else a shared one.", name, pkg)
 	}
 	spec.Subscription["installPlanApproval"] = "Manual"
 	if len(spec.Versions) > 0 {
-		r.notef("%s approves only %s. Every other plan that is counted here waits until the list has it.", name, english.And(spec.Versions))
+		r.notes.AddOncef("%s approves only %s. Every other plan that is counted here waits until the list has it.", name, english.And(spec.Versions))
 	} else if spec.UpgradeApproval == "Automatic" {
 		spec.Subscription["installPlanApproval"] = "Automatic"
 	}

@@ -175,7 +175,7 @@ func (l *loader) addReleases(source *templateSource, t *template.Template, w *wr
 	}
 	for i, p := range coming {
 		if name := p.entry.Name; (l.base == nil || !l.isChanged(p.file)) && slices.ContainsFunc(coming[i+1:], p.givesWayTo) {
-			l.note("%s never reached a catalog, and a later release takes its place", name)
+			l.Notes.AddOncef("%s never reached a catalog, and a later release takes its place", name)
 		} else {
 			w.releases[name], w.guessed[name] = append(w.releases[name], p.release), p.folder.guessed
 			t.Release(p.folder.Bundle, p.entry, p.channels)

@@ -119,7 +119,7 @@ func (c *closure) suppliers(w *World, wanted offer) (found []*catalogs.Package, 
 		}
 		dependency := c.loaded[name]
 		if there := dependency.supplierOf(w); there != nil && there.Catalog.Validate() != nil && name != c.into.Name {
-			c.into.note("the dependency %s is left out, since opm would not serve it", name)
+			c.into.Notes.AddOncef("the dependency %s is left out, since opm would not serve it", name)
 		} else if there != nil {
 			found, w.dependencies = append(found, there.own()), append(w.dependencies, dependency)
 		}
@@ -130,7 +130,7 @@ func (c *closure) suppliers(w *World, wanted offer) (found []*catalogs.Package, 
 		}
 		place := source.Locate(c.clone.Dir, s.Path)
 		if !source.IsPath(place) && !c.Pull {
-			c.into.note("the dependencies in %s are left out; --pull fetches them", s.Path)
+			c.into.Notes.AddOncef("the dependencies in %s are left out; --pull fetches them", s.Path)
 			continue
 		}
 		opened, err := source.Open(c.ctx, &c.library, source.Source{Place: place, Mode: s.Mode})

@@ -155,7 +155,7 @@ func (l *loader) addFolders(p *publication) {
 		}
 	}
 	if last == nil {
-		l.note("no bundle of %s is for any platform that is checked", l.shown(p.path))
+		l.Notes.AddOncef("no bundle of %s is for any platform that is checked", l.shown(p.path))
 	}
 }
 
@@ -212,7 +212,7 @@ func (l *loader) modeOf(p *publication, ascending []*folder) catalogs.Mode {
 	if len(newest) < habit || slices.ContainsFunc(newest, func(f *folder) bool { return !f.renumbered && statesEdges(f.Entry) }) {
 		return catalogs.ModeReplaces
 	}
-	l.note("the newest CSVs of %s state no edges, so each version is taken to replace the one before it (mode semver)", l.shown(p.path))
+	l.Notes.AddOncef("the newest CSVs of %s state no edges, so each version is taken to replace the one before it (mode semver)", l.shown(p.path))
 	return catalogs.ModeSemver
 }
 

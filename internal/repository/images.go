@@ -92,7 +92,7 @@ func (l *loader) resolve(p *publication, t *template.Template, w *writing) bool 
 	if t.IsSemver() {
 		unknown = slices.DeleteFunc(unknown, func(image *template.Image) bool { return l.guessByTag(image, w) })
 		if len(unknown) > 0 {
-			l.note("%s is not checked: the version of %s cannot be told offline; --pull fetches it", l.shown(p.template.file), unknown[0].Reference)
+			l.Notes.AddOncef("%s is not checked: the version of %s cannot be told offline; --pull fetches it", l.shown(p.template.file), unknown[0].Reference)
 			return false
 		}
 	} else {
@@ -153,7 +153,7 @@ func (l *loader) guessByTag(image *template.Image, w *writing) bool {
 
 func (l *loader) noteGuesses() {
 	if guessed := slices.Compact(slices.SortedFunc(slices.Values(l.undescribed), versions.Compare)); len(guessed) > 0 {
-		l.note("nothing here describes the %s of %s, so only the graph is checked there; --pull fetches what is missing",
+		l.Notes.AddOncef("nothing here describes the %s of %s, so only the graph is checked there; --pull fetches what is missing",
 			english.Noun(len(guessed), "image"), english.And(guessed))
 	}
 }
@@ -201,7 +201,7 @@ func (l *loader) pairByElimination(p *publication, t *template.Template, unknown
 		}
 	}
 	if paired > 0 {
-		l.note("%s has %s that no rendered catalog has; each is taken for the bundle of an entry that has no other; --pull makes sure",
+		l.Notes.AddOncef("%s has %s that no rendered catalog has; each is taken for the bundle of an entry that has no other; --pull makes sure",
 			l.shown(p.template.file), english.Count(paired, "image"))
 	}
 }

@@ -3,7 +3,6 @@ package repository
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/olmspec/olmspec/catalogs"
@@ -125,12 +124,6 @@ func (l *loader) take(catalog *catalogs.Catalog, err error, on platform.Platform
 		l.fault(fault, on)
 	}
 	return catalog.Package(l.Name)
-}
-
-func (p *Package) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(p.Notes, note) {
-		p.Notes = append(p.Notes, note)
-	}
 }
 
 // add makes a world of the package alone.

@@ -47,7 +47,7 @@ func (l *loader) addNext() {
 	}
 	l.checkSkipRanges(coming)
 	if len(unlisted) > 0 {
-		l.note("no catalog has the bundle folders of %s, so they are not installed", english.And(unlisted))
+		l.Notes.AddOncef("no catalog has the bundle folders of %s, so they are not installed", english.And(unlisted))
 	}
 	for _, w := range worlds {
 		if added := forPlatform(coming, w.Platform); len(added) > 0 && w.Catalog.Validate() == nil {
@@ -78,7 +78,7 @@ func (l *loader) addNextTo(w *World, added []*folder) {
 		if hasEdges {
 			how = "with its CSV's edges, in"
 		}
-		l.note("no catalog has %s yet: it is checked %s %s %s", f.Bundle.Name, how, english.Noun(len(channels), "channel"), english.And(channels))
+		l.Notes.AddOncef("no catalog has %s yet: it is checked %s %s %s", f.Bundle.Name, how, english.Noun(len(channels), "channel"), english.And(channels))
 	}
 	next.Catalog = l.alone(next.Catalog)
 	next.Edition, next.writing, next.isRendered = Next, written, false
@@ -122,7 +122,7 @@ func isPlaceholder(version string) bool {
 func (l *loader) releasedAfter(f *folder, after string) *folder {
 	last, _ := semver.Parse(after) // It was read from a bundle.
 	version := semver.Version{Major: last.Major, Minor: last.Minor + 1}.String()
-	l.note("%s has the placeholder version %s, and is checked as %s, the release after %s", l.shown(f.source.dir), f.Bundle.Version, version, after)
+	l.Notes.AddOncef("%s has the placeholder version %s, and is checked as %s, the release after %s", l.shown(f.source.dir), f.Bundle.Version, version, after)
 	return l.renumber(f, version)
 }
 

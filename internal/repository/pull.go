@@ -95,7 +95,7 @@ func (l *loader) prefetchImages(images []template.Image) {
 
 func (l *loader) noteUnpulled() {
 	if references := slices.Sorted(maps.Keys(l.unpulled)); len(references) > 0 {
-		l.note("%s could not be pulled, such as: %v", english.Count(len(references), "image"), l.unpulled[references[0]])
+		l.Notes.AddOncef("%s could not be pulled, such as: %v", english.Count(len(references), "image"), l.unpulled[references[0]])
 	}
 }
 

@@ -45,7 +45,7 @@ func (l *loader) releasesOf(current *folder) (releases []*folder) {
 		if len(t.version.Pre) > 0 && !leadsFrom(append(releases, current), t.version.String()) {
 			continue
 		} else if len(releases) == mostReleases {
-			l.note("only the last %d releases of %s are read from its tags", mostReleases, l.shown(current.source.dir))
+			l.Notes.AddOncef("only the last %d releases of %s are read from its tags", mostReleases, l.shown(current.source.dir))
 			break
 		}
 		f, err := l.folderAt(t.name, current.source.dir)
@@ -54,7 +54,7 @@ func (l *loader) releasesOf(current *folder) (releases []*folder) {
 		}
 		if f != nil && isPlaceholder(f.Bundle.Version) && !isPlaceholder(t.version.String()) && isPlaceholder(current.Bundle.Version) {
 			f = l.renumber(f, t.version.String())
-			l.note("where a tag has a placeholder version in %s, the tag's own is taken", l.shown(current.source.dir))
+			l.Notes.AddOncef("where a tag has a placeholder version in %s, the tag's own is taken", l.shown(current.source.dir))
 		}
 		if f == nil || exact[f.Bundle.Name] || byVersion(f, current) > 0 && !isPlaceholder(current.Bundle.Version) {
 			continue
@@ -65,12 +65,12 @@ func (l *loader) releasesOf(current *folder) (releases []*folder) {
 		}
 	}
 	if len(unread) > 0 {
-		l.note("the bundle cannot be read at %s %s", english.Noun(len(unread), "tag"), english.And(unread))
+		l.Notes.AddOncef("the bundle cannot be read at %s %s", english.Noun(len(unread), "tag"), english.And(unread))
 	}
 	if f := l.releaseInBase(current); f != nil && !slices.ContainsFunc(releases, func(other *folder) bool { return other.Bundle.Name == f.Bundle.Name }) {
 		releases = append(releases, f)
 	} else if len(releases) == 0 {
-		l.note("no git tag has an earlier release of %s; a shallow clone needs `git fetch --tags`", l.shown(current.source.dir))
+		l.Notes.AddOncef("no git tag has an earlier release of %s; a shallow clone needs `git fetch --tags`", l.shown(current.source.dir))
 	}
 	return releases
 }

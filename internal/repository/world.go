@@ -6,6 +6,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/platform"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // Package is all that a repository holds of one package.
@@ -17,7 +18,7 @@ type Package struct {
 	Faults   []Fault
 	Warnings []Fault
 	// Notes say what was assumed, or could not be checked.
-	Notes []string
+	Notes usertext.Notes
 	// Unrendered has the platforms on which a template cannot be rendered offline, and so has no world.
 	Unrendered []platform.Platform
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // Play installs what is said to be installed, brings in the catalogs, makes the other requests, and approves every
@@ -49,7 +50,7 @@ type play struct {
 	session *Session
 	// carryOn is nil if every plan is to be approved.
 	carryOn func(*Session) error
-	notes   []string
+	notes   usertext.Notes
 }
 
 func (p *play) outcome(ctx context.Context) (*Outcome, error) {
@@ -63,7 +64,7 @@ func (p *play) outcome(ctx context.Context) (*Outcome, error) {
 	}
 	s := p.session
 	for _, warning := range s.Warnings {
-		p.notef("Warning: %s.", warning)
+		p.notes.Addf("Warning: %s.", warning)
 	}
 	o := &Outcome{Plans: s.Plans, Loop: loop, Namespace: p.Namespace, Actions: s.Actions, Chance: s.chooser.Answers(), Notes: p.notes}
 	o.End, err = s.State(ctx)
@@ -146,7 +147,7 @@ func (p *play) install(ctx context.Context, requests []*Request) (refused []*Req
 	for _, r := range requests {
 		if !slices.ContainsFunc(p.session.History.Installs, func(b cluster.Bundle) bool { return b.Package == r.Package }) {
 			refused = append(refused, r)
-			p.notef("%s %s is said to be installed, but this OLM cannot install it. In the lines above, the catalogs offer nothing but the installed version of it.",
+			p.notes.Addf("%s %s is said to be installed, but this OLM cannot install it. In the lines above, the catalogs offer nothing but the installed version of it.",
 				r.Package, r.Installed.Version)
 		} else if err := p.amend(ctx, r); err != nil {
 			return nil, err
@@ -169,8 +170,4 @@ func (p *play) do(ctx context.Context, action Action) error {
 		return err
 	}
 	return p.session.ApproveAll(ctx, p.Namespace)
-}
-
-func (p *play) notef(format string, args ...any) {
-	p.notes = append(p.notes, fmt.Sprintf(format, args...))
 }

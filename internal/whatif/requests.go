@@ -91,26 +91,26 @@ func (p *play) amend(ctx context.Context, r *Request) error {
 func (p *play) noteUnused(r *Request) {
 	if p.API == cluster.V1 {
 		if r.Manual {
-			p.notef("An extension has no approvals, so %s upgrades at once. Only a pinned version holds it.", r.Package)
+			p.notes.Addf("An extension has no approvals, so %s upgrades at once. Only a pinned version holds it.", r.Package)
 		}
 		if r.StartingCSV != "" && r.Installed == nil {
-			p.notef("An extension has no startingCSV, so %q plays no part for %s.", r.StartingCSV, r.Package)
+			p.notes.Addf("An extension has no startingCSV, so %q plays no part for %s.", r.StartingCSV, r.Package)
 		}
 		return
 	}
 	if r.Version != "" && r.Installed != nil {
-		p.notef("%s is installed, and a Subscription cannot be pinned, so %q plays no part.", r.Package, r.Version)
+		p.notes.Addf("%s is installed, and a Subscription cannot be pinned, so %q plays no part.", r.Package, r.Version)
 	} else if r.Version != "" && versions.Check(r.Version) != nil {
-		p.notef("A Subscription has no version range, so %q plays no part for %s.", r.Version, r.Package)
+		p.notes.Addf("A Subscription has no version range, so %q plays no part for %s.", r.Version, r.Package)
 	}
 	if len(r.Channels) > 1 {
-		p.notef("A Subscription has one channel, so %s follows only %q.", r.Package, r.Channels[0])
+		p.notes.Addf("A Subscription has one channel, so %s follows only %q.", r.Package, r.Channels[0])
 	}
 	if r.Policy == string(ocv1.UpgradeConstraintPolicySelfCertified) {
-		p.notef("A Subscription always keeps to the upgrade edges, so the policy %s plays no part for %s.", r.Policy, r.Package)
+		p.notes.Addf("A Subscription always keeps to the upgrade edges, so the policy %s plays no part for %s.", r.Policy, r.Package)
 	}
 	if r.Extension.Config != nil || r.Extension.Install != nil {
-		p.notef("A Subscription has neither an extension's spec.config nor its spec.install, so they play no part for %s.", r.Package)
+		p.notes.Addf("A Subscription has neither an extension's spec.config nor its spec.install, so they play no part for %s.", r.Package)
 	}
 }
 

@@ -21,7 +21,7 @@ func (s *subject) extension(setup whatif.Setup) *ocv1.ClusterExtension {
 	}
 	if setup.Namespace == "" {
 		setup.Namespace = s.Package
-		s.notef("No namespace is known for %s, so its extension has one of that name. --namespace names another.", s.Package)
+		s.Notes.Addf("No namespace is known for %s, so its extension has one of that name. --namespace names another.", s.Package)
 	}
 	if s.sub != nil && s.sub.Spec.Config != nil {
 		config := *s.sub.Spec.Config
@@ -29,7 +29,7 @@ func (s *subject) extension(setup whatif.Setup) *ocv1.ClusterExtension {
 
 		inline, _ := json.Marshal(map[string]any{"deploymentConfig": config}) // It was read from JSON.
 		r.Extension.Config = &ocv1.ClusterExtensionConfig{ConfigType: ocv1.ClusterExtensionConfigTypeInline, Inline: &apiextensionsv1.JSON{Raw: inline}}
-		s.notef("The spec.config of %s becomes a deploymentConfig, which needs OLM v1's feature gate for that, and was not played.", s.Package)
+		s.Notes.Addf("The spec.config of %s becomes a deploymentConfig, which needs OLM v1's feature gate for that, and was not played.", s.Package)
 	}
 	return setup.Extension(&r)
 }

@@ -6,7 +6,6 @@ package tov1
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
@@ -16,6 +15,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/whatif"
 	"github.com/olmspec/olmspec/internal/whatif/dryrun"
 )
@@ -27,8 +27,8 @@ type Operator struct {
 	Version string `json:"version"`
 	Stops   []Stop `json:"stops,omitempty"`
 	// Unchecked are the rules that the files say too little for.
-	Unchecked []Rule   `json:"unchecked,omitempty"`
-	Notes     []string `json:"notes,omitempty"`
+	Unchecked []Rule         `json:"unchecked,omitempty"`
+	Notes     usertext.Notes `json:"notes,omitempty"`
 	// Extension is nil for a dependency, and for a CSV that has no Subscription.
 	Extension *ocv1.ClusterExtension `json:"-"`
 }
@@ -149,9 +149,9 @@ func (s *subject) tryOnV1(v1 *dryrun.Outcome) {
 	case hasError: // The installed version was only put there to start from, and need not be one that the extension can get.
 		s.Stops = append(s.Stops, Stop{Text: "Its extension would fail: " + why})
 	case p.BlockedBy != nil:
-		s.notef("After the move, %s", why)
+		s.Notes.Addf("After the move, %s", why)
 	case p.Version != s.Version && p.Version != s.onV0.Version:
-		s.notef("After the move, %s goes to %s, where OLM v0 would end at %s.", s.Package, p.Version, cmp.Or(s.onV0.Version, s.Version))
+		s.Notes.Addf("After the move, %s goes to %s, where OLM v0 would end at %s.", s.Package, p.Version, cmp.Or(s.onV0.Version, s.Version))
 	}
 }
 
@@ -162,19 +162,15 @@ func (s *subject) noteChanges(all []*subject) {
 	}
 	for _, other := range all {
 		if other != s && other.needs(s) {
-			s.notef("%s needs %s. OLM v0 does not see extensions, and would install it again.", other.Package, s.Package)
+			s.Notes.Addf("%s needs %s. OLM v0 does not see extensions, and would install it again.", other.Package, s.Package)
 		}
 	}
 	if s.request != nil && s.request.Version == "" && slices.ContainsFunc(s.in.Requests, func(r *whatif.Request) bool { return r.Manual }) {
-		s.notef("%s waits for approvals now, since another Subscription in its namespace is manual. As an extension it upgrades by itself.", s.Package)
+		s.Notes.Addf("%s waits for approvals now, since another Subscription in its namespace is manual. As an extension it upgrades by itself.", s.Package)
 	}
 	for _, group := range s.in.Groups {
 		if group.Spec.UpgradeStrategy == operatorsv1.UpgradeStrategyUnsafeFailForward || group.Spec.StaticProvidedAPIs {
-			s.notef("OLM v1 has nothing for the upgradeStrategy or staticProvidedAPIs of OperatorGroup %q.", group.Name)
+			s.Notes.Addf("OLM v1 has nothing for the upgradeStrategy or staticProvidedAPIs of OperatorGroup %q.", group.Name)
 		}
 	}
-}
-
-func (s *subject) notef(format string, args ...any) {
-	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }

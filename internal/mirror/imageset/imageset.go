@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 // Config is the part of an ImageSetConfiguration that bears on operators.
@@ -16,7 +18,7 @@ type Config struct {
 	// Blocked match the images that oc-mirror leaves out, though the catalog still lists them.
 	Blocked []*regexp.Regexp
 	// Notes say what was passed over or assumed.
-	Notes []string
+	Notes usertext.Notes
 
 	text string
 }

@@ -44,7 +44,7 @@ func Parse(file, text string) (*Config, error) {
 	if err != nil {
 		return nil, usertext.InFile(file, err)
 	} else if more {
-		r.notef("Passed over: all but the first document of %s, as oc-mirror does.", file)
+		r.Notes.Addf("Passed over: all but the first document of %s, as oc-mirror does.", file)
 	}
 	if r.readRoot(root); r.fault != nil {
 		return nil, r.fault
@@ -94,10 +94,6 @@ type reader struct {
 
 func (r *reader) failf(line int, format string, args ...any) {
 	r.fault = cmp.Or[error](r.fault, &usertext.Error{File: r.File, Line: line, Err: fmt.Errorf(format, args...)})
-}
-
-func (r *reader) notef(format string, args ...any) {
-	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 }
 
 // fields are a mapping's values by their keys in lower case, since oc-mirror takes a key in any.
@@ -188,7 +184,7 @@ func (r *reader) readRoot(root *yaml.Node) {
 		r.failf(cmp.Or(top.get("kind"), root).Line, "this is no %s: its kind is %q", kind, found)
 	}
 	if r.v1 = strings.Contains(r.word(top, "apiVersion"), "/v1alpha"); r.v1 {
-		r.notef("%s is written for oc-mirror v1, which filters differently, and adds dependencies by itself. This is what v2 would do.", r.File)
+		r.Notes.Addf("%s is written for oc-mirror v1, which filters differently, and adds dependencies by itself. This is what v2 would do.", r.File)
 	}
 	r.mapping(root, "the file", append(r.ofV1("storageConfig"), "apiVersion", "kind", "mirror", "archiveSize")...)
 	mirror := r.mapping(top.get("mirror"), "mirror", "platform", "operators", "additionalImages", "helm", "blockedImages", "samples")
@@ -249,7 +245,7 @@ func (r *reader) pkg(node *yaml.Node) Package {
 
 func (r *reader) bounds(f fields) Range {
 	if node := f.get("minBundle"); node != nil {
-		r.notef("Passed over: minBundle in line %d, which oc-mirror v2 does not have.", node.Line)
+		r.Notes.Addf("Passed over: minBundle in line %d, which oc-mirror v2 does not have.", node.Line)
 	}
 	version := func(key string) string {
 		text := r.word(f, key)

@@ -48,7 +48,7 @@ func (in *Input) readDocuments(documents []inventory.Document) error {
 	if reader.extensions > 0 && !in.fromFiles {
 		in.API = cluster.V1
 	} else if reader.extensions > 0 {
-		in.notef("The files have both Subscriptions and ClusterExtensions. Each OLM is given all of them, in its own form.")
+		in.notes.Addf("The files have both Subscriptions and ClusterExtensions. Each OLM is given all of them, in its own form.")
 	}
 	reader.placeGroups()
 	reader.placeCatalogs()
@@ -59,7 +59,7 @@ func (f *fileReader) read(d inventory.Document) error {
 	switch obj := d.Object.(type) {
 	case *v1alpha1.Subscription:
 		if f.fromFiles = true; !d.ByPolicy && (obj.Spec.CatalogSource == "" || obj.Spec.CatalogSourceNamespace == "") {
-			f.notef("%s lacks spec.source or spec.sourceNamespace, which are filled in here. A cluster refuses it without them.", object.RefTo(obj))
+			f.notes.Addf("%s lacks spec.source or spec.sourceNamespace, which are filled in here. A cluster refuses it without them.", object.RefTo(obj))
 		}
 		return f.readSubscription(obj)
 	case *ocv1.ClusterExtension:
@@ -69,7 +69,7 @@ func (f *fileReader) read(d inventory.Document) error {
 		return f.readCSV(obj)
 	case *operatorsv2.OperatorCondition:
 		if meta.IsStatusConditionFalse(obj.Status.Conditions, operatorsv2.Upgradeable) {
-			f.notef("Passed over: %s says that it must not be upgraded now. On the cluster, its upgrade waits until that changes.", obj.Name)
+			f.notes.Addf("Passed over: %s says that it must not be upgraded now. On the cluster, its upgrade waits until that changes.", obj.Name)
 		}
 	case *corev1.Namespace:
 		f.Namespaces = append(f.Namespaces, obj)
@@ -103,7 +103,7 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 		return err
 	}
 	if sub.Spec.Config != nil {
-		f.notef("Passed over: spec.config of %s. It is in no remedy's commands either, so keep it when you subscribe again.", object.RefTo(sub))
+		f.notes.Addf("Passed over: spec.config of %s. It is in no remedy's commands either, so keep it when you subscribe again.", object.RefTo(sub))
 	}
 	for _, failure := range []v1alpha1.SubscriptionConditionType{v1alpha1.SubscriptionInstallPlanFailed, v1alpha1.SubscriptionBundleUnpackFailed, v1alpha1.SubscriptionInstallPlanMissing} {
 		if sub.Status.GetCondition(failure).Status != corev1.ConditionTrue {
@@ -112,7 +112,7 @@ func (f *fileReader) readSubscription(sub *v1alpha1.Subscription) error {
 		if sub.Status.CurrentCSV != sub.Status.InstalledCSV {
 			return brokenState("%s has the condition %s", object.RefTo(sub), failure)
 		}
-		f.notef("Passed over: the condition %s of %s. Nothing moves on the cluster while its cause lasts.", failure, object.RefTo(sub))
+		f.notes.Addf("Passed over: the condition %s of %s. Nothing moves on the cluster while its cause lasts.", failure, object.RefTo(sub))
 	}
 	if name := sub.Status.InstalledCSV; name != "" && r.Installed == nil {
 		r.Installed = &whatif.Installation{Name: name}
@@ -180,7 +180,7 @@ func (f *fileReader) readExtension(ext *ocv1.ClusterExtension) error {
 		return errors.New("a catalog in a file has no labels, so a selector can only match on " + ocv1.MetadataNameLabel)
 	}
 	if terms > 1 || terms == 1 && name == "" {
-		f.notef("Passed over: all that the selector of %s asks for besides a catalog's name. A catalog in a file has no labels.", object.RefTo(ext))
+		f.notes.Addf("Passed over: all that the selector of %s asks for besides a catalog's name. A catalog in a file has no labels.", object.RefTo(ext))
 	}
 	if name == "" {
 		return nil
@@ -230,6 +230,6 @@ func (f *fileReader) newEnoughFor(csv *v1alpha1.ClusterServiceVersion) platform.
 	if f.platformNamed || !found || newer == f.Platform {
 		return f.Platform
 	}
-	f.notef("%s needs Kubernetes %s, so the cluster is taken to be at least %s. --platform names another.", csv.Name, csv.Spec.MinKubeVersion, newer.Title())
+	f.notes.Addf("%s needs Kubernetes %s, so the cluster is taken to be at least %s. --platform names another.", csv.Name, csv.Spec.MinKubeVersion, newer.Title())
 	return newer
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/olmspec/olmspec/internal/inventory"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/platform"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/internal/whatif"
 )
 
@@ -47,7 +48,7 @@ type Input struct {
 	// guessed has the packages whose installed version is known only from a CSV's name.
 	guessed map[string]bool
 	// notes say what of the input was passed over or assumed.
-	notes []string
+	notes usertext.Notes
 	// fromFiles says that some Subscription was read.
 	fromFiles     bool
 	platformNamed bool
@@ -98,7 +99,7 @@ func (a Arguments) Read(opened []source.Opened, on platform.Platform, documents 
 			r.Catalog = cmp.Or(r.Catalog, in.Sources[0].Name) // Or the catalog would tie with itself on OLM v1.
 		}
 		if in.guessed[r.Package] {
-			in.notef("That %s is at %s is a guess from the name %q, which no catalog has. If it is wrong, so is this outcome: add the CSV's manifest, or --installed %[1]s@VERSION.",
+			in.notes.Addf("That %s is at %s is a guess from the name %q, which no catalog has. If it is wrong, so is this outcome: add the CSV's manifest, or --installed %[1]s@VERSION.",
 				r.Package, r.Installed.Version, r.Installed.Name)
 		}
 	}

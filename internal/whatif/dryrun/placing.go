@@ -2,7 +2,6 @@ package dryrun
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	operatorsv1 "github.com/operator-framework/api/pkg/operators/v1"
@@ -64,7 +63,7 @@ func (f *fileReader) readCatalogSources() {
 		}
 		at := slices.IndexFunc(f.Sources, func(s cluster.Source) bool { return s.Name == stated.Name })
 		if at < 0 {
-			f.notef("Passed over: CatalogSource %q, which was not supplied. OLM may take a dependency from it.", stated.Name)
+			f.notes.Addf("Passed over: CatalogSource %q, which was not supplied. OLM may take a dependency from it.", stated.Name)
 		} else if _, ranked := f.priorities[f.suppliedAs[at]]; !ranked {
 			f.Sources[at].Priority = stated.Spec.Priority
 		}
@@ -80,7 +79,7 @@ func (f *fileReader) chooseGlobalNamespace() {
 		}
 	}
 	if f.CatalogNamespace != "" && !slices.Contains(usualGlobalNamespaces, f.CatalogNamespace) {
-		f.notef("Namespace %q is taken to hold the cluster's global catalogs. If it does not, no Subscription outside it can use them.", f.CatalogNamespace)
+		f.notes.Addf("Namespace %q is taken to hold the cluster's global catalogs. If it does not, no Subscription outside it can use them.", f.CatalogNamespace)
 	}
 }
 
@@ -91,12 +90,12 @@ const sharedNamespace = "openshift-operators"
 func (f *fileReader) placeGroups() {
 	for _, group := range object.Those[*operatorsv1.OperatorGroup](f.Stated) {
 		if account := group.Spec.ServiceAccountName; account != "" {
-			f.notef("Passed over: spec.serviceAccountName of OperatorGroup %q. Plans run here with every permission, which %q may lack.", group.Name, account)
+			f.notes.Addf("Passed over: spec.serviceAccountName of OperatorGroup %q. Plans run here with every permission, which %q may lack.", group.Name, account)
 			group = object.ShallowCopy(group)
 			group.Spec.ServiceAccountName = ""
 		}
 		if group.Spec.Selector != nil && len(group.Spec.TargetNamespaces) == 0 {
-			f.notef("The selector of OperatorGroup %q is matched only against the namespaces in these files.", group.Name)
+			f.notes.Addf("The selector of OperatorGroup %q is matched only against the namespaces in these files.", group.Name)
 		}
 		f.Groups = append(f.Groups, group)
 	}
@@ -110,8 +109,4 @@ func (f *fileReader) placeGroups() {
 		f.Groups = append(f.Groups, whatif.Group())
 		f.Groups[0].Name = "global-operators"
 	}
-}
-
-func (in *Input) notef(format string, args ...any) {
-	in.notes = append(in.notes, fmt.Sprintf(format, args...))
 }
