@@ -80,7 +80,7 @@ linters:
             &simulator {pkg: github.com/olmspec/olmspec/simulator, desc: *up}]
         cluster:
           list-mode: lax
-          files: ["${base-path}/cluster/**", "!$test"]
+          files: ["${base-path}/cluster/**", "${base-path}/internal/cluster/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator,
             &scenario {pkg: github.com/olmspec/olmspec/internal/scenario, desc: *up},
             &problem {pkg: github.com/olmspec/olmspec/internal/problem, desc: *up}]
@@ -88,16 +88,17 @@ linters:
           list-mode: lax
           files: ["${base-path}/resolver/**", "!$test"]
           deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem,
-            &cluster {pkg: github.com/olmspec/olmspec/cluster, desc: *up}]
+            &cluster {pkg: github.com/olmspec/olmspec/cluster, desc: *up},
+            &clusterparts {pkg: github.com/olmspec/olmspec/internal/cluster, desc: *up}]
         catalogs:
           list-mode: lax
           files: ["${base-path}/catalogs/**", "${base-path}/internal/catalog/**", "${base-path}/internal/repository/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster,
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *clusterparts,
             &resolver {pkg: github.com/olmspec/olmspec/resolver, desc: *up}]
         internal:
           list-mode: lax
-          files: ["${base-path}/internal/**", "!**/internal/{check,command,lsp,survey,fleet,mirror,report,whatif,scenario,problem,repository,catalog}/**", "!$test"]
-          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *resolver,
+          files: ["${base-path}/internal/**", "!**/internal/{check,command,lsp,survey,fleet,mirror,report,whatif,scenario,problem,cluster,repository,catalog}/**", "!$test"]
+          deny: [*cmd, *command, *audit, *importer, *survey, *runner, *reports, *report, *steps, *explain, *whatif, *simulator, *scenario, *problem, *cluster, *clusterparts, *resolver,
             &catalogs {pkg: github.com/olmspec/olmspec/catalogs, desc: *up},
             &catalog {pkg: github.com/olmspec/olmspec/internal/catalog, desc: *up}]
 

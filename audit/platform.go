@@ -5,6 +5,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/platform"
 )
@@ -14,7 +15,7 @@ import (
 func (r *Report) noteHeads(p platform.Platform) {
 	var limited []string
 	for _, head := range r.heads() {
-		limit, hasLimit := cluster.LimitInCatalog(head)
+		limit, hasLimit := maxversion.InCatalog(head)
 		switch {
 		case hasLimit && !p.Named():
 			limited = append(limited, limit.String())

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/platform"
@@ -84,9 +85,9 @@ Then the cluster upgrade is blocked by "app"`,
 When I subscribe to "app"
 Then the cluster can be upgraded`,
 		APIs: todaysAPIs, role: assertion,
-		run: on((*call).upgradeBlockers, func(c *call, blockers []cluster.Limited) error {
+		run: on((*call).upgradeBlockers, func(c *call, blockers []maxversion.Limited) error {
 			if len(blockers) > 0 {
-				return mismatchf("the upgrade from %s is blocked", c.Platform.Title()).sides("no operator blocks it", each(blockers, cluster.Limited.String)...)
+				return mismatchf("the upgrade from %s is blocked", c.Platform.Title()).sides("no operator blocks it", each(blockers, maxversion.Limited.String)...)
 			}
 			return nil
 		}),
@@ -199,11 +200,11 @@ func upgradeCluster(c *call, to platform.Platform) error {
 	}
 	c.upgraded = true
 	for _, next := range route {
-		blockers, err := cluster.UpgradeBlockers(c.ctx, c.cluster, c.API, c.Platform)
+		blockers, err := maxversion.Blockers(c.ctx, c.cluster, c.API, c.Platform)
 		if err != nil {
 			return err
 		} else if len(blockers) > 0 {
-			return fmt.Errorf("%w at %s: %s", errUpgradeBlocked, c.Platform.Title(), english.And(each(blockers, cluster.Limited.String)))
+			return fmt.Errorf("%w at %s: %s", errUpgradeBlocked, c.Platform.Title(), english.And(each(blockers, maxversion.Limited.String)))
 		}
 		if err := upgradable.Upgrade(c.ctx, next); err != nil {
 			return err
@@ -216,20 +217,20 @@ func upgradeCluster(c *call, to platform.Platform) error {
 	return nil
 }
 
-func (c *call) upgradeBlockers() ([]cluster.Limited, error) {
+func (c *call) upgradeBlockers() ([]maxversion.Limited, error) {
 	if !c.Platform.IsOpenShift() {
 		return nil, fmt.Errorf("only OpenShift lets an operator block its upgrade, and the cluster is %s; begin with: %s",
 			c.Platform.Title(), phrase.OnOpenShift.With(platform.OpenShiftOn(c.Platform).Version()))
 	}
-	return cluster.UpgradeBlockers(c.ctx, c.cluster, c.API, c.Platform)
+	return maxversion.Blockers(c.ctx, c.cluster, c.API, c.Platform)
 }
 
-func expectBlocker(c *call, blockers []cluster.Limited) error {
+func expectBlocker(c *call, blockers []maxversion.Limited) error {
 	pkg := c.arg("P")
-	own := slices.DeleteFunc(slices.Clone(blockers), func(l cluster.Limited) bool { return l.Package != pkg })
+	own := slices.DeleteFunc(slices.Clone(blockers), func(l maxversion.Limited) bool { return l.Package != pkg })
 	if len(own) == 0 {
-		return mismatchf("%q does not block the upgrade from %s", pkg, c.Platform.Title()).sides(pkg, each(blockers, cluster.Limited.String)...)
+		return mismatchf("%q does not block the upgrade from %s", pkg, c.Platform.Title()).sides(pkg, each(blockers, maxversion.Limited.String)...)
 	}
-	c.messages = each(own, cluster.Limited.String)
+	c.messages = each(own, maxversion.Limited.String)
 	return nil
 }

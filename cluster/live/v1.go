@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -101,8 +102,8 @@ func (o *olmV1) annotate(obj object.Object) {
 		if pkg := source.Content.Package(bundle.Package); pkg != nil {
 			if offered := pkg.Bundle(bundle.Name); offered != nil && slices.Contains(words, o.site.BundleImage(source.Name, offered)) {
 				metav1.SetMetaDataAnnotation(&extension.ObjectMeta, cluster.CatalogAnnotation, source.Name)
-				if limit := cluster.LimitAnnotationFor(offered); limit != "" {
-					metav1.SetMetaDataAnnotation(&extension.ObjectMeta, cluster.LimitAnnotation, limit)
+				if limit := maxversion.AnnotationFor(offered); limit != "" {
+					metav1.SetMetaDataAnnotation(&extension.ObjectMeta, maxversion.Annotation, limit)
 				}
 				return
 			}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/olmspec/olmspec/catalogs"
-	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 )
 
 // start is a way to come to follow a channel.
@@ -112,7 +112,7 @@ func (h history) starts(channel, from string) []start {
 	}
 	for i, e := range h.earlier {
 		for _, bundle := range BundlesOf(h.before[i], channel) {
-			limit, limited := cluster.LimitInCatalog(bundle)
+			limit, limited := maxversion.InCatalog(bundle)
 			if holdsCluster := limited && e.platform != h.Platform && e.platform.IsOpenShift() && limit.Holds(e.platform); !holdsCluster {
 				starts = append(starts, start{bundle: bundle, origin: e, from: from})
 			}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 	"github.com/olmspec/olmspec/internal/dump"
 	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/object"
@@ -34,7 +35,7 @@ func Place(scenes []*Scene, d *dump.Dump, named platform.Platform) (p platform.P
 	for _, s := range scenes {
 		s.Platform = p
 		if p.IsOpenShift() {
-			s.Warnings = append(s.Warnings, cluster.LimitNotes(s.withLimits(), certain)...)
+			s.Warnings = append(s.Warnings, maxversion.Notes(s.withLimits(), certain)...)
 		}
 	}
 	return p, warnings
@@ -51,7 +52,7 @@ func (s *Scene) withLimits() []object.Object {
 		for _, source := range s.Sources {
 			if bundle, err := cmp.Or(source.Content, &catalogs.Catalog{}).Find(installed.Package, installed.Version); err == nil {
 				objects[i] = object.ShallowCopy(obj)
-				objects[i].SetAnnotations(map[string]string{cluster.LimitAnnotation: cluster.LimitAnnotationFor(bundle)})
+				objects[i].SetAnnotations(map[string]string{maxversion.Annotation: maxversion.AnnotationFor(bundle)})
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/catalog/edge"
+	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 	"github.com/olmspec/olmspec/internal/order"
 	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/internal/whatif"
@@ -163,7 +164,7 @@ func (l leg) follows(other leg) bool {
 func (s *search) clearing(o Obstacle, last leg) func(*catalogs.Bundle) bool {
 	if o.barsDeparture() {
 		return func(b *catalogs.Bundle) bool {
-			limited, found := cluster.LimitInCatalog(b)
+			limited, found := maxversion.InCatalog(b)
 			return (!found || !s.holdsAt(o.stage, limited)) && len(s.removedAPIs(o.stage, b)) == 0
 		}
 	}

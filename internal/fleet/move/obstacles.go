@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
+	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/grouping"
 	"github.com/olmspec/olmspec/internal/order"
@@ -120,7 +121,7 @@ func suspectsOf(pkg string, explanations []explain.Explanation) []string {
 func (p *player) barsToDeparture(state whatif.State, positions map[string]position) (bars []Obstacle) {
 	on, next := p.stages[p.stage].Platform, p.stages[p.stage+1].Platform
 	for _, obj := range state.Objects {
-		if limited, found := cluster.LimitOf(obj); found && p.holdsAt(p.stage, limited) {
+		if limited, found := maxversion.Of(obj); found && p.holdsAt(p.stage, limited) {
 			bars = append(bars, Obstacle{Package: limited.Package, Kind: Limited, Text: fmt.Sprintf("%s, so it blocks the upgrade from %s.", limited, on.Title())})
 		}
 	}
@@ -133,7 +134,7 @@ func (p *player) barsToDeparture(state whatif.State, positions map[string]positi
 	return bars
 }
 
-func (s *search) holdsAt(stage int, limited cluster.Limited) bool {
+func (s *search) holdsAt(stage int, limited maxversion.Limited) bool {
 	return s.stages[stage].Platform.IsOpenShift() && limited.Holds(s.stages[stage].Platform)
 }
 

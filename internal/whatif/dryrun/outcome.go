@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/explain"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/internal/whatif"
@@ -109,7 +110,7 @@ func worstOutcome(ctx context.Context, setup whatif.Setup) (*Outcome, error) {
 // judge finds the ending, and explains what is stuck and then the rest.
 func judge(setup whatif.Setup, played *whatif.Outcome) *Outcome {
 	o := &Outcome{OLM: setup.API, Ending: Resolves, Plans: played.Plans, Notes: played.Notes, setup: setup, played: played}
-	for _, note := range cluster.LimitNotes(played.End.Objects, setup.Platform) {
+	for _, note := range maxversion.Notes(played.End.Objects, setup.Platform) {
 		o.Notes = append(o.Notes, note+".")
 	}
 	for _, plan := range o.Plans {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -50,10 +51,10 @@ func (p *pass) writeStatus() {
 
 // noteLimit shows the olm.maxOpenShiftVersion of the bundle that the release was made from.
 func noteLimit(ext *ocv1.ClusterExtension, released *catalogs.Bundle) {
-	limit := cluster.LimitAnnotationFor(released)
-	if ext.Annotations[cluster.LimitAnnotation] != limit {
-		if ext.Annotations = labels.Merge(ext.Annotations, labels.Set{cluster.LimitAnnotation: limit}); limit == "" {
-			delete(ext.Annotations, cluster.LimitAnnotation)
+	limit := maxversion.AnnotationFor(released)
+	if ext.Annotations[maxversion.Annotation] != limit {
+		if ext.Annotations = labels.Merge(ext.Annotations, labels.Set{maxversion.Annotation: limit}); limit == "" {
+			delete(ext.Annotations, maxversion.Annotation)
 		}
 	}
 }
