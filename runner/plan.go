@@ -14,6 +14,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/report/coverage"
@@ -36,7 +37,7 @@ type plan struct {
 	// fileWarnings belong to no scenario.
 	fileWarnings []reports.Warning
 	// surveys are what the real back end has told so far.
-	surveys map[cluster.API]cluster.Survey
+	surveys map[cluster.API]ability.Survey
 	// coverage is nil unless it is asked for.
 	coverage *coverage.Tally
 	// tables, if set, takes the failures of table assertions, so that they can be rewritten.
@@ -97,7 +98,7 @@ func newPlan(ctx context.Context, options Options) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: cmp.Or(options.Library, &catalogs.Library{}), surveys: map[cluster.API]cluster.Survey{}}
+	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: cmp.Or(options.Library, &catalogs.Library{}), surveys: map[cluster.API]ability.Survey{}}
 	if p.backends, err = sortBackends(options.Backends); err != nil {
 		return nil, err
 	}

@@ -7,14 +7,14 @@ import (
 
 	"github.com/blang/semver/v4"
 
-	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/runner/internal/feature"
 )
 
 // fitPlatform gives a case the platform that it has on the real back end, so that the simulator has the same. It
 // says why the back end cannot run the case instead, if the platform or a gate is the reason.
 func (p *plan) fitPlatform(ctx context.Context, c *testCase) (reason string, err error) {
-	surveyable, ok := p.real.Backend.(cluster.Surveyable)
+	surveyable, ok := p.real.Backend.(ability.Surveyable)
 	if !ok {
 		if c.platform.Named() || len(c.gates) > 0 {
 			reason = p.real.Name + " cannot be asked for a platform or a gate"

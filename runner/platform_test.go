@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/scenario/runtest"
@@ -71,11 +72,11 @@ When I upgrade the cluster to OpenShift "4.22"`: "the cluster upgrade is blocked
 // surveyed is a simulator that passes for a real back end, and is always on the platform that it reports.
 type surveyed struct {
 	simulator.Backend
-	survey cluster.Survey
+	survey ability.Survey
 	olm    string
 }
 
-func (b surveyed) Survey(context.Context, cluster.API) (cluster.Survey, error) { return b.survey, nil }
+func (b surveyed) Survey(context.Context, cluster.API) (ability.Survey, error) { return b.survey, nil }
 
 func (b surveyed) OLMVersion(context.Context, cluster.API) (string, error) { return b.olm, nil }
 
@@ -87,21 +88,21 @@ func (b surveyed) Open(ctx context.Context, options cluster.Options) (cluster.Cl
 func TestARealBackEndRunsWhatItCanAndSaysWhyNotTheRest(t *testing.T) {
 	plain, _ := platform.Found("v1.35.4", "")
 	openShift, _ := platform.Found("v1.35.4", "4.22.1")
-	own, borrowed := cluster.Survey{Platform: plain}, cluster.Survey{Platform: plain, Borrowed: true, Gates: gate.Set{gate.SingleOwnNamespace}}
+	own, borrowed := ability.Survey{Platform: plain}, ability.Survey{Platform: plain, Borrowed: true, Gates: gate.Set{gate.SingleOwnNamespace}}
 	for _, test := range []struct {
-		survey                 cluster.Survey
+		survey                 ability.Survey
 		olm, tags, given, skip string
 	}{
 		{survey: own},
 		{survey: own, given: `Given the cluster is Kubernetes "1.35"`},
 		{survey: own, given: `Given the cluster is OpenShift "4.22"`},
-		{survey: cluster.Survey{Platform: openShift, Borrowed: true}, given: `Given the cluster is OpenShift "4.22"`},
+		{survey: ability.Survey{Platform: openShift, Borrowed: true}, given: `Given the cluster is OpenShift "4.22"`},
 		{survey: borrowed, tags: "@olm:v1 @gate:SingleOwnNamespaceInstallSupport"},
 		{survey: own, given: `Given the cluster is Kubernetes "1.36"`, skip: "real runs Kubernetes 1.35.4, and the scenario needs Kubernetes 1.36"},
 		{survey: own, given: `Given the cluster is Kubernetes "1.35.3"`, skip: "needs Kubernetes 1.35.3"},
 		{survey: own, given: `Given the cluster is OpenShift "4.23"`, skip: "needs OpenShift 4.23, which has Kubernetes 1.36"},
 		{survey: borrowed, given: `Given the cluster is OpenShift "4.22"`, skip: "needs OpenShift 4.22"},
-		{survey: cluster.Survey{Platform: openShift, Borrowed: true}, given: `Given the cluster is Kubernetes "1.35"`, skip: "real runs OpenShift 4.22"},
+		{survey: ability.Survey{Platform: openShift, Borrowed: true}, given: `Given the cluster is Kubernetes "1.35"`, skip: "real runs OpenShift 4.22"},
 		{survey: own, given: `When I upgrade the cluster to Kubernetes "1.36"`, skip: "on the simulator only"},
 		{survey: own, tags: "@olm:v1", given: `Given the cluster is OpenShift "4.17"`, skip: "OpenShift 4.17 has no OLM v1"},
 		{survey: own, olm: "1.5.1", tags: "@olm:v1 @gate:DeploymentConfig", skip: "@gate:DeploymentConfig needs 1.9.0, and real runs 1.5.1"},

@@ -107,12 +107,12 @@ func (s *simulation) List(_ context.Context, kind object.Kind, namespace string)
 	return slices.DeleteFunc(objects, platform.IsStandIn), err
 }
 
-// Serves implements cluster.Discoverable.
+// Serves implements ability.Discoverable.
 func (s *simulation) Serves(_ context.Context, gvk schema.GroupVersionKind) (bool, error) {
 	return s.world.Server.Serves(gvk), nil
 }
 
-// Upgrade implements cluster.Upgradable. OLM restarts, and so looks at everything again.
+// Upgrade implements ability.Upgradable. OLM restarts, and so looks at everything again.
 func (s *simulation) Upgrade(_ context.Context, to platform.Platform) error {
 	s.world.Server.Upgrade(to)
 	s.world.Store.Touch()

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/internal/cluster/maxversion"
 	"github.com/olmspec/olmspec/internal/english"
 	"github.com/olmspec/olmspec/internal/object"
@@ -114,7 +115,7 @@ func (v *Vocabulary) PlatformOf(script []Input, otherwise platform.Platform) pla
 // NamesPlatform reports whether the step is "the cluster is ...", which is a claim once the cluster has been upgraded.
 func (s *Step) NamesPlatform() bool { return s.release != nil && s.role == focus }
 
-// UpgradesCluster reports whether the step needs a cluster.Upgradable.
+// UpgradesCluster reports whether the step needs an ability.Upgradable.
 func (s *Step) UpgradesCluster() bool { return s.release != nil && s.role == action }
 
 func (c *call) namedRelease() (platform.Platform, error) { return c.step.release(c.arg("RELEASE")) }
@@ -150,7 +151,7 @@ func (c *call) namedAPI() (schema.GroupVersionKind, error) {
 
 func serveAPI(c *call, gvk schema.GroupVersionKind) error {
 	_, served := c.Platform.Find(gvk)
-	if discoverable, ok := c.cluster.(cluster.Discoverable); ok && !served {
+	if discoverable, ok := c.cluster.(ability.Discoverable); ok && !served {
 		var err error
 		if served, err = discoverable.Serves(c.ctx, gvk); err != nil {
 			return err
@@ -190,7 +191,7 @@ func (w *World) platformKind(wanted func(object.Kind) bool) (kind object.Kind, f
 var errUpgradeBlocked = errors.New("the cluster upgrade is blocked")
 
 func upgradeCluster(c *call, to platform.Platform) error {
-	upgradable, ok := c.cluster.(cluster.Upgradable)
+	upgradable, ok := c.cluster.(ability.Upgradable)
 	if !ok {
 		return errors.New("this back end's cluster cannot be upgraded")
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/cluster/kind/internal/release"
 	"github.com/olmspec/olmspec/cluster/live"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 )
 
 // Backend gives each open scenario a cluster to itself, and keeps it for the next one. It creates as many as are
@@ -57,15 +58,15 @@ func (b *Backend) Open(ctx context.Context, options cluster.Options) (cluster.Cl
 	return &scenario{Scenario: opened, backend: b, node: n}, nil
 }
 
-// Survey implements cluster.Surveyable.
-func (b *Backend) Survey(ctx context.Context, api cluster.API) (cluster.Survey, error) {
+// Survey implements ability.Surveyable.
+func (b *Backend) Survey(ctx context.Context, api cluster.API) (ability.Survey, error) {
 	n, err := b.acquire(ctx, api)
 	if err != nil {
-		return cluster.Survey{}, err
+		return ability.Survey{}, err
 	}
 	defer b.release(n)
 	found, err := live.PlatformOf(ctx, n.rest)
-	return cluster.Survey{Platform: found}, err
+	return ability.Survey{Platform: found}, err
 }
 
 // OLMVersion implements cluster.Backend.

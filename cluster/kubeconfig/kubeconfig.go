@@ -22,6 +22,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/cluster/live"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
 
@@ -140,14 +141,14 @@ func (b *Backend) find(ctx context.Context, api cluster.API) (_ *pods.Installati
 	return b.olm[api], err
 }
 
-// Survey implements cluster.Surveyable.
-func (b *Backend) Survey(ctx context.Context, api cluster.API) (cluster.Survey, error) {
+// Survey implements ability.Surveyable.
+func (b *Backend) Survey(ctx context.Context, api cluster.API) (ability.Survey, error) {
 	olm, err := b.find(ctx, api)
 	if err != nil {
-		return cluster.Survey{}, err
+		return ability.Survey{}, err
 	}
 	found, err := live.PlatformOf(ctx, b.rest)
-	return cluster.Survey{Platform: found, Borrowed: true, Gates: olm.Gates()}, err
+	return ability.Survey{Platform: found, Borrowed: true, Gates: olm.Gates()}, err
 }
 
 // OLMVersion implements cluster.Backend. It fails if the cluster has no OLM for the API.

@@ -20,6 +20,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/platform"
 )
@@ -52,7 +53,7 @@ type Cluster struct {
 
 var (
 	_ cluster.Cluster      = (*Cluster)(nil)
-	_ cluster.Discoverable = (*Cluster)(nil)
+	_ ability.Discoverable = (*Cluster)(nil)
 	_ cluster.Inspectable  = (*Cluster)(nil)
 )
 

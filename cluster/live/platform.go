@@ -43,7 +43,7 @@ func PlatformOf(ctx context.Context, config *rest.Config) (platform.Platform, er
 	return platform.Found(kubernetes.GitVersion, openShift)
 }
 
-// Serves implements cluster.Discoverable.
+// Serves implements ability.Discoverable.
 func (c *Cluster) Serves(_ context.Context, gvk schema.GroupVersionKind) (bool, error) {
 	finder, err := discovery.NewDiscoveryClientForConfig(c.config.REST)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/cluster/internal/tools"
 	"github.com/olmspec/olmspec/cluster/local/internal/controlplane"
 	"github.com/olmspec/olmspec/cluster/local/internal/sandbox"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 )
 
 // Backend gives each open scenario a control plane to itself, and keeps it for the next one. It starts as many as
@@ -50,13 +51,13 @@ func (b *Backend) Open(ctx context.Context, options cluster.Options) (cluster.Cl
 	return s, nil
 }
 
-// Survey implements cluster.Surveyable.
-func (*Backend) Survey(ctx context.Context, _ cluster.API) (cluster.Survey, error) {
+// Survey implements ability.Surveyable.
+func (*Backend) Survey(ctx context.Context, _ cluster.API) (ability.Survey, error) {
 	found, err := controlplane.Platform(ctx)
 	if err != nil {
-		return cluster.Survey{}, cannotStart(err)
+		return ability.Survey{}, cannotStart(err)
 	}
-	return cluster.Survey{Platform: found}, nil
+	return ability.Survey{Platform: found}, nil
 }
 
 func cannotStart(err error) error { return fmt.Errorf("the local back end cannot start: %w", err) }

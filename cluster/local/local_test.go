@@ -15,6 +15,7 @@ import (
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/contract"
 	"github.com/olmspec/olmspec/cluster/local"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/testenv"
@@ -67,7 +68,7 @@ func TestScenario(t *testing.T) {
 		newest, _ := platform.Kubernetes("1.37")
 		for _, api := range slices.Concat(slices.Collect(oldest.APIs()), slices.Collect(newest.APIs())) {
 			_, want := survey.Platform.Find(api.GroupVersionKind)
-			if got, err := c.(cluster.Discoverable).Serves(ctx, api.GroupVersionKind); err != nil || got != want {
+			if got, err := c.(ability.Discoverable).Serves(ctx, api.GroupVersionKind); err != nil || got != want {
 				t.Errorf("%s: served is %v, want %v; error %v", api.GroupVersionKind, got, want, err)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/platform"
 )
@@ -153,7 +154,7 @@ func (s *Session) ApproveWhile(ctx context.Context, namespace string, goOn func(
 
 // Upgrade takes a simulated cluster to a platform that has the given catalogs, and settles. It asks nobody's leave.
 func (s *Session) Upgrade(ctx context.Context, to platform.Platform, sources []cluster.Source) error {
-	if err := s.Cluster.(cluster.Upgradable).Upgrade(ctx, to); err != nil {
+	if err := s.Cluster.(ability.Upgradable).Upgrade(ctx, to); err != nil {
 		return err
 	}
 	s.state.Platform = to

@@ -14,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/internal/whatif"
@@ -21,8 +22,8 @@ import (
 
 // simulated is what the simulator's clusters can do besides.
 type simulated interface {
-	cluster.Upgradable
-	cluster.Discoverable
+	ability.Upgradable
+	ability.Discoverable
 	CompareWith(others []platform.Platform)
 	Alike() []platform.Platform
 }

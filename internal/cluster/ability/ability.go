@@ -1,4 +1,5 @@
-package cluster
+// Package ability has what only some clusters and back ends can do, beyond the interfaces of the package cluster.
+package ability
 
 import (
 	"context"
@@ -6,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/gate"
 	"github.com/olmspec/olmspec/internal/platform"
 )
@@ -24,7 +26,7 @@ type Discoverable interface {
 // Surveyable is a real Backend that can tell what its clusters are.
 type Surveyable interface {
 	// Survey may bring up a cluster, which the next Open then takes.
-	Survey(ctx context.Context, api API) (Survey, error)
+	Survey(ctx context.Context, api cluster.API) (Survey, error)
 }
 
 // Survey is what a real back end has to offer.
