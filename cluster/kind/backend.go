@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/internal/apiserver"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/cluster/kind/internal/release"
-	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/internal/cluster/ability"
 )
 
@@ -65,7 +65,7 @@ func (b *Backend) Survey(ctx context.Context, api cluster.API) (ability.Survey, 
 		return ability.Survey{}, err
 	}
 	defer b.release(n)
-	found, err := live.PlatformOf(ctx, n.rest)
+	found, err := apiserver.PlatformOf(ctx, n.rest)
 	return ability.Survey{Platform: found}, err
 }
 

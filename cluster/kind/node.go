@@ -21,9 +21,9 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/internal/apiserver"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
 	"github.com/olmspec/olmspec/cluster/kind/internal/release"
-	"github.com/olmspec/olmspec/cluster/live"
 )
 
 // node is a running cluster of one node. It is for one goroutine at a time.
@@ -88,7 +88,7 @@ func (n *node) open(ctx context.Context, options cluster.Options) (*pods.Scenari
 	}
 	if options.API == cluster.V1 && !slices.Equal(olm.Gates().Flags(), options.Gates.Flags()) {
 		n.config.logf("restarting operator-controller in %s with the gates %v", n.claim.name(), options.Gates)
-		if err := errors.Join(live.AllowConfig(ctx, n.rest, len(options.Gates) > 0), olm.SwitchGates(ctx, options.Gates)); err != nil {
+		if err := errors.Join(apiserver.AllowConfig(ctx, n.rest, len(options.Gates) > 0), olm.SwitchGates(ctx, options.Gates)); err != nil {
 			return nil, err
 		}
 	}

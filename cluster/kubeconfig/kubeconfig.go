@@ -20,8 +20,8 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/internal/apiserver"
 	"github.com/olmspec/olmspec/cluster/internal/pods"
-	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/internal/cluster/ability"
 	"github.com/olmspec/olmspec/internal/suggest"
 )
@@ -147,7 +147,7 @@ func (b *Backend) Survey(ctx context.Context, api cluster.API) (ability.Survey, 
 	if err != nil {
 		return ability.Survey{}, err
 	}
-	found, err := live.PlatformOf(ctx, b.rest)
+	found, err := apiserver.PlatformOf(ctx, b.rest)
 	return ability.Survey{Platform: found, Borrowed: true, Gates: olm.Gates()}, err
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/olmspec/olmspec/cluster/live"
+	"github.com/olmspec/olmspec/cluster/internal/apiserver"
 	"github.com/olmspec/olmspec/cluster/local/internal/sandbox"
 )
 
@@ -31,7 +31,7 @@ func (p *Plane) startOLMv0(ctx context.Context) error {
 func (p *Plane) startOLMv1(ctx context.Context) error {
 	const catalogsAddress = "127.0.0.1:8443"
 	if len(p.Gates) > 0 {
-		if err := live.AllowConfig(ctx, p.REST, true); err != nil {
+		if err := apiserver.AllowConfig(ctx, p.REST, true); err != nil {
 			return err
 		}
 	}
