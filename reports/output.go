@@ -17,7 +17,7 @@ type Output struct{ Format, File string }
 func ParseOutput(spec string, names ...string) (Output, error) {
 	name, file, hasFile := strings.Cut(spec, ":")
 	if len(names) == 0 {
-		names = Formats()
+		names = render.ResultFormats()
 	}
 	if _, err := suggest.Pick("format", name, names); err != nil {
 		return Output{}, err
@@ -44,14 +44,9 @@ func Write(w io.Writer, format string, results *Results, style Style) error {
 		case "cucumber":
 			return writeCucumber(w, results)
 		}
-		if _, err := suggest.Pick("format", format, Formats()); err != nil {
+		if _, err := suggest.Pick("format", format, render.ResultFormats()); err != nil {
 			return err
 		}
 		return results.report().Write(w, format)
 	})
-}
-
-// Formats names those that Write knows.
-func Formats() []string {
-	return []string{"text", "junit", "cucumber", "github", "html", "json", "markdown"}
 }

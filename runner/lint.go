@@ -12,6 +12,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/chance"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/steps"
 )
@@ -20,7 +21,7 @@ import (
 type Checked struct {
 	// Scenarios is how many were read.
 	Scenarios        int
-	Faults, Warnings []*Fault
+	Faults, Warnings []*usertext.Error
 	// Asked has the versions and the catalogs.
 	Asked *reports.Asked
 }
@@ -42,9 +43,9 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 		return Checked{}, err
 	}
 	p := &plan{Options: options, opened: new(sync.Map), vocabulary: vocabulary, library: cmp.Or(options.Library, &catalogs.Library{})}
-	var found []*Fault
+	var found []*usertext.Error
 	for _, err := range flatten(p.selectCases()) {
-		at, isPlaced := errors.AsType[*Fault](err)
+		at, isPlaced := errors.AsType[*usertext.Error](err)
 		if !isPlaced {
 			return Checked{}, err
 		}
@@ -63,7 +64,7 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 		for _, failure := range failures {
 			// A run gives each hint a line, and here a fault has just one.
 			cause := strings.ReplaceAll(failure.Message, "\n  or: ", "; or: ")
-			found = append(found, &Fault{File: c.File, Line: failure.Line, Err: errors.New(cause)})
+			found = append(found, &usertext.Error{File: c.File, Line: failure.Line, Err: errors.New(cause)})
 		}
 	}
 	return Checked{
@@ -72,22 +73,22 @@ func Check(ctx context.Context, options Options) (Checked, error) {
 	}, nil
 }
 
-func asFaults(warnings []reports.Warning) []*Fault {
-	faults := make([]*Fault, len(warnings))
+func asFaults(warnings []reports.Warning) []*usertext.Error {
+	faults := make([]*usertext.Error, len(warnings))
 	for i, warning := range warnings {
-		faults[i] = &Fault{File: warning.File, Line: warning.Line, Err: errors.New(warning.Message)}
+		faults[i] = &usertext.Error{File: warning.File, Line: warning.Line, Err: errors.New(warning.Message)}
 	}
 	return faults
 }
 
 // inOrder sorts faults by their places, and drops the repeats that a Background or an outline gives.
-func inOrder(faults []*Fault) []*Fault {
+func inOrder(faults []*usertext.Error) []*usertext.Error {
 	seen := map[string]bool{}
-	faults = slices.DeleteFunc(faults, func(fault *Fault) (repeat bool) {
+	faults = slices.DeleteFunc(faults, func(fault *usertext.Error) (repeat bool) {
 		repeat, seen[fault.Error()] = seen[fault.Error()], true
 		return repeat
 	})
-	slices.SortStableFunc(faults, func(a, b *Fault) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(faults, func(a, b *usertext.Error) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	return faults
 }
 
@@ -185,20 +186,20 @@ func (p *plan) dryRun(ctx context.Context, c *testCase) ([]*reports.Failure, []r
 }
 
 // duplicateNames finds scenarios that a report could not tell apart.
-func duplicateNames(cases []*testCase) []*Fault {
+func duplicateNames(cases []*testCase) []*usertext.Error {
 	type identity struct {
 		file, rule, name string
 		api              cluster.API
 	}
 	first := map[identity]int{}
-	var faults []*Fault
+	var faults []*usertext.Error
 	for _, c := range cases {
 		id := identity{c.File, c.Rule, c.Name, c.api}
 		switch line, seen := first[id]; {
 		case !seen:
 			first[id] = c.Heading
 		case line != c.Heading:
-			faults = append(faults, &Fault{File: c.File, Line: c.Heading, Err: fmt.Errorf("duplicate name: the scenario on line %d is also called %q", line, c.Name)})
+			faults = append(faults, &usertext.Error{File: c.File, Line: c.Heading, Err: fmt.Errorf("duplicate name: the scenario on line %d is also called %q", line, c.Name)})
 		}
 	}
 	return faults

@@ -3,12 +3,13 @@ package runner_test
 import (
 	"testing"
 
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
 
 func TestFeaturesAndManifestsComeFromMemory(t *testing.T) {
-	results, err := runner.Run(t.Context(), runner.Options{Paths: []string{"a.feature"}, Overlay: runner.Overlay{
+	results, err := runner.Run(t.Context(), runner.Options{Paths: []string{"a.feature"}, Overlay: usertext.Overlay{
 		"a.feature": []byte("Feature: f\nScenario: s\nWhen I apply \"map.yaml\"\nThen ConfigMap \"held\" exists\n"),
 		"map.yaml":  []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: held}}"),
 	}})
@@ -18,7 +19,7 @@ func TestFeaturesAndManifestsComeFromMemory(t *testing.T) {
 }
 
 func TestCheckGivesEachFaultOnceWithItsPlace(t *testing.T) {
-	checked, err := runner.Check(t.Context(), runner.Options{Paths: []string{"a.feature"}, Overlay: runner.Overlay{
+	checked, err := runner.Check(t.Context(), runner.Options{Paths: []string{"a.feature"}, Overlay: usertext.Overlay{
 		"a.feature": []byte("Feature: f\nBackground:\nGiven I dance\nScenario: s\nThen nothing is installed\nScenario: t\nThen nothing is installed\n"),
 	}})
 	if err != nil || checked.Scenarios != 2 || len(checked.Faults) != 1 || checked.Faults[0].File != "a.feature" || checked.Faults[0].Line != 3 {

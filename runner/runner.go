@@ -21,8 +21,9 @@ import (
 type Options struct {
 	// Paths are feature files, folders, or FILE:LINE.
 	Paths []string
-	// Overlay has features, and the manifests that they name, that are read from memory and not from disk.
-	Overlay Overlay
+	// Overlay has features, and the manifests that they name, that are read from memory and not from disk. They are in
+	// UTF-8, by their clean paths.
+	Overlay usertext.Overlay
 	// Library, if set, keeps the catalogs that are read from disk, for later runs to share.
 	Library *catalogs.Library
 	// Backends is the simulator, a real back end, or one of each, which are then compared. They are the
@@ -66,12 +67,6 @@ type Options struct {
 	// Progress is called as scenarios finish, never concurrently.
 	Progress func(done, total, failed int)
 }
-
-// Overlay has texts in UTF-8 that stand in for files, by their clean paths.
-type Overlay = usertext.Overlay
-
-// Fault is what is wrong at a line of a user's file. The error of a run whose features cannot be read joins some.
-type Fault = usertext.Error
 
 // Backend is a back end with the name that reports give it.
 type Backend struct {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
@@ -30,8 +31,8 @@ func TestNoClaimPassesByAccident(t *testing.T) {
 		if sort != wantSort || !strings.Contains(failure.Message, wantText) {
 			t.Errorf("line %d, %s\ngave %s: %s", result.Line, result.Name, sort, failure.Message)
 		}
-		linted := map[string][]*runner.Fault{"error": checked.Faults, "warning": checked.Warnings}
-		if found, lints := linted[sort]; lints && !slices.ContainsFunc(found, func(f *runner.Fault) bool { return f.Line == failure.Line }) {
+		linted := map[string][]*usertext.Error{"error": checked.Faults, "warning": checked.Warnings}
+		if found, lints := linted[sort]; lints && !slices.ContainsFunc(found, func(f *usertext.Error) bool { return f.Line == failure.Line }) {
 			t.Errorf("line %d, %s\nlinting does not find it", result.Line, result.Name)
 		}
 	}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/olmspec/olmspec/internal/command"
 	"github.com/olmspec/olmspec/internal/report"
-	"github.com/olmspec/olmspec/reports"
 )
 
 // withEveryFormat asks a command for each of its formats, as out/FORMAT.
@@ -21,7 +20,7 @@ func withEveryFormat(line string) (args, formats []string) {
 	args, formats = strings.Fields(line), report.Formats()
 	switch args[0] {
 	case "run", "report":
-		formats = reports.Formats()
+		formats = command.Scenarios.Formats
 	case "resolve":
 		formats = command.Resolutions.Formats
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/olmspec/olmspec/internal/report"
+	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/internal/report/ticket"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/usertext"
@@ -20,7 +21,7 @@ type Kind struct {
 
 // The kinds of report. Resolutions are outcomes that can also be written as a feature, or as ClusterExtensions.
 var (
-	Scenarios = Kind{reports.Formats(), func(_ string, asked *reports.Asked, cause string) Report {
+	Scenarios = Kind{render.ResultFormats(), func(_ string, asked *reports.Asked, cause string) Report {
 		write, _ := Results(&reports.Results{Asked: asked, Error: cause, Started: time.Now()}) // The caller has the error.
 		return write
 	}}

@@ -63,7 +63,7 @@ func Lint(ctx context.Context, options runner.Options, log io.Writer) (Report, e
 	}
 	var warnings []render.Warning
 	for _, warning := range checked.Warnings {
-		if slices.ContainsFunc(checked.Faults, func(f *runner.Fault) bool { return f.File == warning.File && f.Line == warning.Line }) {
+		if slices.ContainsFunc(checked.Faults, func(f *usertext.Error) bool { return f.File == warning.File && f.Line == warning.Line }) {
 			continue // The line's fault says it already.
 		}
 		warnings = append(warnings, render.Warning{File: warning.File, Line: warning.Line, Message: warning.Err.Error()})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/runner"
 )
 
@@ -64,7 +65,7 @@ func (s *server) diagnose(ctx context.Context, d *document) []diagnostic {
 	for range mostBrokenLines {
 		checked, err := s.lint(ctx, d.path, strings.Join(lines, "\n"))
 		if err != nil && !errors.Is(err, runner.ErrNoScenario) {
-			checked.Faults = []*runner.Fault{{File: d.path, Err: err}}
+			checked.Faults = []*usertext.Error{{File: d.path, Err: err}}
 		}
 		if s.options.Strict {
 			checked.Faults, checked.Warnings = append(checked.Faults, checked.Warnings...), nil
@@ -101,14 +102,14 @@ func setAside(lines []string, number int) bool {
 // lint checks a text as if it were the file at a path.
 func (s *server) lint(ctx context.Context, path, text string) (runner.Checked, error) {
 	options := s.options
-	options.Paths, options.Overlay = []string{path}, runner.Overlay{path: []byte(text)}
+	options.Paths, options.Overlay = []string{path}, usertext.Overlay{path: []byte(text)}
 	var done func()
 	options.Library, done = s.catalogs.use()
 	defer done()
 	return runner.Check(ctx, options)
 }
 
-func (d *document) diagnostic(fault *runner.Fault, severity int) diagnostic {
+func (d *document) diagnostic(fault *usertext.Error, severity int) diagnostic {
 	line, message := min(max(fault.Line-1, 0), len(d.lines)-1), fault.Err.Error()
 	if fault.File != d.path {
 		line, message = 0, fault.Error()

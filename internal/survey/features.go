@@ -13,6 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/internal/atomicfile"
 	"github.com/olmspec/olmspec/internal/english"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
@@ -92,7 +93,7 @@ func (f *Finding) provenFeature(ctx context.Context, name string) (map[string]st
 }
 
 func prove(ctx context.Context, files map[string]string, feature string) error {
-	options := runner.Options{Paths: []string{feature}, Overlay: runner.Overlay{feature: []byte(files[feature])}}
+	options := runner.Options{Paths: []string{feature}, Overlay: usertext.Overlay{feature: []byte(files[feature])}}
 	if len(files) > 1 { // Catalogs are read from the disk.
 		dir, err := os.MkdirTemp("", "olmspec-feature-")
 		if err != nil {

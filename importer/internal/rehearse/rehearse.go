@@ -14,12 +14,13 @@ import (
 	"github.com/olmspec/olmspec/importer/internal/outcome"
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
 
 // Stage has the files that a scenario names. The zero value has none.
-type Stage runner.Overlay
+type Stage usertext.Overlay
 
 // End is the cluster after the last step, in one alternative of a scenario. Its State has no Sources.
 type End struct {
@@ -30,7 +31,7 @@ type End struct {
 // Run runs a scenario on the simulator, and returns an End for each alternative.
 func (s Stage) Run(ctx context.Context, api cluster.API, scenario *scenariotext.Scenario) ([]End, error) {
 	const file, last = "rehearsal.feature", "the rehearsal is over"
-	files := runner.Overlay{file: []byte(scenariotext.Feature("Rehearsal", scenario) + "    Then " + last + "\n")}
+	files := usertext.Overlay{file: []byte(scenariotext.Feature("Rehearsal", scenario) + "    Then " + last + "\n")}
 	maps.Copy(files, s)
 	var ends []End
 	look := func(ctx context.Context) error {

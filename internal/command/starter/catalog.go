@@ -17,6 +17,7 @@ import (
 	"github.com/olmspec/olmspec/internal/scenario/phrase"
 	"github.com/olmspec/olmspec/internal/scenario/scenariotext"
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/usertext"
 	"github.com/olmspec/olmspec/reports"
 	"github.com/olmspec/olmspec/runner"
 )
@@ -145,7 +146,7 @@ func featureText(on platform.Platform, from source.Source, catalogPath string, d
 // try runs a feature as if it were in its place. A scenario that starts at every version has one result: its first
 // that is no pass, if there is one, with the warnings of all.
 func try(ctx context.Context, api cluster.API, feature string) ([]reports.Scenario, error) {
-	results, err := runner.Run(ctx, runner.Options{Paths: []string{catalogFeature}, Overlay: runner.Overlay{catalogFeature: []byte(feature)}, OLM: string(api)})
+	results, err := runner.Run(ctx, runner.Options{Paths: []string{catalogFeature}, Overlay: usertext.Overlay{catalogFeature: []byte(feature)}, OLM: string(api)})
 	if err != nil {
 		return nil, err
 	}

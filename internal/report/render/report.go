@@ -130,3 +130,8 @@ func (e Entry) title() string {
 	}
 	return e.Name + " (" + e.API + ")"
 }
+
+// ResultFormats names the formats in which the results of scenarios can be written.
+func ResultFormats() []string {
+	return []string{"text", "junit", "cucumber", "github", "html", "json", "markdown"}
+}
