@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/catalog/fromimage"
 )
 
 // Builder says how catalogs become images. Only Repository is required.
@@ -119,7 +120,7 @@ func (b Builder) Catalog(name string, c *catalogs.Catalog) (Image, error) {
 		return Image{}, err
 	}
 	built, err := b.assemble(b.Base, fileSet{configsDir + "/catalog.json": content.Bytes()}, func(config *v1.Config) {
-		config.Labels[configsLabel] = "/" + configsDir
+		config.Labels[fromimage.ConfigsLabel] = "/" + configsDir
 		if b.Base != nil {
 			config.Entrypoint, config.Cmd = []string{"/bin/opm"}, []string{"serve", "/" + configsDir}
 		}
@@ -134,10 +135,7 @@ func (b Builder) Catalog(name string, c *catalogs.Catalog) (Image, error) {
 	}, err
 }
 
-const (
-	configsDir   = "configs"
-	configsLabel = "operators.operatorframework.io.index.configs.v1"
-)
+const configsDir = "configs"
 
 func (b Builder) existing(bundle *catalogs.Bundle) string {
 	if b.Existing == nil {

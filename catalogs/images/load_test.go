@@ -25,6 +25,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/catalogs/images"
+	"github.com/olmspec/olmspec/internal/catalog/fromimage"
 )
 
 // layered makes a catalog image. Each layer is a list of paths: NAME.json declares that package, and with "=OTHER" that one.
@@ -123,7 +124,7 @@ func TestACatalogIsReadFromAnImageForAnyProcessor(t *testing.T) {
 		flat, nested := t.TempDir(), t.TempDir()
 		must(layout.Write(flat, index))
 		must(layout.Write(nested, mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: index})))
-		for _, got := range []string{namesIn(images.Load(t.Context(), reference)), namesIn(images.LoadLayout(flat)), namesIn(images.LoadLayout(nested))} {
+		for _, got := range []string{namesIn(images.Load(t.Context(), reference)), namesIn(fromimage.InLayout(flat)), namesIn(fromimage.InLayout(nested))} {
 			if !strings.HasSuffix(got, want) {
 				t.Errorf("%s: got %q, want %q", platforms, got, want)
 			}
@@ -143,7 +144,7 @@ func TestALayoutGivesItsOneCatalog(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		must(0, images.WriteLayout(dir, held))
-		if got := namesIn(images.LoadLayout(dir)); !strings.Contains(got, want) {
+		if got := namesIn(fromimage.InLayout(dir)); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/catalogs/images"
+	"github.com/olmspec/olmspec/internal/catalog/fromimage"
 	"github.com/olmspec/olmspec/internal/image"
 )
 
@@ -105,7 +106,7 @@ func fetch(ctx context.Context, library *catalogs.Library, place string) (_ stri
 		}
 		_, err = library.Fetch(place, func() (*catalogs.Catalog, error) { return images.Load(ctx, reference) })
 	} else if IsPath(place) && image.IsLayout(place) {
-		_, err = library.Fetch(place, func() (*catalogs.Catalog, error) { return images.LoadLayout(place) })
+		_, err = library.Fetch(place, func() (*catalogs.Catalog, error) { return fromimage.InLayout(place) })
 	}
 	return place, err
 }
