@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/olmspec/olmspec/internal/catalog/indexignore"
 	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/image"
 	"github.com/olmspec/olmspec/internal/usertext"
@@ -42,7 +43,7 @@ func (t tree) read() (*source, error) {
 	for _, file := range files {
 		err := t.open(file, func(r io.Reader) error { return blobs.read(r, t.nameOf(file)) })
 		if fault, ok := errors.AsType[*usertext.Error](err); ok && !isDataFile(file) {
-			fault.Err = fmt.Errorf("%w; opm reads every file, so list this one in %s if it is no part of the catalog", fault.Err, ignoreFile)
+			fault.Err = fmt.Errorf("%w; opm reads every file, so list this one in %s if it is no part of the catalog", fault.Err, indexignore.File)
 		}
 		if err != nil {
 			return nil, err
@@ -69,7 +70,7 @@ func (t tree) readFolders(dirs, otherFiles []string) (*source, error) {
 // list returns the bundle folders, and the files that are neither ignored nor a part of one.
 // Upstream: operator-registry/alpha/declcfg/load.go, walkFiles.
 func (t tree) list(notes *notebook) (files, bundleDirs []string, err error) {
-	var ignore ignoreRules
+	var ignore indexignore.Rules
 	err = fs.WalkDir(t.files, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return usertext.InFile(t.nameOf(file), err)
@@ -82,15 +83,15 @@ func (t tree) list(notes *notebook) (files, bundleDirs []string, err error) {
 		case inLast && (file == path.Join(last, manifestsDir) || file == path.Join(last, metadataDir)):
 			return skip(entry)
 		case entry.IsDir():
-			err = ignore.read(t, file)
-			if !inLast && t.isBundleFolder(file) && !ignore.match(path.Join(file, metadataDir, annotationsFile)) {
+			err = usertext.InFile(t.nameOf(path.Join(file, indexignore.File)), ignore.Read(t.files, file))
+			if !inLast && t.isBundleFolder(file) && !ignore.Match(path.Join(file, metadataDir, annotationsFile)) {
 				bundleDirs = append(bundleDirs, file)
 			}
-		case entry.Name() == ignoreFile:
-		case !ignore.match(file):
+		case entry.Name() == indexignore.File:
+		case !ignore.Match(file):
 			files = append(files, file)
-		case !ignore.matchAsOPM(file):
-			notes.refuse(origin{file: t.nameOf(file)}, fmt.Errorf("opm reads this file, since a byte order mark hides its pattern: save %s as plain UTF-8", ignoreFile))
+		case !ignore.MatchAsOPM(file):
+			notes.refuse(origin{file: t.nameOf(file)}, fmt.Errorf("opm reads this file, since a byte order mark hides its pattern: save %s as plain UTF-8", indexignore.File))
 		}
 		return err
 	})
@@ -105,25 +106,9 @@ func skip(entry fs.DirEntry) error {
 	return nil
 }
 
-// open hands a file to read, and puts the file's name on any error. It refuses what could block, such as a pipe.
+// open hands a file to read, and puts the file's name on any error.
 func (t tree) open(file string, read func(io.Reader) error) error {
-	info, err := fs.Stat(t.files, file)
-	switch {
-	case err != nil:
-		return usertext.InFile(t.nameOf(file), err)
-	case info.IsDir():
-		return usertext.InFile(t.nameOf(file), errors.New("a link to a folder is not followed"))
-	case !info.Mode().IsRegular():
-		return usertext.InFile(t.nameOf(file), errors.New("this is not a regular file"))
-	case info.Size() > documents.MostBytes:
-		return usertext.InFile(t.nameOf(file), documents.ErrTooLarge)
-	}
-	opened, err := t.files.Open(file)
-	if err != nil {
-		return usertext.InFile(t.nameOf(file), err)
-	}
-	defer opened.Close()
-	return usertext.InFile(t.nameOf(file), read(opened))
+	return usertext.InFile(t.nameOf(file), documents.Open(t.files, file, read))
 }
 
 func isDataFile(file string) bool {

@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/catalog/indexignore"
 	"github.com/olmspec/olmspec/internal/repository/internal/snapshot"
 )
-
-const indexIgnoreFile = ".indexignore"
 
 // catalogSource is the files of one package in one file-based catalog.
 type catalogSource struct {
@@ -22,8 +20,8 @@ type catalogSource struct {
 
 func (d *discovery) addCatalogs() {
 	for _, f := range d.marked[catalogFile] {
-		if catalogs.Ignores(d.files, f.Name) {
-			d.passOver(f.Name, "an "+indexIgnoreFile+" names it")
+		if indexignore.Ignores(d.files, f.Name) {
+			d.passOver(f.Name, "an "+indexignore.File+" names it")
 			continue
 		}
 		for _, pkg := range d.sniffed[f].packages {
@@ -135,7 +133,7 @@ func (d *discovery) addCompanions(c *catalogSource) {
 	c.files = append(c.files, all...)
 	for dir := c.path; dir != "." && len(all) > 0; {
 		dir = path.Dir(dir)
-		if f, found := d.files.File(path.Join(dir, indexIgnoreFile)); found {
+		if f, found := d.files.File(path.Join(dir, indexignore.File)); found {
 			c.files = append(c.files, f)
 		}
 	}

@@ -1,4 +1,5 @@
-package catalogs
+// Package indexignore reads the .indexignore files that keep other files out of a catalog.
+package indexignore
 
 import (
 	"bytes"
@@ -10,25 +11,27 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
+	"github.com/olmspec/olmspec/internal/documents"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
 const (
-	ignoreFile        = ".indexignore"
-	largestIgnoreFile = 1 << 20
+	// File is the name that each has.
+	File        = ".indexignore"
+	largestFile = 1 << 20
 )
 
-// ignoreRules are the patterns of a tree's .indexignore files: as they were meant, and as opm reads them, which takes a
+// Rules are the patterns of a tree's .indexignore files: as they were meant, and as opm reads them, which takes a
 // byte order mark for a part of the first.
-type ignoreRules struct {
+type Rules struct {
 	meant, literal []gitignore.Pattern
 }
 
-// read adds the patterns of one folder.
-func (rules *ignoreRules) read(t tree, dir string) error {
-	err := t.open(path.Join(dir, ignoreFile), func(r io.Reader) error {
-		literal, err := io.ReadAll(io.LimitReader(r, largestIgnoreFile+1))
-		if len(literal) > largestIgnoreFile {
+// Read adds the patterns of one folder.
+func (rules *Rules) Read(files fs.FS, dir string) error {
+	err := documents.Open(files, path.Join(dir, File), func(r io.Reader) error {
+		literal, err := io.ReadAll(io.LimitReader(r, largestFile+1))
+		if len(literal) > largestFile {
 			return errors.New("the file is larger than the limit of 1 MiB")
 		}
 		meant, decodeErr := io.ReadAll(usertext.Decode(bytes.NewReader(literal)))
@@ -54,20 +57,22 @@ func patternsOf(text []byte, dir string) (patterns []gitignore.Pattern) {
 	return patterns
 }
 
-func (rules *ignoreRules) match(file string) bool {
+// Match reports whether the rules were meant to keep a file out.
+func (rules *Rules) Match(file string) bool {
 	return gitignore.NewMatcher(rules.meant).Match(strings.Split(file, "/"), false)
 }
 
-func (rules *ignoreRules) matchAsOPM(file string) bool {
+// MatchAsOPM reports whether opm keeps a file out.
+func (rules *Rules) MatchAsOPM(file string) bool {
 	return gitignore.NewMatcher(rules.literal).Match(strings.Split(file, "/"), false)
 }
 
 // Ignores reports whether an .indexignore in any folder above a file keeps it out of a catalog.
 func Ignores(files fs.FS, file string) bool {
-	var rules ignoreRules
+	var rules Rules
 	parts := strings.Split(file, "/")
 	for i := range parts {
-		_ = rules.read(tree{files: files}, path.Join(".", path.Join(parts[:i]...))) // Reading the catalog reports a fault.
+		_ = rules.Read(files, path.Join(".", path.Join(parts[:i]...))) // Reading the catalog reports a fault.
 	}
-	return rules.match(file)
+	return rules.Match(file)
 }
