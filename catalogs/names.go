@@ -42,7 +42,7 @@ func checkWrittenRange(text string) error {
 	if len(text) > longestRange {
 		return errRangeTooLong
 	}
-	if err := checkRange(text); err != nil {
+	if err := versions.CheckV0Range(text); err != nil {
 		return fmt.Errorf(`%q is not a range such as ">=1.0.0 <2.0.0": %w`, text, err)
 	}
 	return nil

@@ -3,14 +3,12 @@ package catalogs
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/blang/semver/v4"
 
 	"github.com/olmspec/olmspec/internal/documents"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // The fields of these values are in order of name, as opm serves them.
@@ -59,41 +57,14 @@ func valuesOf[T any](properties []Property, propertyType string) ([]T, error) {
 	return values, nil
 }
 
-// checkRange refuses what OLM v0 cannot parse, and the ranges on which its library panics.
-func checkRange(text string) (err error) {
-	defer func() {
-		if recover() != nil {
-			err = errors.New("it is not a version range")
-		}
-	}()
-	for alternative := range strings.SplitSeq(text, "||") {
-		// The library drops words of one character, so they make no alternative either.
-		if !slices.ContainsFunc(strings.Fields(alternative), func(word string) bool { return len(word) > 1 }) {
-			return errors.New("an alternative has no version")
-		}
-	}
-	_, err = semver.ParseRange(text)
-	return err
-}
-
 // canonicalProperty writes valid JSON as opm serves it.
 func canonicalProperty(propertyType string, text []byte) Property {
 	return Property{Type: propertyType, Value: documents.Canonical(text)}
 }
 
-// CheckSkipRange says why the entry's skipRange, if it has one, is no range.
-func (e Entry) CheckSkipRange() error {
-	if e.SkipRange == "" {
-		return nil
-	} else if err := checkRange(e.SkipRange); err != nil {
-		return fmt.Errorf("invalid skipRange %q: %w", e.SkipRange, err)
-	}
-	return nil
-}
-
 // SkippedVersions is the entry's skipRange. One that is absent or malformed holds no version.
 func (e Entry) SkippedVersions() semver.Range {
-	if checkRange(e.SkipRange) != nil {
+	if versions.CheckV0Range(e.SkipRange) != nil {
 		return func(semver.Version) bool { return false }
 	}
 	return semver.MustParseRange(e.SkipRange)

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/olmspec/olmspec/internal/suggest"
+	"github.com/olmspec/olmspec/internal/versions"
 )
 
 // packageFaults holds what is wrong with a package, which is looked for once.
@@ -146,7 +147,7 @@ func (p *Package) checkEntry(entry Entry, repeated bool) (field string, err erro
 	case slices.Contains(entry.Skips, ""):
 		return "skips", fmt.Errorf("invalid bundle %q: skip[%d] is empty", entry.Name, slices.Index(entry.Skips, ""))
 	}
-	if err := entry.CheckSkipRange(); err != nil {
+	if err := versions.CheckSkipRange(entry.SkipRange); err != nil {
 		return "skipRange", fmt.Errorf("invalid bundle %q: %w", entry.Name, err)
 	}
 	return "", nil

@@ -166,7 +166,7 @@ func forPlatform(folders []*folder, on platform.Platform) []*folder {
 // checkSkipRanges reports those that do not parse. grow leaves them out, so that the rest of the package is still checked.
 func (l *loader) checkSkipRanges(folders []*folder) {
 	for _, f := range folders {
-		if err := f.Entry.CheckSkipRange(); err != nil && f.tag == "" {
+		if err := versions.CheckSkipRange(f.Entry.SkipRange); err != nil && f.tag == "" {
 			l.faultAt(l.locate(l.manifest(f.source, csvKind, "").file, edgeInCSV["skipRange"]...), err, everywhere)
 		}
 	}
@@ -175,7 +175,7 @@ func (l *loader) checkSkipRanges(folders []*folder) {
 func grow(catalog *catalogs.Catalog, folders []*folder, mode catalogs.Mode) catalogs.Index {
 	plain := make([]catalogs.Folder, len(folders))
 	for i, f := range folders {
-		if plain[i] = f.Folder; f.Entry.CheckSkipRange() != nil {
+		if plain[i] = f.Folder; versions.CheckSkipRange(f.Entry.SkipRange) != nil {
 			plain[i].Entry.SkipRange = ""
 		}
 	}
