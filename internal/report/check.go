@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -117,11 +116,7 @@ func (s Severity) status() render.Status {
 }
 
 func (r *Check) summary() string {
-	summary := cmp.Or(r.Summary, "no result")
-	if r.Duration > 0 {
-		summary += " (" + render.Rounded(r.Duration) + ")"
-	}
-	return summary + render.Ending(0, r.Error)
+	return timed(r.Summary, r.Duration) + render.Ending(0, r.Error)
 }
 
 func (c Cause) name() string {

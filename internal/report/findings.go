@@ -88,12 +88,17 @@ func (r *Findings) status() render.Status {
 	return render.Passed
 }
 
-func (r *Findings) summary() string {
-	summary := cmp.Or(r.Summary, "no result")
-	if r.Duration > 0 {
-		summary += " (" + render.Rounded(r.Duration) + ")"
+// timed is a summary with the time that the command took, if that is known.
+func timed(summary string, took time.Duration) string {
+	if summary = cmp.Or(summary, "no result"); took > 0 {
+		summary += " (" + render.Rounded(took) + ")"
 	}
-	if summary += render.Ending(len(r.Warnings), r.Error); r.Caveat != "" {
+	return summary
+}
+
+func (r *Findings) summary() string {
+	summary := timed(r.Summary, r.Duration) + render.Ending(len(r.Warnings), r.Error)
+	if r.Caveat != "" {
 		summary += "; " + r.Caveat
 	}
 	return summary

@@ -13,6 +13,7 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/conformance/internal/oracle"
+	"github.com/olmspec/olmspec/internal/versions"
 	"github.com/olmspec/olmspec/resolver/olmv0"
 )
 
@@ -62,7 +63,7 @@ func bundleName(pkg, version string) string {
 	if version == "" {
 		return ""
 	}
-	return pkg + ".v" + strings.ReplaceAll(version, "+", "-")
+	return versions.BundleName(pkg, version)
 }
 
 func (c Catalog) namespace() string {
