@@ -23,7 +23,7 @@ func TestACatalogKeepsNoMoreThanTheLimits(t *testing.T) {
 }
 
 func TestAnIndexignorePastTheLimitIsRefused(t *testing.T) {
-	_, err := ReadFS(fstest.MapFS{".indexignore": {Data: make([]byte, largestIgnoreFile+1)}}, "c")
+	_, err := ReadFS(fstest.MapFS{".indexignore": {Data: make([]byte, 1<<20+1)}}, "c")
 	if !strings.Contains(fmt.Sprint(err), "limit of 1 MiB") {
 		t.Error(err)
 	}

@@ -166,7 +166,7 @@ func browse(t *testing.T, reports map[string]*render.Report) map[string]string {
 }
 
 func BenchmarkWrite(b *testing.B) {
-	for _, format := range Formats() {
+	for _, format := range render.ResultFormats() {
 		for _, count := range []int{1000, 10_000} {
 			results := largeResults(b, count)
 			b.Run(fmt.Sprint(format, "/", count), func(b *testing.B) {

@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/olmspec/olmspec/internal/report/render"
 	"github.com/olmspec/olmspec/internal/usertext"
 )
 
@@ -118,7 +119,7 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("disk full") }
 
 func TestEveryFormatReportsAFailedWrite(t *testing.T) {
-	for _, format := range Formats() {
+	for _, format := range render.ResultFormats() {
 		wantError(t, Write(fullDisk{}, format, sample(t), Style{}), "disk full")
 		wantError(t, Write(fullDisk{}, format, &Results{}, Style{}), "disk full")
 	}
