@@ -52,7 +52,7 @@ type Cluster interface {
 	// namespace stands for all.
 	List(ctx context.Context, kind object.Kind, namespace string) ([]object.Object, error)
 	// Settle waits until one more forced reconcile would change nothing, and returns the changes since the last
-	// call, with an error too. It gives up with a *LoopError when a bundle is installed a second time.
+	// call, with an error too. It gives up with a *LoopError when upgrades go round in a circle.
 	Settle(ctx context.Context) ([]Change, error)
 	// Site tells what things are called here.
 	Site() Site

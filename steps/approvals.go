@@ -35,10 +35,16 @@ func (c *call) approveWhile(wanted func(*v1alpha1.InstallPlan) (bool, error)) (i
 		if plan == nil || err != nil {
 			return len(approved), err
 		}
-		if slices.Contains(approved, describePlan(plan)) {
+		installed, err := c.installed()
+		if err != nil {
+			return len(approved), err
+		}
+		// Beside other bundles, the same plan may lead somewhere else.
+		situation := fmt.Sprint(describePlan(plan), installed)
+		if slices.Contains(approved, situation) {
 			return len(approved), fmt.Errorf("upgrade loop: the plan %s comes a second time", describePlan(plan))
 		}
-		approved = append(approved, describePlan(plan))
+		approved = append(approved, situation)
 		if err := c.thenSettle(approve(c, plan)); err != nil {
 			return len(approved), err
 		}

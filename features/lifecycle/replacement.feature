@@ -77,6 +77,18 @@ Feature: A new CSV replaces the old one
     And the CSV of "wheel" at "1.1.0" has phase "Replacing"
     And resolution fails
 
+  Scenario: A bundle comes back, and a requirement ends the circle
+    Given catalog "main" gains bundles:
+      | package | version | replaces | skipRange | requires     |
+      | wheel   | 1.0.0   |          | >1.1.0    |              |
+      | wheel   | 1.1.0   | 1.0.0    |           |              |
+      | wheel   | 1.2.0   | 1.1.0    |           | brake <2.0.0 |
+      | brake   | 1.0.0   |          |           |              |
+      | brake   | 2.0.0   | 1.0.0    |           | wheel <1.1.0 |
+    When I subscribe to "wheel" starting at "1.0.0"
+    Then "wheel" went through "1.0.0, 1.1.0, 1.2.0, 1.0.0"
+    And "brake" is installed at "2.0.0"
+
   Scenario: Rolling back to the version that a CSV replaces never finishes
     Given catalog "main" gains bundles:
       | package | version | channel  | replaces |

@@ -58,9 +58,7 @@ func TestTheWalkerEndsWhereTheEngineDoes(t *testing.T) {
 		}
 		start := content.Package("ant").BundleAt(fmt.Sprint(rapid.IntRange(1, 3).Draw(t, "start"), ".0.0"))
 		walked, played := walkedEnds(t, api, content, start), playedEnds(t, api, content, start)
-		// The engine gives up when a bundle comes a second time. The walker goes on, and may see a requirement end the circle.
-		gaveUp := played.Has("loops") && !walked.Has("loops") && slices.ContainsFunc(rows, func(row catalogs.Row) bool { return row.Requires != "" })
-		if !walked.Equal(played) && !gaveUp {
+		if !walked.Equal(played) {
 			t.Fatalf("from %s the walker finds %q, and the engine %q, in\n%+v", start.Version, sets.List(walked), sets.List(played), rows)
 		}
 		seen = seen.Union(walked)
