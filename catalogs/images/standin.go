@@ -16,6 +16,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/olmspec/olmspec/catalogs"
+	"github.com/olmspec/olmspec/internal/catalog/rollout"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -117,10 +118,10 @@ func makeOptional(volume *corev1.VolumeSource) {
 	}
 }
 
-// dropChecks removes the probes and hooks, which the idle operator would fail.
+// dropChecks removes the probes and hooks, which the idle operator would fail. A probe that every operator would fail stays.
 func dropChecks(c *corev1.Container) {
 	for _, probe := range []**corev1.Probe{&c.LivenessProbe, &c.ReadinessProbe, &c.StartupProbe} {
-		if isPlainProbe(*probe, probe == &c.ReadinessProbe) {
+		if isPlainProbe(*probe, probe == &c.ReadinessProbe) && rollout.UnknownPort(*probe, c) == "" {
 			*probe = nil
 		}
 	}

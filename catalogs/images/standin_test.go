@@ -32,6 +32,7 @@ func TestTheStandInKeepsWhatIsInvalid(t *testing.T) {
 		`containers: [{image: idle, livenessProbe: {httpGet: {port: 80}, successThreshold: 2}}]`,
 		`containers: [{image: idle, readinessProbe: {httpGet: {port: "8081"}}}]`,
 		`containers: [{image: idle, readinessProbe: {httpGet: {port: 80, scheme: http}}}]`,
+		`containers: [{image: idle, readinessProbe: {httpGet: {port: health}}}]`,
 		`containers: [{image: idle, startupProbe: {exec: {command: [a]}, tcpSocket: {port: 80}}}]`,
 		`containers: [{image: idle, lifecycle: {postStart: {exec: {}}}}]`,
 		`containers: [{image: idle, resources: {requests: {cpu: 2}, limits: {cpu: 1}}}]`,
@@ -49,13 +50,13 @@ func TestTheStandInNeedsNothingFromTheCluster(t *testing.T) {
 	_, found := standingIn(t, Builder{OperatorImage: "idle"}, `
 initContainers: [{name: setup, image: setup, command: [/setup]}]
 containers:
-- {name: a, image: a, args: [-v], readinessProbe: {httpGet: {port: health}, successThreshold: 2}, resources: {requests: {cpu: 64}},
+- {name: a, image: a, args: [-v], ports: [{name: health}], readinessProbe: {httpGet: {port: health}, successThreshold: 2}, resources: {requests: {cpu: 64}},
    envFrom: [{secretRef: {name: s}}], env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: k}}}], volumeMounts: [{name: v, mountPath: /v}]}
 volumes: [{name: v, secret: {secretName: s}}, {name: w, persistentVolumeClaim: {claimName: c}}]`)
 	want, _ := standingIn(t, Builder{}, `
 initContainers: [{name: setup, image: idle, restartPolicy: Always}]
 containers:
-- {name: a, image: idle, envFrom: [{secretRef: {name: s, optional: true}}],
+- {name: a, image: idle, ports: [{name: health}], envFrom: [{secretRef: {name: s, optional: true}}],
    env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: k, optional: true}}}], volumeMounts: [{name: v, mountPath: /v}]}
 volumes: [{name: v, secret: {secretName: s, optional: true}}, {name: w, emptyDir: {}}]`)
 	if !reflect.DeepEqual(want, found) {

@@ -1,13 +1,12 @@
 package apicheck
 
 import (
-	"bytes"
-	"encoding/json"
 	"regexp"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -16,23 +15,31 @@ import (
 
 // plainMonitor is the fields of a ServiceMonitor that project templates fill in.
 type plainMonitor struct {
-	Selector          *metav1.LabelSelector
-	JobLabel          string
+	Selector          *metav1.LabelSelector `json:"selector"`
+	JobLabel          string                `json:"jobLabel"`
 	NamespaceSelector struct {
-		Any        bool
-		MatchNames []string
-	}
-	Endpoints []monitoredEndpoint
+		Any        bool     `json:"any"`
+		MatchNames []string `json:"matchNames"`
+	} `json:"namespaceSelector"`
+	Endpoints []monitoredEndpoint `json:"endpoints"`
 }
 
 type monitoredEndpoint struct {
-	Path, Port, Scheme, BearerTokenFile, Interval, ScrapeTimeout string
-	TargetPort                                                   intstr.IntOrString
-	HonorLabels                                                  bool
-	TLSConfig                                                    struct {
-		InsecureSkipVerify                    bool
-		CAFile, CertFile, KeyFile, ServerName string
-	}
+	Path            string             `json:"path"`
+	Port            string             `json:"port"`
+	Scheme          string             `json:"scheme"`
+	BearerTokenFile string             `json:"bearerTokenFile"`
+	Interval        string             `json:"interval"`
+	ScrapeTimeout   string             `json:"scrapeTimeout"`
+	TargetPort      intstr.IntOrString `json:"targetPort"`
+	HonorLabels     bool               `json:"honorLabels"`
+	TLSConfig       struct {
+		InsecureSkipVerify bool   `json:"insecureSkipVerify"`
+		CAFile             string `json:"caFile"`
+		CertFile           string `json:"certFile"`
+		KeyFile            string `json:"keyFile"`
+		ServerName         string `json:"serverName"`
+	} `json:"tlsConfig"`
 }
 
 // IsPlainMonitor is true of a ServiceMonitor that every release of its schema accepts. Many bundles ship one, and
@@ -42,11 +49,9 @@ func IsPlainMonitor(obj object.Object) bool {
 	if !ok || fields.GroupVersionKind().GroupKind() != (schema.GroupKind{Group: "monitoring.coreos.com", Kind: "ServiceMonitor"}) {
 		return false
 	}
-	text, _ := json.Marshal(fields.Object["spec"]) // It was decoded from JSON.
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
+	written, _ := fields.Object["spec"].(map[string]any)
 	var spec plainMonitor
-	if decoder.Decode(&spec) != nil || spec.Selector == nil || len(spec.Endpoints) == 0 {
+	if runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(written, &spec, true) != nil || spec.Selector == nil || len(spec.Endpoints) == 0 {
 		return false
 	}
 	duration := regexp.MustCompile(`^(\d+[hms])?$`)

@@ -60,6 +60,9 @@ func (t *tenant) installDeployments(as kube.Account, csv *serviceVersion, specs 
 		if err := t.deploy(as, csv, &specs[i]); err != nil {
 			return err
 		}
+		if slices.ContainsFunc(specs[:i], func(earlier v1alpha1.StrategyDeploymentSpec) bool { return earlier.Name == specs[i].Name }) {
+			t.Warn(fmt.Sprintf("%s has two Deployments named %q; the last one counts here, and if they differ OLM reinstalls them for ever", object.RefTo(csv), specs[i].Name))
+		}
 		if i == 0 {
 			err = t.connect(as, csv)
 		}
