@@ -33,6 +33,9 @@ RS18vqve7Bpm96yuv2UgjzdpvNKG+TaoqfiQnBcL
 -----END CERTIFICATE-----
 `
 
+// authorityKey is in each Secret that OLM issues.
+const authorityKey = "olmCAKey"
+
 func encodedCertificate() string { return base64.StdEncoding.EncodeToString([]byte(certificate)) }
 
 func serviceName(deployment string) string { return deployment + "-service" }
@@ -99,6 +102,11 @@ func (o *OLM) writeOnce(as kube.Account, csv *serviceVersion, obj object.Object)
 		if ref.Namespace == csv.Namespace && (ref.Kind == object.Role || ref.Kind == object.RoleBinding) {
 			err = as.MayWrite(obj, "get", "patch") // OLM patches these on every attempt.
 		}
+	case ref.Kind == object.Secret && isIssued(o.Store.Find(ref)):
+		// Upstream does not patch a certificate that is still good. It creates the next one when this has gone.
+		if err = as.MayWrite(obj, "create"); err == nil {
+			err = o.Server.Write(obj)
+		}
 	case ref.Kind == object.Service || ref.Namespace != csv.Namespace:
 		err = as.Apply(obj)
 	default:
@@ -108,6 +116,10 @@ func (o *OLM) writeOnce(as kube.Account, csv *serviceVersion, obj object.Object)
 		o.served.Insert(written)
 	}
 	return err
+}
+
+func isIssued(secret object.Object) bool {
+	return secret != nil && kube.HasKey(secret, authorityKey)
 }
 
 // serviceFor lays OLM's fields over a Service of the same name, such as one that the bundle ships.
@@ -148,7 +160,7 @@ func credentialsFor(csv *serviceVersion, spec *v1alpha1.StrategyDeploymentSpec) 
 	owned := metav1.ObjectMeta{Name: secretName(spec.Name), Namespace: csv.Namespace, Labels: managed, OwnerReferences: []metav1.OwnerReference{ownerReference(csv)}}
 	secret := untyped(object.Secret, owned, map[string]any{
 		"type": string(corev1.SecretTypeTLS),
-		"data": map[string]any{corev1.TLSCertKey: encodedCertificate(), corev1.TLSPrivateKeyKey: "", "olmCAKey": encodedCertificate()},
+		"data": map[string]any{corev1.TLSCertKey: encodedCertificate(), corev1.TLSPrivateKeyKey: "", authorityKey: encodedCertificate()},
 	})
 	account := []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: spec.Spec.Template.Spec.ServiceAccountName, Namespace: csv.Namespace}}
 	return []object.Object{
