@@ -1,6 +1,10 @@
 package live
 
-import "time"
+import (
+	"time"
+
+	"github.com/olmspec/olmspec/cluster"
+)
 
 // meter measures how long a cluster has been quiet, one tick at a time.
 type meter struct {
@@ -12,18 +16,22 @@ type meter struct {
 	requests        int64
 	// churned is the time of the last churn, as a value of still.
 	churned time.Duration
+	// asking is the part of still in which OLM made requests.
+	asking time.Duration
+	// maySpin is set for OLM v0, which looks at a failed CSV without pause, and need not change anything.
+	maySpin bool
 	// nextStall is the value of still before which no further stall is reported.
 	nextStall time.Duration
 }
 
 func newMeter(c *Cluster) *meter {
-	return &meter{journal: &c.journal, pulse: c.config.Pulse, progress: c.journal.progress, churn: c.journal.churn}
+	return &meter{journal: &c.journal, pulse: c.config.Pulse, progress: c.journal.progress, churn: c.journal.churn, maySpin: c.config.API == cluster.V0}
 }
 
 func (m *meter) sample() error {
 	m.still += tick
 	if m.progress != m.journal.progress {
-		m.progress, m.quiet, m.churned, m.nextStall = m.journal.progress, quiet{}, 0, 0
+		m.progress, m.quiet, m.churned, m.asking, m.nextStall = m.journal.progress, quiet{}, 0, 0, 0
 	}
 	if m.churn != m.journal.churn {
 		m.churn, m.churned = m.journal.churn, m.still
@@ -34,7 +42,7 @@ func (m *meter) sample() error {
 	pulse, err := m.pulse()
 	switch {
 	case pulse.Requests != m.requests:
-		m.requests, m.idle = pulse.Requests, 0
+		m.requests, m.idle, m.asking = pulse.Requests, 0, m.asking+tick
 	case !pulse.Working:
 		m.idle += tick
 	}
@@ -42,8 +50,10 @@ func (m *meter) sample() error {
 }
 
 func (m *meter) reached(wanted quiet) bool {
-	// Busy programs that change nothing may only be short of CPU, so they get longer, unless objects keep churning.
-	if m.pulse != nil && m.churned < m.still/2 {
+	// Busy programs that change nothing may only be short of CPU, so they get longer, unless they go round in circles.
+	const shortestSpin = 5 * time.Second
+	spins := m.maySpin && m.asking > max(shortestSpin, m.still/2)
+	if m.pulse != nil && m.churned < m.still/2 && !spins {
 		wanted.still = time.Minute
 	}
 	return m.idle >= wanted.idle || m.still >= wanted.still

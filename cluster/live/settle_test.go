@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/internal/object"
 )
 
@@ -75,6 +76,24 @@ func TestNudgesLeaveRoomForALongPass(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestOnlyAnOLMThatSpinsIsLeftBeforeItIsIdle(t *testing.T) {
+	for _, c := range []struct {
+		api cluster.API
+		// pace is the time from one request to the next.
+		pace, want time.Duration
+	}{{cluster.V0, tick, 5*time.Second + tick}, {cluster.V0, 200 * time.Millisecond, time.Minute}, {cluster.V1, tick, time.Minute}} {
+		synctest.Test(t, func(t *testing.T) {
+			start := time.Now()
+			pulse := func() (Pulse, error) { return Pulse{Requests: int64(time.Since(start) / c.pace), Working: true}, nil }
+			busy := &Cluster{config: Config{Pulse: pulse}, journal: newJournal(), feed: &feed{}}
+			busy.config.API = c.api
+			if _, err := busy.awaitQuiet(t.Context(), lull(), false); err != nil || time.Since(start) != c.want {
+				t.Errorf("%+v: waited %s; error %v", c, time.Since(start), err)
+			}
+		})
+	}
 }
 
 func TestAStepWithEndlessProgressEndsAtItsLimit(t *testing.T) {

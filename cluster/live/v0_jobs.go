@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -40,12 +41,26 @@ func retriesInVain(obj object.Object) bool {
 	return pullsInVain(obj) && obj.GetName() != obj.GetLabels()[UnpackLabel]
 }
 
+// awaitedJobs has the retries too, but only while some Subscription has not heard of the failure.
+func (o *olmV0) awaitedJobs(ctx context.Context) ([]object.Object, error) {
+	jobs := o.journal.ofKind(object.Job)
+	waits := func(sub object.Object) bool { return o.unpacking(sub.(*v1alpha1.Subscription)) }
+	if slices.ContainsFunc(jobs, pullsInVain) && slices.ContainsFunc(o.journal.ofKind(object.Subscription), waits) {
+		return o.List(ctx, object.Job, "")
+	}
+	return jobs, nil
+}
+
 // expireVainPulls spares the ten minutes for which such Jobs would wait for their image. OLM replaces a Job whose
 // deadline is edited. So this sets the condition that the deadline would, and the Job controller ends the Job.
 //
 // Upstream: kubernetes pkg/controller/job/job_controller.go, syncJob.
 func (o *olmV0) expireVainPulls(ctx context.Context) error {
-	for _, obj := range o.journal.ofKind(object.Job) {
+	jobs, err := o.awaitedJobs(ctx)
+	if err != nil {
+		return err
+	}
+	for _, obj := range jobs {
 		job := obj.(*batchv1.Job)
 		if !pullsInVain(job) || neverEnds(job) || job.Status.StartTime == nil || len(job.Status.Conditions) > 0 {
 			continue

@@ -15,6 +15,19 @@ Feature: A bundle whose image cannot be pulled
     When "kiln" at "1.1.0" in catalog "main" can be pulled again
     Then "kiln" is installed at "1.1.0"
 
+  Scenario: It holds up the whole namespace, however often it is retried
+    Given catalog "main" gains bundles:
+      | package | version |
+      | bellows | 1.0.0   |
+    And I patch OperatorGroup "olmspec" with:
+      """
+      metadata: {annotations: {operatorframework.io/bundle-unpack-min-retry-interval: 10s}}
+      """
+    When I subscribe to "kiln"
+    And I subscribe to "bellows"
+    Then subscription "bellows" has condition "BundleUnpackFailed" "True"
+    And nothing is installed
+
   Scenario: Without a timeout, the Job waits for ever
     Given I patch OperatorGroup "olmspec" with:
       """
