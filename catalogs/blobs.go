@@ -182,6 +182,9 @@ func (r *reading) bundle(b *bundleBlob, at origin) *Bundle {
 			r.refuse(at, fmt.Errorf(`invalid bundle %q: "relatedImages/%d/name" must be text: put it in quotes`, b.Name, i))
 		}
 	}
+	if b.Image == "" {
+		r.checkInlineSize(b.Name, objects, at)
+	}
 	bundle.content.madeOf = ingredients{Described: bundle, Metadata: metadata, Files: objects}
 	bundle.content.inline = objects != nil
 	bundle.content.read = func() (*Manifests, error) {

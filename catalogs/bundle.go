@@ -47,6 +47,17 @@ type Manifests struct {
 	Synthesized bool
 	// ModesGuessed says that the catalog named no install modes either, so the CSV supports all.
 	ModesGuessed bool
+	// Miscased names the first key of the CSV or a CRD that OLM v1 would miss for its letter case. It is read, as by OLM v0.
+	Miscased string `json:",omitempty"`
+	// Strays are the other things in a bundle folder's manifests/, by name.
+	Strays []Stray `json:",omitempty"`
+}
+
+// Stray is a folder, or a file that is no manifest. opm passes over it, but it is in the bundle's image, where OLM meets it.
+type Stray struct {
+	Name  string
+	IsDir bool
+	Text  []byte
 }
 
 // NeverReadyAnnotation on a Deployment's pod template marks an operator that never becomes ready.

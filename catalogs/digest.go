@@ -27,7 +27,9 @@ func (c *Catalog) Digest() string {
 				text = appendFields(appendFields(text, property.Type), property.Value)
 			}
 			if made := bundle.content; made != nil && (made.madeOf.Metadata != nil || made.madeOf.Files != nil || made.madeOf.Edited != nil) {
-				encoded, _ := json.Marshal(ingredients{Metadata: made.madeOf.Metadata, Files: made.madeOf.Files, Edited: made.madeOf.Edited}) // These always encode.
+				parts := made.madeOf
+				parts.Described = nil
+				encoded, _ := json.Marshal(parts) // These always encode.
 				text = appendFields(text, encoded)
 			}
 		}

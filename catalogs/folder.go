@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -81,7 +80,7 @@ func (t tree) readFolder(dir string, r *reading) (*Folder, error) {
 // Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addManifests.
 func (t tree) readManifests(dir, pkg string, stated []Property, r *reading) (*Folder, error) {
 	summary := bundleSummary{notes: &r.notebook}
-	err := t.eachFile(dir, r, func(text io.Reader, file string) error { return r.addManifest(&summary, text, file) })
+	strays, err := t.eachFile(dir, r, func(text io.Reader, file string) error { return r.addManifest(&summary, text, file) })
 	if _, missing := fs.Stat(t.files, dir); err != nil && missing != nil {
 		return nil, origin{file: t.nameOf(dir)}.fault(errors.New("a bundle folder needs this folder, with its CSV and other manifests"))
 	} else if err != nil {
@@ -111,7 +110,10 @@ func (t tree) readManifests(dir, pkg string, stated []Property, r *reading) (*Fo
 	f.Bundle = &Bundle{
 		Name: csv.Metadata.Name, Package: pkg, Version: csv.Spec.Version, Image: placeholderImage(pkg, csv.Spec.Version),
 		Properties: properties, origin: summary.origin,
-		content: &content{read: func() (*Manifests, error) { return parseManifests(manifests) }, madeOf: ingredients{Files: manifests}},
+		content: &content{
+			read:   func() (*Manifests, error) { return parseManifests(manifests, strays...) },
+			madeOf: ingredients{Files: manifests, Strays: strays},
+		},
 	}
 	return f, nil
 }
@@ -145,9 +147,13 @@ func (t tree) readMetadata(dir string, r *reading) (*bundleMetadata, []Property,
 		}
 		return err
 	}
-	err := t.eachFile(path.Join(dir, metadataDir), r, func(text io.Reader, file string) error { return r.readBundleFile(text, file, add) })
+	_, err := t.eachFile(path.Join(dir, metadataDir), r, func(text io.Reader, file string) error { return r.readBundleFile(text, file, add) })
+	if err == nil { // opm takes the annotations from a file of any name, and OLM does not.
+		_, err = fs.Stat(t.files, path.Join(dir, metadataDir, annotationsFile))
+	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		annotations = origin{file: t.nameOf(path.Join(dir, metadataDir, annotationsFile))}
 		err = annotations.fault(errors.New("a bundle folder needs this file, which names its package and channels"))
 	case err != nil:
 	case all.Annotations.Package == "":
@@ -156,55 +162,6 @@ func (t tree) readMetadata(dir string, r *reading) (*bundleMetadata, []Property,
 		err = annotations.fault(errors.New("the annotation operators.operatorframework.io.bundle.channels.v1 is missing"))
 	}
 	return &all, append(properties, requirements...), err
-}
-
-// eachFile reads each file in a folder. Like opm, it passes over stray files such as a README.
-func (t tree) eachFile(dir string, r *reading, read func(text io.Reader, file string) error) error {
-	entries, err := fs.ReadDir(t.files, dir)
-	if err != nil {
-		return usertext.InFile(t.nameOf(dir), err)
-	}
-	for _, entry := range entries {
-		file := path.Join(dir, entry.Name())
-		switch at, hidden := (origin{file: t.nameOf(file)}), strings.HasPrefix(entry.Name(), ".") && (path.Base(dir) == manifestsDir || !isDataFile(file)); {
-		case entry.IsDir() || hidden && isDataFile(file):
-			r.passOver(at, "passed over: opm reads no folder within a bundle's, and no hidden manifest")
-		case !hidden:
-			err := t.open(file, func(text io.Reader) error { return read(text, at.file) })
-			if err != nil && isDataFile(file) {
-				return err
-			} else if err != nil {
-				r.passOver(at, "passed over: %w", errors.Unwrap(err))
-			}
-		}
-	}
-	return nil
-}
-
-// vitalMark is in the files without which opm refuses a bundle.
-var vitalMark = regexp.MustCompile(`"kind":\s*"(ClusterServiceVersion|CustomResourceDefinition)"|"operators\.operatorframework\.io\.bundle\.package\.v1"`)
-
-// Upstream: operator-registry/pkg/registry/decode.go, decodeFileFS.
-func (r *reading) readBundleFile(text io.Reader, file string, visit func(documents.Document, origin) error) error {
-	var count int
-	var emptyFirst bool
-	err := documents.EachNoting(text, &r.budget, func(d documents.Document) error {
-		at := origin{file, d.Line}
-		const cause = `opm reads only the first document of a bundle's file, and here that is what stands above "---": move that below the "---"`
-		switch count++; {
-		case count > 1:
-			return at.fault(errors.New("opm and OLM v0 read only the first document of a bundle's file: give this one a file of its own"))
-		case emptyFirst && vitalMark.Match(d.JSON):
-			r.refuse(at, errors.New(cause))
-		case emptyFirst:
-			r.passOver(at, "a real catalog would lack this: %s", cause)
-		}
-		return visit(d, at)
-	}, func(cause error) { emptyFirst = emptyFirst || errors.Is(cause, documents.ErrEmptyDocument) })
-	if err == nil && count == 0 {
-		r.passOver(origin{file: file}, "passed over: the file is empty")
-	}
-	return err
 }
 
 // compare orders by version, and then by build metadata as if it were a pre-release, as opm does.

@@ -12,6 +12,7 @@ import (
 	opm "github.com/operator-framework/operator-registry/alpha/property"
 
 	"github.com/olmspec/olmspec/internal/documents"
+	"github.com/olmspec/olmspec/internal/platform"
 )
 
 // bundleSummary is what opm reads of a bundle's manifests to make its properties and edges.
@@ -35,8 +36,22 @@ type csvSummary struct {
 		Release                                          documents.Raw
 		Skips                                            []string
 		CustomResourceDefinitions, APIServiceDefinitions struct{ Owned, Required []apiSummary }
+		RelatedImages                                    []imageUser
+		Install                                          struct {
+			Spec struct{ Deployments []deploymentSummary }
+		}
 	}
 }
+
+type deploymentSummary struct {
+	Spec struct {
+		Template struct {
+			Spec struct{ InitContainers, Containers []imageUser }
+		}
+	}
+}
+
+type imageUser struct{ Image string }
 
 // annotation is empty unless the key is spelt exactly so, and has text.
 func (csv *csvSummary) annotation(key string) (text string) {
@@ -115,10 +130,14 @@ func (s *bundleSummary) properties(pkg string, stated []Property) ([]Property, e
 			return nil, fmt.Errorf("the annotation olm.properties: %w", err)
 		}
 	}
+	statesLimit := slices.ContainsFunc(stated, func(p Property) bool { return p.Type == platform.LimitProperty })
 	for _, property := range annotated {
 		var self packageValue
 		if property.Type == opm.TypePackage && (documents.Unmarshal(property.Value, &self) != nil || self.PackageName != pkg || self.Version != spec.Version) {
 			s.notes.passOver(s.origin, "passed over: olm.properties gives another package or version, which opm would take for the bundle's")
+		}
+		if property.Type == platform.LimitProperty && statesLimit {
+			s.notes.passOver(s.origin, "%s is in metadata/ too; OLM v1 joins the two, which blocks every upgrade of OpenShift and is not modelled", property.Type)
 		}
 		stated = append(stated, canonicalProperty(property.Type, property.Value))
 	}

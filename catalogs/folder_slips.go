@@ -24,6 +24,7 @@ func (n *notebook) checkCSV(d documents.Document, csv *csvSummary, at origin) er
 	n.refuse(at, d.Decode(new(struct {
 		Metadata struct{ Annotations, Labels map[string]string }
 	})))
+	n.refuse(at, csv.checkImages())
 	if exact.Spec["replaces"] == nil {
 		csv.Spec.Replaces = ""
 	}
@@ -44,6 +45,21 @@ func (n *notebook) checkCSV(d documents.Document, csv *csvSummary, at origin) er
 			if slices.Contains([]string{"replace", "replaces", "skip", "skips", "skiprange", "skipranges"}, word) && !slices.Contains(part.read, key) {
 				n.passOver(at, "passed over: %q in the CSV's %s; opm reads spec.replaces, spec.skips and the annotation %s", key, part.name, skipRangeKey)
 			}
+		}
+	}
+	return nil
+}
+
+// checkImages looks at those that opm lists as the bundle's related images.
+// Upstream: operator-registry/alpha/action/render.go, getRelatedImages.
+func (csv *csvSummary) checkImages() error {
+	users := csv.Spec.RelatedImages
+	for _, deployment := range csv.Spec.Install.Spec.Deployments {
+		users = slices.Concat(users, deployment.Spec.Template.Spec.InitContainers, deployment.Spec.Template.Spec.Containers)
+	}
+	for _, user := range users {
+		if err := checkImage(user.Image); err != nil {
+			return err
 		}
 	}
 	return nil

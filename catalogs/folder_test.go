@@ -73,6 +73,7 @@ func TestABadBundleFolderNamesItsFileAndCause(t *testing.T) {
 	good := bundleFolder("1.0.0", "stable", "")
 	for want, tree := range map[string]files{
 		"annotations.yaml: a bundle folder needs this file": {csv: good[csv]},
+		"metadata/annotations.yaml: a bundle folder needs":  {csv: good[csv], "1.0.0/metadata/annotations.yml": good[annotations]},
 		"annotations.yaml:1: the annotation operators":      join(good, files{annotations: strings.Replace(good[annotations], "package.v1", "pkg.v1", 1), "1.0.0/metadata/properties.yaml": "properties: []"}),
 		"annotations.yaml:3: ":                              join(good, files{annotations: strings.Replace(good[annotations], "stable", "4.10", 1)}),
 		"manifests: no csv in bundle":                       join(good, files{csv: "kind: ConfigMap"}),

@@ -1,7 +1,6 @@
 package catalogs
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -9,14 +8,6 @@ import (
 	"fmt"
 	"sync"
 	"weak"
-
-	"github.com/operator-framework/api/pkg/operators/v1alpha1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-
-	"github.com/olmspec/olmspec/internal/memo"
 )
 
 // content makes a bundle's manifests when they are first asked for. Copies of a bundle share it.
@@ -40,6 +31,7 @@ type ingredients struct {
 	Described *Bundle
 	Metadata  *csvMetadata
 	Files     []manifest
+	Strays    []Stray `json:",omitempty"`
 	Edited    *Manifests
 }
 
@@ -82,8 +74,8 @@ func (b *Bundle) Manifests() (*Manifests, error) {
 	return manifests, nil
 }
 
-func parseManifests(manifests []manifest) (*Manifests, error) {
-	parsed := new(Manifests)
+func parseManifests(manifests []manifest, strays ...Stray) (*Manifests, error) {
+	parsed := &Manifests{Strays: strays}
 	for _, m := range manifests {
 		if err := parsed.add(m); err != nil {
 			return nil, m.origin.blame(err)
@@ -93,56 +85,4 @@ func parseManifests(manifests []manifest) (*Manifests, error) {
 		return nil, errors.New("none has kind ClusterServiceVersion")
 	}
 	return parsed, nil
-}
-
-// decoded is a manifest in its Go type.
-type decoded struct {
-	object runtime.Object
-	size   int
-}
-
-// lately shares manifests between the bundles and catalogs that have them in common.
-var lately = memo.Memo[[sha256.Size]byte, decoded]{Limit: 16 << 20, Weigh: func(d decoded) int { return d.size }}
-
-func (m *Manifests) add(file manifest) error {
-	found, err := lately.Get(file.Sum, func() (decoded, error) {
-		obj, err := file.decode(true)
-		return decoded{obj, file.size()}, err
-	})
-	if _, isCSV := found.object.(*v1alpha1.ClusterServiceVersion); isCSV && m.CSV != nil {
-		found.object, err = file.decode(false)
-	}
-	switch obj := found.object.(type) {
-	case *v1alpha1.ClusterServiceVersion:
-		m.CSV = obj
-	case *apiextensionsv1.CustomResourceDefinition:
-		m.CRDs = append(m.CRDs, obj)
-	case *unstructured.Unstructured:
-		m.Others = append(m.Others, obj)
-	}
-	return err
-}
-
-// decode gives a CSV its Go type only if it may be the bundle's own.
-func (m manifest) decode(mayBeCSV bool) (runtime.Object, error) {
-	text, err := m.text()
-	if err == nil && !bytes.HasPrefix(text, []byte("{")) {
-		text, err = yamlToJSON(text)
-	}
-	var header metav1.TypeMeta
-	if err == nil {
-		err = json.Unmarshal(text, &header)
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case header.Kind == v1alpha1.ClusterServiceVersionKind && mayBeCSV:
-		csv := new(v1alpha1.ClusterServiceVersion)
-		return csv, json.Unmarshal(text, csv)
-	case header.Kind == kindCRD && header.APIVersion == apiextensionsv1.SchemeGroupVersion.String():
-		crd := new(apiextensionsv1.CustomResourceDefinition)
-		return crd, json.Unmarshal(text, crd)
-	}
-	other := new(unstructured.Unstructured)
-	return other, other.UnmarshalJSON(text)
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"slices"
 
 	"github.com/olmspec/olmspec/internal/memo"
 )
@@ -19,9 +20,12 @@ func (b *Bundle) UnpacksToMoreThan(limit int) bool {
 	if b.content == nil {
 		return false
 	}
-	files := b.content.madeOf.Files
+	files, strays := slices.Clip(b.content.madeOf.Files), b.content.madeOf.Strays
 	if edited := b.content.madeOf.Edited; edited != nil {
-		files = edited.asFiles()
+		files, strays = edited.asFiles(), edited.Strays
+	}
+	for _, stray := range strays {
+		files = append(files, new(manifestStore).keep(stray.Text, origin{}))
 	}
 	// gzip is slow, and but for its framing does at least as well as the compression that the files are kept in.
 	const framing = 64
@@ -36,6 +40,19 @@ func (b *Bundle) UnpacksToMoreThan(limit int) bool {
 		size += unpackedSizes.Value(file.Sum, file.unpackedSize)
 	}
 	return size > limit
+}
+
+// checkInlineSize warns of a bundle that has no image, and so goes to OLM v0 whole, in one message with its CSV twice.
+// Upstream: operator-registry/pkg/cache/cache.go, SendBundles.
+func (n *notebook) checkInlineSize(bundle string, objects []manifest, at origin) {
+	const halfAMessage = 2 << 20
+	size := 0
+	for _, object := range objects {
+		size += object.size()
+	}
+	if size > halfAMessage {
+		n.passOver(at, "bundle %q has no image and over 2 MiB of manifests; past gRPC's limit of 4 MiB, which is not modelled, OLM v0 cannot list the catalog at all", bundle)
+	}
 }
 
 func (m manifest) unpackedSize() int {

@@ -80,19 +80,29 @@ func (b *Bundle) checkProperties(sound map[string]bool) error {
 	return err
 }
 
-// Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, validateImagePullSpec.
 func (b *Bundle) checkImages(sound map[string]bool) error {
 	if b.Image == "" && !b.content.inline {
 		return errors.New("bundle image must be set")
 	}
 	for _, image := range append([]string{b.Image}, b.relatedImages...) {
-		if image == "" || sound[image] || strings.HasPrefix(image, placeholderHost+"/") {
+		if sound[image] {
 			continue
 		}
-		if _, err := reference.ParseNormalizedNamed(image); err != nil {
-			return fmt.Errorf("invalid image pull spec %q: %w", image, err)
+		if err := checkImage(image); err != nil {
+			return err
 		}
 		sound[image] = true
+	}
+	return nil
+}
+
+// Upstream: operator-registry/alpha/declcfg/declcfg_to_model.go, validateImagePullSpec.
+func checkImage(image string) error {
+	if image == "" || strings.HasPrefix(image, placeholderHost+"/") {
+		return nil
+	}
+	if _, err := reference.ParseNormalizedNamed(image); err != nil {
+		return fmt.Errorf("invalid image pull spec %q: %w", image, err)
 	}
 	return nil
 }

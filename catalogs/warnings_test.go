@@ -1,6 +1,7 @@
 package catalogs_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -76,6 +77,7 @@ func TestWhatLiesBesideOrInBundleFoldersInVainIsNamed(t *testing.T) {
 		"dependencies.yaml: passed over: a bundle has":        {"1.0.0/dependencies.yaml": needsClay},
 		"manifests/rbac: passed over":                         {"1.0.0/manifests/rbac/role.yaml": "kind: Role"},
 		".role.yaml: passed over":                             {"1.0.0/manifests/.role.yaml": "kind: Role"},
+		".DS_Store: passed over":                              {"1.0.0/manifests/.DS_Store": "\x00", "1.0.0/manifests/.gitkeep": ""},
 		`role.txt: passed over: this manifest has no "kind"`:  {"1.0.0/manifests/role.txt": "a: b"},
 		`not "dependancies"`:                                  {"1.0.0/metadata/dependencies.yaml": strings.Replace(needsClay, "dependencies", "dependancies", 1)},
 		"more.yaml:1: passed over: opm takes":                 {"1.0.0/metadata/dependencies.yaml": needsClay, "1.0.0/metadata/more.yaml": needsClay},
@@ -85,7 +87,11 @@ func TestWhatLiesBesideOrInBundleFoldersInVainIsNamed(t *testing.T) {
 		`"skipRange" in the CSV's spec`:                       bundleFolder("1.0.0", "stable", "skipRange: <1.0.0"),
 		`which gives ["stable" " fast"]`:                      bundleFolder("1.0.0", "stable, fast", ""),
 		`did you mean "olm.package"?`:                         {"1.0.0/metadata/.dependencies.yaml": strings.Replace(needsClay, "olm.package", "olm.packge", 1)},
-		"gives another package":                               {csv: strings.Replace(good[csv], "{name:", `{annotations: {olm.properties: '[{"type": "olm.package", "value": {}}]'}, name:`, 1)},
+		"is in metadata/ too": {
+			csv:                              strings.Replace(good[csv], "{name:", `{annotations: {olm.properties: '[{"type": "olm.maxOpenShiftVersion", "value": "4.20"}]'}, name:`, 1),
+			"1.0.0/metadata/properties.yaml": `properties: [{type: olm.maxOpenShiftVersion, value: "4.20"}]`,
+		},
+		"gives another package": {csv: strings.Replace(good[csv], "{name:", `{annotations: {olm.properties: '[{"type": "olm.package", "value": {}}]'}, name:`, 1)},
 	} {
 		c := load(t, join(good, extra, files{"ci.yaml": "a: b", "config/manifests/bases/csv.yaml": good[csv]}).write(t), "")
 		requireWarning(t, c, false, want)
@@ -94,6 +100,9 @@ func TestWhatLiesBesideOrInBundleFoldersInVainIsNamed(t *testing.T) {
 	}
 	requireWarning(t, load(t, join(good, files{csv: "# Copyright\n---\n" + good[csv]}).write(t), ""), true, "clusterserviceversion.yaml:3: opm reads only the first")
 	requireWarning(t, load(t, join(good, files{csv: strings.Replace(good[csv], "{name:", "{annotations: {certified: false}, name:", 1)}).write(t), ""), true, `certified" must be text`)
+	for _, spec := range []string{"relatedImages: [{image: 'kiln:${TAG}'}]", "install: {spec: {deployments: [{spec: {template: {spec: {containers: [{image: IMAGE}]}}}}]}}"} {
+		requireWarning(t, load(t, bundleFolder("1.0.0", "stable", spec).write(t), ""), true, "invalid image pull spec")
+	}
 
 	for want, target := range map[string]string{"2: passed over: a link to a folder": bundleFolder("2.0.0", "stable", "").write(t), "2: passed over: this link leads nowhere": "gone"} {
 		dir := good.write(t)
@@ -101,6 +110,16 @@ func TestWhatLiesBesideOrInBundleFoldersInVainIsNamed(t *testing.T) {
 			t.Skip(err)
 		}
 		requireWarning(t, must(new(catalogs.Library).LoadOver(kiln(), dir)), false, want)
+	}
+}
+
+func TestABundleTooLargeToSendIsNamedIfItHasNoImage(t *testing.T) {
+	manifest := base64.StdEncoding.EncodeToString([]byte(`{"kind": "ConfigMap", "data": {"a": "` + strings.Repeat("a", 2<<20) + `"}}`))
+	for image, want := range map[string]bool{"": true, "example.com/large": false} {
+		blob := fmt.Sprintf(`{"schema": "olm.bundle", "package": "kiln", "name": "large", "image": %q, "properties": [{"type": "olm.bundle.object", "value": {"data": %q}}]}`, image, manifest)
+		if warnings := must(catalogs.Read(strings.NewReader(blob), "c")).Warnings(); strings.Contains(fmt.Sprint(warnings), "gRPC's limit") != want {
+			t.Errorf("with the image %q: %v", image, warnings)
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ fi
 scenarios=(
 	features/founding/{channel-switch-downgrade,ambiguous-catalogs,blank-csv-apiversion,from-bundle-folders}.feature
 	features/founding/{duplicate-bundle-deployment,version-pinning}.feature
-	features/kubernetes/webhook-upgrade.feature features/lifecycle/image-pulls.feature
+	features/kubernetes/{webhook-upgrade,stray-files}.feature features/lifecycle/image-pulls.feature
 )
 community=../shared/catalogs/community-bundles.tar.gz
 if [ -e "$community" ]; then

@@ -1,6 +1,7 @@
 package simulator_test
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
@@ -64,6 +65,29 @@ func describing(size int, compressible bool) string {
 	return patchingCSV("spec: {description: '" + text.String() + "'}")
 }
 
+// offering replaces the catalog by one whose only bundle has these properties.
+func offering(version, image, properties string) string {
+	return docString(`catalog "main" is replaced with content:`, fmt.Sprintf(`schema: olm.package
+name: kiln
+defaultChannel: stable
+---
+{schema: olm.channel, package: kiln, name: stable, entries: [{name: kiln.v%[1]s, skipRange: "<%[1]s"}]}
+---
+{schema: olm.bundle, package: kiln, name: kiln.v%[1]s, image: %[2]q, properties: [{type: olm.package, value: {packageName: kiln, version: %[1]s}}, %[3]s]}`,
+		version, image, properties))
+}
+
+// inline offers a bundle with no image. Its CSV's spec begins with these fields, up to the value of the install modes,
+// and its ConfigMap has these annotations, all in JSON.
+func inline(fields, annotations string) string {
+	csv := `{"apiVersion": "operators.coreos.com/v1alpha1", "kind": "ClusterServiceVersion", "metadata": {"name": "kiln.v1.0.0"},
+		"spec": {` + cmp.Or(fields, `"installModes": `) + `[{"type": "AllNamespaces", "supported": true}], "version": "1.0.0", "install": {"strategy": "deployment", "spec": {"deployments": []}}}}`
+	carrying := func(manifest string) string {
+		return "{type: olm.bundle.object, value: {data: " + base64.StdEncoding.EncodeToString([]byte(manifest)) + "}}"
+	}
+	return offering("1.0.0", "", carrying(csv)+", "+carrying(`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "c", "annotations": {`+annotations+`}}}`))
+}
+
 // installerMay holds OLM to a service account that has these rules everywhere.
 func installerMay(rules string) string {
 	const rbac = "apiVersion: rbac.authorization.k8s.io/v1, metadata: {name: installer}"
@@ -110,6 +134,29 @@ func TestAScenarioIsWarnedOnlyIfItDependsOnWhatIsNotModelled(t *testing.T) {
 		return installerMay(`{apiGroups: ["*"], resources: ["*"], verbs: [`+verbs+`]}`) + following +
 			"And catalog \"main\" gains bundles:\n| package | version | replaces |\n| kiln | 1.1.0 | 1.0.0 |\nThen \"kiln\" is installed at \"1.1.0\"\n"
 	}
+	holding := func(kind string) string {
+		return applying("{apiVersion: v1, kind: " + kind + ", metadata: {name: key}, data: {a: YQ==}}")
+	}
+	reading := func(source, key string) string {
+		return "env: [{name: V, valueFrom: {" + source + ": {name: key, key: " + key + "}}}]"
+	}
+	retryingAfter := func(interval string) string {
+		return docString(`I patch OperatorGroup "olmspec" with:`, "metadata: {annotations: {operatorframework.io/bundle-unpack-min-retry-interval: "+interval+"}}") +
+			"And \"kiln\" at \"1.0.0\" in catalog \"main\" cannot be pulled\n" + following
+	}
+	upgradingBlindly := func(between string) string {
+		const provides = "{type: olm.gvk, value: {group: kiln.example.com, version: v1, kind: Oven}}"
+		return following + between + offering("1.1.0", "example.com/kiln", provides)
+	}
+	confined := func(profile string) string {
+		return deploying("securityContext: {seccompProfile: {type: "+profile+"}}", "")
+	}
+	running := func(first, second string) string {
+		const spec = "spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: i}]}}}"
+		return patchingCSV("spec: {install: {spec: {deployments: [{name: "+first+", "+spec+"}, {name: "+second+", "+spec+"}]}}}") + following
+	}
+	const nonRoot, superPrivileged = "securityContext: {runAsNonRoot: true}", "securityContext: {seLinuxOptions: {type: spc_t}}"
+	const probing = "readinessProbe: {httpGet: {port: health}}"
 	const selector, allButDelete = "selector: {matchLabels: {a: b}}", "create, get, update, patch, escalate, bind"
 	const labelling = "{apiVersion: v1, kind: Namespace, metadata: {name: '${NAMESPACE}', labels: {pod-security.kubernetes.io/enforce: %s}}}"
 	const grpcProbe = "livenessProbe: {grpc: {port: 1}}"
@@ -120,6 +167,23 @@ func TestAScenarioIsWarnedOnlyIfItDependsOnWhatIsNotModelled(t *testing.T) {
 		{`they need Secret "key"`, onOpenShift + deploying(secret, mount),
 			onOpenShift + service("annotations: {service.beta.openshift.io/serving-cert-secret-name: key}", "") + deploying(secret, mount)},
 		{`they need Secret "part"`, projecting("{secret: {name: part}}"), projecting("{configMap: {name: kube-root-ca.crt}}")},
+		{`the key "b", which Secret "key"`, holding("Secret") + deploying("", reading("secretKeyRef", "b")), holding("Secret") + deploying("", reading("secretKeyRef", "a"))},
+		{`the key "b", which ConfigMap "key"`, holding("ConfigMap") + projecting("{configMap: {name: key, items: [{key: b, path: p}]}}"), holding("ConfigMap") + deploying("", reading("configMapKeyRef", "a"))},
+		{`they need RuntimeClass "kata"`, deploying("runtimeClassName: kata", ""), deploying("", "")},
+		{`the scheduler "other"`, deploying("schedulerName: other", ""), deploying("schedulerName: default-scheduler", "")},
+		{"both runAsNonRoot and the user 0", deploying(nonRoot, "securityContext: {runAsUser: 0}"), deploying(nonRoot, "securityContext: {runAsUser: 0, runAsNonRoot: false}")},
+		{`probed on port "health"`, deploying("", probing), deploying("", probing+", ports: [{name: health, containerPort: 80}]")},
+		{`has the image "REPLACE_IMAGE"`, strings.Replace(deploying("", ""), "image: i", "image: REPLACE_IMAGE", 1), deploying("", "")},
+		{`they need PriorityClass "system-critical"`, deploying("priorityClassName: system-critical", ""), deploying("priorityClassName: system-node-critical", "")},
+		{"seccomp profile RuntimeDefault", strings.Replace(onOpenShift, "4.21", "4.10", 1) + confined("RuntimeDefault"), onOpenShift + confined("RuntimeDefault")},
+		{"seccomp profile Unconfined", onOpenShift + confined("Unconfined"), confined("Unconfined")},
+		{"an SELinux type", onOpenShift + allowed + deploying(superPrivileged, ""), onOpenShift + strings.Replace(allowed, "anyuid", "privileged", 1) + deploying(superPrivileged, "")},
+		{`two Deployments named "kiln"`, running("kiln", "kiln"), running("kiln", "other")},
+		{`refuse ServiceMonitor "m"`, onOpenShift + monitor("{Port: https}"), onOpenShift + monitor("{targetPort: 80}")},
+		{"a ResourceQuota or LimitRange", applying("{apiVersion: v1, kind: LimitRange, metadata: {name: l}}") + following, following},
+		{"never report BundleUnpackFailed", retryingAfter("5s"), retryingAfter("1m")},
+		{"over 1 MiB of inline manifests", inline("", "") + describing(1100<<10, true) + following, inline("", "") + describing(900<<10, true) + following},
+		{"existing ovens.kiln.example.com are not checked", upgradingBlindly(applying(oven)), upgradingBlindly("")},
 		{"it is paused", serving("paused: true, " + selector), serving("paused: false, " + selector)},
 		{`webhook "w.example.com" has to admit them`, onPods("Fail"), onPods("Ignore")},
 		{"its Deployment has no replicas", serving("replicas: 0, " + selector), serving("replicas: 2, " + selector)},
@@ -145,15 +209,32 @@ func TestAScenarioIsWarnedOnlyIfItDependsOnWhatIsNotModelled(t *testing.T) {
 		{"more than one catalog", strings.Replace(catalog, `"main"`, `"other"`, 1) + "Then PackageManifest \"kiln\" exists\n", "Then PackageManifest \"kiln\" exists\n"},
 		{"roles that OLM derives", following + "Then Role \"kiln.v1.0.0\" does not exist\n", following},
 	} {
-		t.Run(c.warning, func(t *testing.T) {
-			const claim = "Then CatalogSource \"main\" exists\n"
-			if result := runSteps(t, "", c.depends+claim); result.Failure != nil || !strings.Contains(fmt.Sprint(result.Warnings), c.warning) {
-				t.Errorf("the scenario that depends on it: failure %+v, warnings %v", result.Failure, result.Warnings)
-			}
-			if result := runSteps(t, "", c.doesNot+claim); result.Failure != nil || len(result.Warnings) > 0 {
-				t.Errorf("the scenario that does not: failure %+v, warnings %v", result.Failure, result.Warnings)
-			}
-		})
+		t.Run(c.warning, func(t *testing.T) { requireWarningOnlyOf(t, "", c.warning, c.depends, c.doesNot) })
+	}
+}
+
+func TestAnExtensionIsWarnedOnlyIfItDependsOnWhatIsNotModelled(t *testing.T) {
+	installingIn := func(length int) string {
+		return admitting("trays") + `And I install "kiln" in namespace "` + strings.Repeat("n", length) + "\"\n"
+	}
+	for _, c := range []struct{ warning, depends, doesNot string }{
+		{"is a hook of Helm's", inline("", `"helm.sh/hook": "pre-install"`) + following, inline("", `"example.com/hook": "pre-install"`) + following},
+		{"spec.installmodes in a ClusterServiceVersion", inline(`"unknown": 1, "installmodes": `, "") + following, inline(`"MinKubeVersion": "1.20.0", "installModes": `, "") + following},
+		{"is over 64 bytes", installingIn(44), installingIn(43)},
+		{"is over 64 bytes", installingIn(44), onOpenShift + installingIn(44)},
+	} {
+		t.Run(c.warning, func(t *testing.T) { requireWarningOnlyOf(t, "@olm:v1", c.warning, c.depends, c.doesNot) })
+	}
+}
+
+func requireWarningOnlyOf(t *testing.T, tags, warning, depends, doesNot string) {
+	t.Helper()
+	const claim = "Then Namespace \"${NAMESPACE}\" exists\n"
+	if result := runSteps(t, tags, depends+claim); result.Failure != nil || !strings.Contains(fmt.Sprint(result.Warnings), warning) {
+		t.Errorf("the scenario that depends on it: failure %+v, warnings %v", result.Failure, result.Warnings)
+	}
+	if result := runSteps(t, tags, doesNot+claim); result.Failure != nil || len(result.Warnings) > 0 {
+		t.Errorf("the scenario that does not: failure %+v, warnings %v", result.Failure, result.Warnings)
 	}
 }
 

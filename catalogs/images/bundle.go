@@ -25,10 +25,21 @@ func (b Builder) bundleFiles(catalog string, pkg *catalogs.Package, bundle *cata
 	if err != nil {
 		return nil, err
 	}
+	content, err := bundle.Manifests()
+	if err != nil {
+		return nil, err
+	}
 	files := fileSet{}
 	for i, m := range manifests {
 		// The number keeps objects with one name apart, and the manifests in their order.
 		files[fmt.Sprintf("%s%03d-%.100s.%s.json", manifestsDir, i, keepOnly(m.name, ".-"), pathPart(m.kind))] = m.json
+	}
+	for _, stray := range content.Strays {
+		if stray.IsDir {
+			files[manifestsDir+stray.Name+"/empty"] = nil
+		} else {
+			files[manifestsDir+stray.Name] = stray.Text
+		}
 	}
 	files["metadata/annotations.yaml"], err = yaml.Marshal(map[string]map[string]string{"annotations": bundleAnnotations(pkg, bundle)})
 	return files, err

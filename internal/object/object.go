@@ -3,6 +3,8 @@
 package object
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"reflect"
 
@@ -53,6 +55,17 @@ func Typed(obj *unstructured.Unstructured) (Object, error) { return convert(obj,
 
 // TypedStrictly is Typed, but refuses unknown fields, as kubectl has the API server do.
 func TypedStrictly(obj *unstructured.Unstructured) (Object, error) { return convert(obj, true) }
+
+// TypedInAnyCase is Typed, but minds no letter case in the names of fields, as OLM v0 does with a bundle's manifests.
+func TypedInAnyCase(obj *unstructured.Unstructured) (Object, error) {
+	goType := registry().typeOf[obj.GroupVersionKind()]
+	if goType == nil {
+		return obj, nil
+	}
+	typed := reflect.New(goType.Elem()).Interface().(Object)
+	text, err := json.Marshal(obj.Object)
+	return typed, cmp.Or(err, json.Unmarshal(text, typed))
+}
 
 func convert(obj *unstructured.Unstructured, strict bool) (Object, error) {
 	goType := registry().typeOf[obj.GroupVersionKind()]

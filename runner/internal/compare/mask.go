@@ -20,6 +20,8 @@ var (
 	webhookName = regexp.MustCompile(`(WebhookConfiguration\.admissionregistration\.k8s\.io "[^"]*)[a-z0-9]{5}"`)
 	// pullError is the registry's account of an image that it does not have.
 	pullError = regexp.MustCompile(`(?s)(error creating image source: ).*`)
+	// manifestFile is a file of a bundle's image, for which the simulator may name the object.
+	manifestFile = regexp.MustCompile(`(error parsing objects in|unable to decode) "[^"]*"`)
 	// unmappedObject is one of the objects whose kinds Helm does not find. They come in the order of their hashes.
 	unmappedObject = regexp.MustCompile(`resource mapping not found for name: .*\nensure CRDs are installed first`)
 	// clash says why two bundles exclude each other. If they share a package and APIs, upstream names any one of those.
@@ -46,6 +48,7 @@ func newMask(site cluster.Site, namespaces []string) func(string) string {
 		text = imageReference.ReplaceAllString(text, "Installed bundle <image> successfully")
 		text = webhookName.ReplaceAllString(text, `$1<random>"`)
 		text = pullError.ReplaceAllString(text, "$1<cause>")
+		text = manifestFile.ReplaceAllString(text, "$1 <file>")
 		text = clash.ReplaceAllString(text, "$1<clash>")
 		text = sortMatches(unmappedObject, text)
 		if !strings.Contains(text, "/@existing: ") {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/olmspec/olmspec/internal/object"
@@ -45,10 +46,14 @@ func (r *Release) checkOwnership(revision *Revision) error {
 		if current.find(res.ref) != nil {
 			continue
 		}
+		var faults []string
 		if live := r.world.Store.Find(res.ref); live != nil {
-			if faults := r.ownershipFaults(live); len(faults) > 0 {
-				conflicts = append(conflicts, &ConflictError{Object: res.ref, Upgrading: current != nil, faults: faults})
-			}
+			faults = r.ownershipFaults(live)
+		} else if r.world.Server.IsStock(res.ref) {
+			faults = r.ownershipFaults(new(metav1.ObjectMeta))
+		}
+		if len(faults) > 0 {
+			conflicts = append(conflicts, &ConflictError{Object: res.ref, Upgrading: current != nil, faults: faults})
 		}
 	}
 	if len(conflicts) == 0 {
@@ -67,7 +72,7 @@ func (r *Release) blame(conflicts []*ConflictError) *ConflictError {
 }
 
 // Upstream: pkg/action/validate.go, checkOwnership.
-func (r *Release) ownershipFaults(live object.Object) []string {
+func (r *Release) ownershipFaults(live metav1.Object) []string {
 	var faults []string
 	require := func(what string, entries map[string]string, key, want string) {
 		if got, ok := entries[key]; !ok {

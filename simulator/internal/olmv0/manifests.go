@@ -57,8 +57,9 @@ func (o *OLM) checkManifest(manifest *unstructured.Unstructured) error {
 //
 // Upstream: pkg/controller/operators/catalog/operator.go, ExecutePlan.
 func (o *OLM) fromManifest(manifest *unstructured.Unstructured, csv *serviceVersion) (object.Object, error) {
-	how := handlingOf(manifest.GetKind())
+	how, typed := handlingOf(manifest.GetKind()), object.Typed
 	if how != asWritten {
+		typed = object.TypedInAnyCase
 		known := object.KnownKinds()
 		core := known[slices.IndexFunc(known, func(kind object.Kind) bool { return kind.Kind == manifest.GetKind() })]
 		manifest.SetGroupVersionKind(core.GroupVersionKind)
@@ -77,7 +78,7 @@ func (o *OLM) fromManifest(manifest *unstructured.Unstructured, csv *serviceVers
 	} else if owned {
 		manifest.SetLabels(labels.Merge(manifest.GetLabels(), ownerLabels(csv)))
 	}
-	obj, err := object.Typed(manifest)
+	obj, err := typed(manifest)
 	if err != nil {
 		return nil, fmt.Errorf("error parsing step manifest: %s: %w", manifest.GetName(), err)
 	}

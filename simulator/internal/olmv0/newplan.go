@@ -2,6 +2,7 @@ package olmv0
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -39,8 +40,27 @@ func (o *OLM) createPlan(bundles []*unpackedBundle, subs []draft) *v1alpha1.Inst
 	for _, bundle := range bundles {
 		list(bundle, plan)
 	}
-	o.storePlan(plan, o.orderSteps(bundles, plan.Name))
+	steps := o.orderSteps(bundles, plan.Name)
+	o.doubtSize(steps)
+	o.storePlan(plan, steps)
 	return plan
+}
+
+// doubtSize warns of a plan that may be too large for etcd. It holds the whole manifests of a bundle that has no image.
+//
+// Upstream: pkg/controller/registry/resolver/steps.go, NewStepResourceFromObject.
+func (o *OLM) doubtSize(steps []step) {
+	const safe = 1 << 20
+	size := 0
+	for _, s := range steps {
+		if s.bundle.inline() {
+			manifest, _ := json.Marshal(s.template) // It was decoded from JSON.
+			size += len(manifest)
+		}
+	}
+	if size > safe {
+		o.Warn("an install plan holds over 1 MiB of inline manifests; past etcd's limit of 1.5 MiB, which is not modelled for plans, OLM cannot store it")
+	}
 }
 
 // storePlan lists the steps in a plan's status, writes the plan, and keeps the steps for its execution.

@@ -35,7 +35,24 @@ func stepsOf(bundle *unpackedBundle) []step {
 	for _, obj := range rbacFor(bundle.csv, accounts) {
 		steps = append(steps, step{bundle, obj})
 	}
+	if !bundle.inline() {
+		useFirstCopies(steps)
+	}
 	return steps
+}
+
+// useFirstCopies is for an object that is in two files. A step finds its manifest by kind and name, so both get the first.
+//
+// Upstream: pkg/controller/operators/catalog/manifests.go, ManifestForStep.
+func useFirstCopies(steps []step) {
+	first := make(map[object.Ref]step, len(steps))
+	for i, s := range steps {
+		ref := object.Ref{Kind: object.Kind{GroupVersionKind: s.kind()}, Name: s.template.GetName()}
+		if earlier, found := first[ref]; found {
+			steps[i] = earlier
+		}
+		first[ref] = steps[i]
+	}
 }
 
 func (s step) kind() schema.GroupVersionKind {

@@ -10,6 +10,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/simulator/internal/store"
 )
 
@@ -18,6 +19,8 @@ const (
 	unpackTimeoutAnnotation = "operatorframework.io/bundle-unpack-timeout"
 	unpackRetryAnnotation   = "operatorframework.io/bundle-unpack-min-retry-interval"
 )
+
+const jobPollInterval = 5 * time.Second
 
 // The parts of OLM's advice on a Job that gets nowhere.
 const (
@@ -46,6 +49,8 @@ func (o *OLM) failureOfJob(bundle *unpackedBundle) *jobFailure {
 	switch {
 	case slices.Contains(o.published[catalog.UID].Unpullable, bundle.Bundle.Name):
 		return pullTimedOut
+	case slices.ContainsFunc(bundle.manifests.Strays, func(stray catalogs.Stray) bool { return stray.IsDir }):
+		return extractFailed
 	case !bundle.Bundle.UnpacksToMoreThan(safe):
 		return nil
 	case bundle.Bundle.UnpacksToMoreThan(limit):
@@ -58,10 +63,14 @@ func (o *OLM) failureOfJob(bundle *unpackedBundle) *jobFailure {
 
 // Upstream: pkg/controller/operators/catalog/operator.go, syncResolvingNamespace.
 func (o *OLM) reportJobFailure(failure *jobFailure, drafts []draft) {
-	if failure == pullTimedOut && hasNoUnpackTimeout(o.soleGroup(drafts[0].Namespace)) {
+	group := o.soleGroup(drafts[0].Namespace)
+	if failure == pullTimedOut && hasNoUnpackTimeout(group) {
 		raiseOnAll(drafts, v1alpha1.SubscriptionBundleUnpacking, unpackingInProgress,
 			"Bundle image pull failed. "+commonCauses+"Job will retry until timeout (~10 min), then auto-cleanup and retry in ~5 min. "+manualRetry)
 		return
+	}
+	if interval, _ := time.ParseDuration(group.Annotations[unpackRetryAnnotation]); interval > 0 && interval <= jobPollInterval {
+		o.Warn(fmt.Sprintf("OLM looks at an unpack Job every %s, so with a retry interval of %s it may start the next and never report BundleUnpackFailed", jobPollInterval, interval))
 	}
 	raiseOnAll(drafts, v1alpha1.SubscriptionBundleUnpackFailed, "BundleUnpackFailed",
 		fmt.Sprintf("Bundle unpacking failed - %s: %s. Auto-retry in ~5 min after job cleanup (TTL). %s%s", failure.reason, failure.message, commonCauses, manualRetry))

@@ -11,7 +11,9 @@ import (
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/internal/object"
+	"github.com/olmspec/olmspec/internal/platform"
 	"github.com/olmspec/olmspec/simulator/internal/helm"
+	"github.com/olmspec/olmspec/simulator/internal/kube"
 	"github.com/olmspec/olmspec/simulator/internal/olmv1/internal/bundleconfig"
 	"github.com/olmspec/olmspec/simulator/internal/render"
 	"github.com/olmspec/olmspec/simulator/internal/store"
@@ -58,6 +60,13 @@ func (p *pass) unpack() (unpacked, error) {
 }
 
 func (p *pass) render(content *catalogs.Manifests) (*helm.Manifest, error) {
+	content, err := render.Read(content)
+	if err != nil {
+		return nil, err
+	}
+	if content.Miscased != "" {
+		p.world.Warn(fmt.Sprintf("bundle %s has %s, with the wrong letter case; it is read here, and OLM v1 would ignore it", content.CSV.Name, content.Miscased))
+	}
 	if err := render.Supports(content.CSV, p.world.Gates); err != nil {
 		return nil, err
 	}
@@ -76,6 +85,9 @@ func (p *pass) render(content *catalogs.Manifests) (*helm.Manifest, error) {
 	for _, obj := range manifest.Objects {
 		if obj.GetAnnotations()["helm.sh/hook"] != "" {
 			p.world.Warn(fmt.Sprintf("%s is a hook of Helm's, and is treated as an ordinary object", object.RefTo(obj)))
+		}
+		if name := render.OverlongCommonName(obj); name != "" && !kube.Ask(p.world.Server, platform.Platform.IsOpenShift) {
+			p.world.Warn(fmt.Sprintf("cert-manager, which is not modelled, would refuse %s: its commonName %q is over 64 bytes; use a shorter namespace or Deployment name", object.RefTo(obj), name))
 		}
 	}
 	if len(content.CSV.Spec.WebhookDefinitions) > 0 {

@@ -44,6 +44,18 @@ func (e endpoint) certificateObjects() []object.Object {
 	}
 }
 
+// OverlongCommonName returns a Certificate's common name if X.509 has no room for it, and else nothing.
+//
+// Upstream: cert-manager internal/apis/certmanager/validation/certificate.go, ValidateCertificateSpec.
+func OverlongCommonName(obj object.Object) string {
+	if certificate, ok := obj.(*unstructured.Unstructured); ok && certificate.GroupVersionKind() == object.Certificate.GroupVersionKind {
+		if name, _, _ := unstructured.NestedString(certificate.Object, "spec", "commonName"); len(name) > 64 {
+			return name
+		}
+	}
+	return ""
+}
+
 // mountCertificate puts the certificate at both paths where OLM v0 does, in place of any volume that is in the way.
 //
 // Upstream: internal/operator-controller/rukpak/render/registryv1/generators/generators.go,

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -17,6 +18,8 @@ import (
 
 	"github.com/olmspec/olmspec/cluster/live"
 )
+
+var errFolder = errors.New("a folder among the manifests cannot be read as a file")
 
 // unpack does what the Job's pod would: it copies the bundle image's manifests into the ConfigMap.
 func (n *Node) unpack(ctx context.Context, job *batchv1.Job) error {
@@ -31,8 +34,8 @@ func (n *Node) unpack(ctx context.Context, job *batchv1.Job) error {
 			return nil // Its pod would wait for the image for ever.
 		}
 		condition = batchv1.JobCondition{Reason: batchv1.JobReasonDeadlineExceeded, Message: "Job was active longer than specified deadline"}
-	} else if err := n.fill(ctx, job.Namespace, job.Labels[live.UnpackLabel], manifests); apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err) {
-		// The bundle is too large for a ConfigMap.
+	} else if err := n.fill(ctx, job.Namespace, job.Labels[live.UnpackLabel], manifests); apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err) || errors.Is(err, errFolder) {
+		// The bundle is too large for a ConfigMap, or cannot be read.
 		condition = batchv1.JobCondition{Reason: batchv1.JobReasonBackoffLimitExceeded, Message: "Job has reached the specified backoff limit"}
 	} else if err != nil {
 		return err
@@ -59,6 +62,9 @@ func (n *Node) fill(ctx context.Context, namespace, name string, manifests map[s
 	notInKeys := regexp.MustCompile(`[^-._a-zA-Z0-9]`)
 	data := map[string][]byte{}
 	for file, content := range manifests {
+		if strings.Contains(file, "/") {
+			return errFolder
+		}
 		var packed bytes.Buffer
 		zipper := gzip.NewWriter(&packed)
 		_, err := zipper.Write(content)

@@ -77,6 +77,7 @@ var refused = regexp.MustCompile(`cannot patch "(?P<name>[^"]+)" with kind (?P<k
 	`|(?P<kind>[A-Z]\w+)(?:\.[a-z0-9.]+)? "(?P<name>[^"]+)" is (?:invalid|forbidden)` +
 	`|(?P<kind>CRD) "(?P<name>[^"]+)"` +
 	`|(?P<kind>[A-Z]\w+) '(?P<name>[^']+)' already exists` +
+	`|objects in "(?P<kind>[A-Z]\w+) (?P<name>[^"]+)"` +
 	`|resource "(?P<name>[^"]+)" with kind "(?P<kind>\w+)"` +
 	`|not found for name: "(?P<name>[^"]+)" .*?no matches for kind "(?P<kind>\w+)"`)
 
