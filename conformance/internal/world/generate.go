@@ -12,7 +12,7 @@ import (
 
 var (
 	packageNames = []string{"ant", "bee", "cow", "doe"}
-	versions     = []string{"0.9.0", "1.0.0", "1.1.0-rc.1", "1.1.0", "2.0.0-rc.1", "2.0.0", "3.0.0+b1"}
+	someVersions = []string{"0.9.0", "1.0.0", "1.1.0-rc.1", "1.1.0", "2.0.0-rc.1", "2.0.0", "3.0.0+b1"}
 )
 
 // dice make the random choices of one world.
@@ -47,7 +47,7 @@ func Generate(seed int) World {
 		d.beginUpgrade(&w)
 	}
 	if d.oneIn(16) {
-		w.Subscriptions[d.IntN(len(w.Subscriptions))].PlannedVersion = pick(d, versions...)
+		w.Subscriptions[d.IntN(len(w.Subscriptions))].PlannedVersion = pick(d, someVersions...)
 	}
 	return w
 }
@@ -76,13 +76,13 @@ func (d dice) addPackage(c *Catalog, pkg string) {
 	}
 	for _, channel := range channels {
 		var chain []string
-		for _, version := range versions {
+		for _, version := range someVersions {
 			if d.IntN(8) > 4 {
 				chain = append(chain, version)
 			}
 		}
 		if len(chain) == 0 {
-			chain = []string{pick(d, versions...)}
+			chain = []string{pick(d, someVersions...)}
 		}
 		if d.oneIn(16) {
 			slices.Reverse(chain)
@@ -104,7 +104,7 @@ func (d dice) addEdges(row *catalogs.Row, chain []string, i int) {
 	case d.oneIn(512): // Makes a cycle, or a second head.
 		row.Replaces = pick(d, chain...)
 	case i == 0 && d.oneIn(4):
-		if outside := pick(d, versions...); !slices.Contains(chain, outside) {
+		if outside := pick(d, someVersions...); !slices.Contains(chain, outside) {
 			row.Replaces = outside
 		}
 	case i == 0:
@@ -172,7 +172,7 @@ func (d dice) install(w *World, pkg string) string {
 	if at := slices.IndexFunc(w.CSVs, func(c CSV) bool { return c.Package == pkg }); at >= 0 {
 		return w.CSVs[at].Version
 	}
-	csv := d.csv(pkg, pick(d, versions[:4]...))
+	csv := d.csv(pkg, pick(d, someVersions[:4]...))
 	if c := pick(d, w.Catalogs...); len(c.rowsOf(pkg)) > 0 && !d.oneIn(4) {
 		row := pick(d, c.rowsOf(pkg)...)
 		csv.Version = row.Version
