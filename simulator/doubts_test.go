@@ -156,6 +156,10 @@ func TestAScenarioIsWarnedOnlyIfItDependsOnWhatIsNotModelled(t *testing.T) {
 		return patchingCSV("spec: {install: {spec: {deployments: [{name: "+first+", "+spec+"}, {name: "+second+", "+spec+"}]}}}") + following
 	}
 	const nonRoot, superPrivileged = "securityContext: {runAsNonRoot: true}", "securityContext: {seLinuxOptions: {type: spc_t}}"
+	granting := func(constraint, context string) string {
+		return onOpenShift + strings.Replace(allowed, "anyuid", constraint, 1) + deploying("", "securityContext: {"+context+"}")
+	}
+	const userWithSeccomp = "runAsUser: 1000, seccompProfile: {type: RuntimeDefault}"
 	const probing = "readinessProbe: {httpGet: {port: health}}"
 	const selector, allButDelete = "selector: {matchLabels: {a: b}}", "create, get, update, patch, escalate, bind"
 	const labelling = "{apiVersion: v1, kind: Namespace, metadata: {name: '${NAMESPACE}', labels: {pod-security.kubernetes.io/enforce: %s}}}"
@@ -177,6 +181,9 @@ func TestAScenarioIsWarnedOnlyIfItDependsOnWhatIsNotModelled(t *testing.T) {
 		{`they need PriorityClass "system-critical"`, deploying("priorityClassName: system-critical", ""), deploying("priorityClassName: system-node-critical", "")},
 		{"seccomp profile RuntimeDefault", strings.Replace(onOpenShift, "4.21", "4.10", 1) + confined("RuntimeDefault"), onOpenShift + confined("RuntimeDefault")},
 		{"seccomp profile Unconfined", onOpenShift + confined("Unconfined"), confined("Unconfined")},
+		{"a fixed runAsUser and the seccomp profile RuntimeDefault", granting("anyuid", userWithSeccomp), granting("nonroot-v2", userWithSeccomp)},
+		{"the user 0", granting("nonroot-v2", "runAsUser: 0"), granting("anyuid", "runAsUser: 0")},
+		{"the escalation of privileges", granting("nonroot-v2", "allowPrivilegeEscalation: true"), granting("restricted", "allowPrivilegeEscalation: true")},
 		{"an SELinux type", onOpenShift + allowed + deploying(superPrivileged, ""), onOpenShift + strings.Replace(allowed, "anyuid", "privileged", 1) + deploying(superPrivileged, "")},
 		{`two Deployments named "kiln"`, running("kiln", "kiln"), running("kiln", "other")},
 		{`refuse ServiceMonitor "m"`, onOpenShift + monitor("{Port: https}"), onOpenShift + monitor("{targetPort: 80}")},

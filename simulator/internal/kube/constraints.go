@@ -8,85 +8,80 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
+
+	"github.com/olmspec/olmspec/internal/english"
 )
 
-// constraining says why OpenShift's security context constraints could turn a pod away. One that the cluster does not
-// come with is taken to allow what the pod asks for.
+// What a pod may ask for that some of OpenShift's weaker constraints allow.
+const (
+	fixedGroup     = "a fixed fsGroup"
+	fixedUser      = "a fixed runAsUser"
+	rootUser       = "the user 0"
+	escalation     = "the escalation of privileges"
+	lowPorts       = "the capability NET_BIND_SERVICE"
+	defaultSeccomp = "the seccomp profile RuntimeDefault"
+)
+
+// allows reports whether a constraint admits all that is asked. Any but the weaker ones is taken to.
+//
+// Upstream: openshift/cluster-kube-apiserver-operator, bindata/bootkube/scc-manifests.
+func allows(constraint string, asked []string) bool {
+	allowed, isWeak := map[string][]string{
+		"restricted":    {escalation},
+		"restricted-v2": {lowPorts, defaultSeccomp},
+		"nonroot":       {fixedGroup, fixedUser, escalation},
+		"nonroot-v2":    {fixedGroup, fixedUser, lowPorts, defaultSeccomp},
+		"anyuid":        {fixedGroup, fixedUser, rootUser, escalation},
+	}[constraint]
+	return !isWeak || sets.New(allowed...).HasAll(asked...)
+}
+
+// constraining says why OpenShift's security context constraints could turn a pod away. One of them has to admit all of it.
 func (s *Server) constraining(pod *corev1.PodSpec, namespace string) string {
-	const firstWithSeccomp = 24 // The Kubernetes of OpenShift 4.11, which brought restricted-v2.
-	beyondUser, user, seccomp := privilegeOf(pod), fixedUserOf(pod), seccompOf(pod)
-	if cmp.Or(beyondUser, user, seccomp) == "" {
+	const firstWithV2 = 24 // The Kubernetes of OpenShift 4.11.
+	asked := askedBy(pod)
+	if len(asked) == 0 {
 		return ""
 	}
-	usable := s.As(namespace, cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, "default")).constraints()
-	hasOtherThan := func(weak ...string) bool {
-		return slices.ContainsFunc(usable, func(name string) bool { return !slices.Contains(weak, strings.TrimSuffix(name, "-v2")) })
-	}
-	var asked string
-	switch {
-	case hasOtherThan("restricted", "nonroot", "anyuid") || !s.isOpenShift():
-	case beyondUser != "":
-		asked = beyondUser
-	case user != "" && !hasOtherThan("restricted"):
-		asked = user
-	case seccomp != "" && (seccomp != runtimeDefault || s.isBefore(firstWithSeccomp)):
-		asked = seccomp
-	}
-	if asked == "" {
+	granted := s.As(namespace, cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, "default")).constraints()
+	if slices.ContainsFunc(granted, func(name string) bool { return allows(name, asked) }) || !s.isOpenShift() {
 		return ""
 	}
-	return fmt.Sprintf("they ask for %s, and their service account may use no security context constraint that allows it", asked)
+	// Each account has one of these two, by the release.
+	if allows("restricted-v2", asked) && !s.isBefore(firstWithV2) || allows("restricted", asked) && s.isBefore(firstWithV2) {
+		return ""
+	}
+	return fmt.Sprintf("they ask for %s, and no one security context constraint of their service account allows that", english.And(asked))
 }
 
-// privilegeOf names something in a pod that the constraints restricted, nonroot and anyuid all refuse, or is empty.
-func privilegeOf(pod *corev1.PodSpec) string {
-	switch {
-	case pod.HostNetwork || pod.HostPID || pod.HostIPC:
-		return "a namespace of the host"
-	case slices.ContainsFunc(pod.Volumes, func(volume corev1.Volume) bool { return volume.HostPath != nil }):
-		return "a hostPath volume"
-	}
-	for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
-		switch context := contextOf(&container, pod); {
-		case ptr.Deref(context.Privileged, false):
-			return "privileges"
-		case context.SELinuxOptions != nil && context.SELinuxOptions.Type != "":
-			return "an SELinux type"
-		case context.Capabilities != nil && slices.ContainsFunc(context.Capabilities.Add, func(added corev1.Capability) bool { return added != "NET_BIND_SERVICE" }):
-			return "capabilities"
-		case slices.ContainsFunc(container.Ports, func(port corev1.ContainerPort) bool { return port.HostPort != 0 }):
-			return "a hostPort"
+// askedBy lists what a pod asks for that some constraint refuses.
+func askedBy(pod *corev1.PodSpec) (asked []string) {
+	note := func(what string, isAsked bool) {
+		if isAsked && !slices.Contains(asked, what) {
+			asked = append(asked, what)
 		}
 	}
-	return ""
-}
-
-// fixedUserOf names something that the default constraint refuses, and that nonroot or anyuid allows.
-func fixedUserOf(pod *corev1.PodSpec) string {
-	if pod.SecurityContext != nil && pod.SecurityContext.FSGroup != nil {
-		return "a fixed fsGroup"
-	}
+	note("a namespace of the host", pod.HostNetwork || pod.HostPID || pod.HostIPC)
+	note("a hostPath volume", slices.ContainsFunc(pod.Volumes, func(volume corev1.Volume) bool { return volume.HostPath != nil }))
+	note(fixedGroup, pod.SecurityContext != nil && pod.SecurityContext.FSGroup != nil)
 	for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
-		if context := contextOf(&container, pod); context.RunAsUser != nil {
-			return "a fixed runAsUser"
-		} else if ptr.Deref(context.AllowPrivilegeEscalation, false) {
-			return "the escalation of privileges"
+		context := contextOf(&container, pod)
+		note("privileges", ptr.Deref(context.Privileged, false))
+		note("an SELinux type", context.SELinuxOptions != nil && context.SELinuxOptions.Type != "")
+		note("a hostPort", slices.ContainsFunc(container.Ports, func(port corev1.ContainerPort) bool { return port.HostPort != 0 }))
+		note(fixedUser, ptr.Deref(context.RunAsUser, 0) != 0)
+		note(rootUser, ptr.Deref(context.RunAsUser, 1) == 0)
+		note(escalation, ptr.Deref(context.AllowPrivilegeEscalation, false))
+		for _, added := range ptr.Deref(context.Capabilities, corev1.Capabilities{}).Add {
+			note("the capability "+string(added), true)
+		}
+		if profile := context.SeccompProfile; profile != nil {
+			note("the seccomp profile "+string(profile.Type), true)
 		}
 	}
-	return ""
-}
-
-const runtimeDefault = "the seccomp profile RuntimeDefault"
-
-// seccompOf names a profile that some container has, and prefers an unusual one.
-func seccompOf(pod *corev1.PodSpec) (named string) {
-	for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
-		if profile := contextOf(&container, pod).SeccompProfile; profile != nil && (named == "" || named == runtimeDefault) {
-			named = "the seccomp profile " + string(profile.Type)
-		}
-	}
-	return named
+	return asked
 }
 
 // contextOf fills in what a container leaves to its pod.
