@@ -66,6 +66,9 @@ func (m manifest) decode(mayBeCSV bool) (decoded, error) {
 	default:
 		other := new(unstructured.Unstructured)
 		d.object, err = other, other.UnmarshalJSON(text)
+		if other.Object["metadata"] == nil {
+			delete(other.Object, "metadata") // No namespace could be set in an empty "metadata:".
+		}
 	}
 	if d.miscased != "" {
 		d.miscased = fmt.Sprintf("%s in a %s", d.miscased, header.Kind)

@@ -46,6 +46,8 @@ type bundleMetadata struct {
 	} `json:"annotations"`
 	Dependencies []rawProperty `json:"dependencies"`
 	Properties   []rawProperty `json:"properties"`
+
+	strays []Stray
 }
 
 // isBundleFolder also takes a bundle that lacks its annotations, so that reading it reports the missing file.
@@ -66,7 +68,7 @@ func (t tree) readFolder(dir string, r *reading) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := t.readManifests(path.Join(dir, manifestsDir), metadata.Annotations.Package, stated, r)
+	f, err := t.readManifests(path.Join(dir, manifestsDir), metadata.Annotations.Package, stated, r, metadata.strays...)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +80,7 @@ func (t tree) readFolder(dir string, r *reading) (*Folder, error) {
 }
 
 // Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addManifests.
-func (t tree) readManifests(dir, pkg string, stated []Property, r *reading) (*Folder, error) {
+func (t tree) readManifests(dir, pkg string, stated []Property, r *reading, inMetadata ...Stray) (*Folder, error) {
 	summary := bundleSummary{notes: &r.notebook}
 	strays, err := t.eachFile(dir, r, func(text io.Reader, file string) error { return r.addManifest(&summary, text, file) })
 	if _, missing := fs.Stat(t.files, dir); err != nil && missing != nil {
@@ -86,7 +88,7 @@ func (t tree) readManifests(dir, pkg string, stated []Property, r *reading) (*Fo
 	} else if err != nil {
 		return nil, err
 	}
-	csv, manifests := summary.csv, summary.manifests
+	csv, manifests, strays := summary.csv, summary.manifests, append(strays, inMetadata...)
 	if csv == nil {
 		return nil, usertext.InFile(t.nameOf(dir), errors.New("no csv in bundle: no manifest has kind ClusterServiceVersion"))
 	}
@@ -147,7 +149,8 @@ func (t tree) readMetadata(dir string, r *reading) (*bundleMetadata, []Property,
 		}
 		return err
 	}
-	_, err := t.eachFile(path.Join(dir, metadataDir), r, func(text io.Reader, file string) error { return r.readBundleFile(text, file, add) })
+	var err error
+	all.strays, err = t.eachFile(path.Join(dir, metadataDir), r, func(text io.Reader, file string) error { return r.readBundleFile(text, file, add) })
 	if err == nil { // opm takes the annotations from a file of any name, and OLM does not.
 		_, err = fs.Stat(t.files, path.Join(dir, metadataDir, annotationsFile))
 	}

@@ -13,28 +13,28 @@ import (
 )
 
 // eachFile reads each file in a bundle's manifests/ or metadata/. Like opm, it passes over folders, hidden files and
-// files such as a README. It returns them, but for the hidden ones, which seldom get into an image.
+// files such as a README. It returns those that OLM trips over, but for the hidden ones, which seldom get into an image.
 func (t tree) eachFile(dir string, r *reading, read func(text io.Reader, file string) error) (strays []Stray, err error) {
 	entries, err := fs.ReadDir(t.files, dir)
 	if err != nil {
 		return nil, usertext.InFile(t.nameOf(dir), err)
 	}
-	unpacked := path.Base(dir) == manifestsDir
+	part := path.Base(dir)
 	for _, entry := range entries {
 		file := path.Join(dir, entry.Name())
 		switch at, hidden := (origin{file: t.nameOf(file)}), strings.HasPrefix(entry.Name(), "."); {
-		case hidden && unpacked:
+		case hidden && part == manifestsDir:
 			if info, err := entry.Info(); err != nil || info.Size() > 0 || entry.IsDir() {
 				r.passOver(at, "passed over: opm reads nothing that is hidden, but OLM does if it gets into the bundle's image")
 			}
-		case entry.IsDir() && unpacked:
-			r.passOver(at, "passed over: opm reads no folder within %s/, and OLM cannot unpack a bundle that has one", manifestsDir)
-			strays = append(strays, Stray{Name: entry.Name(), IsDir: true})
+		case entry.IsDir() && !hidden && (part == manifestsDir || part == metadataDir):
+			r.passOver(at, "passed over: opm reads no folder within %s/, and OLM v0 cannot unpack a bundle that has one", part)
+			strays = append(strays, Stray{Path: path.Join(part, entry.Name()), IsDir: true})
 		case entry.IsDir():
 			r.passOver(at, "passed over: opm reads no folder within a bundle's")
 		case !hidden || isDataFile(file):
 			err := t.open(file, func(text io.Reader) error { return read(text, at.file) })
-			if err != nil && isDataFile(file) {
+			if err != nil && (isDataFile(file) || errors.Is(err, errSecondDocument)) {
 				return nil, err
 			} else if err != nil {
 				r.passOver(at, "passed over: %w", errors.Unwrap(err))
@@ -45,16 +45,21 @@ func (t tree) eachFile(dir string, r *reading, read func(text io.Reader, file st
 	return strays, nil
 }
 
-// strayAt is empty if the file cannot be opened, which has been reported.
+// strayAt is empty for a file outside manifests/, and for one that cannot be opened, which has been reported.
 func (t tree) strayAt(file string) (found []Stray) {
+	if path.Base(path.Dir(file)) != manifestsDir {
+		return nil
+	}
 	const enough = 2 << 20 // More than OLM v0 can unpack.
 	_ = t.open(file, func(r io.Reader) error {
 		text, err := io.ReadAll(io.LimitReader(r, enough))
-		found = []Stray{{Name: path.Base(file), Text: text}}
+		found = []Stray{{Path: path.Join(manifestsDir, path.Base(file)), Text: text}}
 		return err
 	})
 	return found
 }
+
+var errSecondDocument = errors.New("opm and OLM v0 read only the first document of a bundle's file: give this one a file of its own")
 
 // vitalMark is in the files without which opm refuses a bundle.
 var vitalMark = regexp.MustCompile(`"kind":\s*"(ClusterServiceVersion|CustomResourceDefinition)"|"operators\.operatorframework\.io\.bundle\.package\.v1"`)
@@ -68,7 +73,7 @@ func (r *reading) readBundleFile(text io.Reader, file string, visit func(documen
 		const cause = `opm reads only the first document of a bundle's file, and here that is what stands above "---": move that below the "---"`
 		switch count++; {
 		case count > 1:
-			return at.fault(errors.New("opm and OLM v0 read only the first document of a bundle's file: give this one a file of its own"))
+			return at.fault(errSecondDocument)
 		case emptyFirst && vitalMark.Match(d.JSON):
 			r.refuse(at, errors.New(cause))
 		case emptyFirst:

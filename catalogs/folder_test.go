@@ -68,6 +68,14 @@ func TestStatedPropertiesAreThoseThatOpmRenders(t *testing.T) {
 	requireRenderedProperties(t, load(t, dir, ""), []string{filepath.Join(dir, "1.0.0")})
 }
 
+func TestAManifestWithEmptyMetadataCanBeGivenANamespace(t *testing.T) {
+	tree := join(bundleFolder("1.0.0", "stable", ""), files{"1.0.0/manifests/settings.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n"})
+	settings := must(must(load(t, tree.write(t), "").Find("kiln", "1.0.0")).Manifests()).Others[0].DeepCopy()
+	if settings.SetNamespace("main"); settings.GetNamespace() != "main" {
+		t.Errorf("no namespace in %v", settings.Object)
+	}
+}
+
 func TestABadBundleFolderNamesItsFileAndCause(t *testing.T) {
 	const csv, annotations = "1.0.0/manifests/kiln.clusterserviceversion.yaml", "1.0.0/metadata/annotations.yaml"
 	good := bundleFolder("1.0.0", "stable", "")
@@ -76,6 +84,7 @@ func TestABadBundleFolderNamesItsFileAndCause(t *testing.T) {
 		"metadata/annotations.yaml: a bundle folder needs":  {csv: good[csv], "1.0.0/metadata/annotations.yml": good[annotations]},
 		"annotations.yaml:1: the annotation operators":      join(good, files{annotations: strings.Replace(good[annotations], "package.v1", "pkg.v1", 1), "1.0.0/metadata/properties.yaml": "properties: []"}),
 		"annotations.yaml:3: ":                              join(good, files{annotations: strings.Replace(good[annotations], "stable", "4.10", 1)}),
+		"more.txt:3: opm and OLM v0 read only the first":    join(good, files{"1.0.0/manifests/more.txt": "kind: ConfigMap\n---\nkind: Pod"}),
 		"manifests: no csv in bundle":                       join(good, files{csv: "kind: ConfigMap"}),
 		"a bundle has one CSV":                              join(good, files{"1.0.0/manifests/other.yaml": good[csv]}),
 		"crd.yaml:1: invalid YAML":                          join(good, files{"1.0.0/manifests/crd.yaml": "a: b: c"}),

@@ -14,7 +14,7 @@ import (
 	"github.com/olmspec/olmspec/internal/image"
 )
 
-// fileSet holds the contents of files by their paths, each of the form FOLDER/FILE.
+// fileSet holds the contents of files by their paths, each in some folder.
 type fileSet map[string][]byte
 
 // assemble lays files on a base image. With none, the image has the architecture of the Builder's Base, since a

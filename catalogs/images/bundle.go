@@ -36,9 +36,9 @@ func (b Builder) bundleFiles(catalog string, pkg *catalogs.Package, bundle *cata
 	}
 	for _, stray := range content.Strays {
 		if stray.IsDir {
-			files[manifestsDir+stray.Name+"/empty"] = nil
+			files[stray.Path+"/empty"] = nil
 		} else {
-			files[manifestsDir+stray.Name] = stray.Text
+			files[stray.Path] = stray.Text
 		}
 	}
 	files["metadata/annotations.yaml"], err = yaml.Marshal(map[string]map[string]string{"annotations": bundleAnnotations(pkg, bundle)})

@@ -14,6 +14,12 @@ Feature: Each generation of OLM reads a bundle's manifests in its own way
     When I subscribe to "kiln"
     Then the install plan of "kiln" has phase "Complete"
 
+  Scenario: A plan minds no letter case in a Secret
+    Given a catalog "main" from "bundles/secret-case"
+    When I subscribe to "kiln"
+    Then the install plan of "kiln" has phase "Failed"
+    And its message contains "illegal base64 data"
+
   Scenario: A plan fails on an annotation that is not text
     Given a catalog "main" from "bundles/unquoted"
     When I subscribe to "kiln"
@@ -21,7 +27,7 @@ Feature: Each generation of OLM reads a bundle's manifests in its own way
     And its message contains "cannot unmarshal bool"
 
   @olm:v1
-  Scenario: An extension installs the items of a List
+  Scenario: An extension installs the items of a List, at any depth
     Given a catalog "main" from "bundles/list"
     When I install extension "kiln"
     Then "kiln" is installed at "1.0.0"

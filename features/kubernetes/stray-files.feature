@@ -1,16 +1,27 @@
 @lenient
-Feature: What opm passes over in manifests/ is still in the bundle's image
+Feature: What opm passes over in a bundle folder is still in the bundle's image
 
-  Scenario: The unpack Job fails on a folder
-    Given a catalog "main" from "bundles/subfolder"
+  Scenario Outline: The unpack Job fails on a folder: <bundle>
+    Given a catalog "main" from "bundles/<bundle>"
     When I subscribe to "kiln"
     Then subscription "kiln" has condition "BundleUnpackFailed" "True"
     And its message contains "BackoffLimitExceeded"
     And nothing is installed
 
+    Examples:
+      | bundle             |
+      | subfolder          |
+      | metadata-subfolder |
+
   Scenario: A file that is no manifest is left out of the plan
     Given a catalog "main" from "bundles/readme"
     When I subscribe to "kiln"
+    Then "kiln" is installed at "1.0.0"
+
+  @olm:v1
+  Scenario: An extension minds no folder in metadata/
+    Given a catalog "main" from "bundles/metadata-subfolder"
+    When I install extension "kiln"
     Then "kiln" is installed at "1.0.0"
 
   @olm:v1

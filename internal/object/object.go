@@ -3,11 +3,11 @@
 package object
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -59,12 +59,22 @@ func TypedStrictly(obj *unstructured.Unstructured) (Object, error) { return conv
 // TypedInAnyCase is Typed, but minds no letter case in the names of fields, as OLM v0 does with a bundle's manifests.
 func TypedInAnyCase(obj *unstructured.Unstructured) (Object, error) {
 	goType := registry().typeOf[obj.GroupVersionKind()]
-	if goType == nil {
+	text, err := json.Marshal(obj.Object)
+	switch {
+	case err != nil:
+		return nil, err
+	case KindOf(obj) == Secret: // It is kept without its Go type.
+		secret := new(corev1.Secret)
+		if err := json.Unmarshal(text, secret); err != nil {
+			return nil, err
+		}
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(secret)
+		return &unstructured.Unstructured{Object: fields}, err
+	case goType == nil:
 		return obj, nil
 	}
 	typed := reflect.New(goType.Elem()).Interface().(Object)
-	text, err := json.Marshal(obj.Object)
-	return typed, cmp.Or(err, json.Unmarshal(text, typed))
+	return typed, json.Unmarshal(text, typed)
 }
 
 func convert(obj *unstructured.Unstructured, strict bool) (Object, error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,8 +22,10 @@ import (
 // Upstream: internal/operator-controller/rukpak/bundle/source/source.go, fsBundleSource.GetBundle.
 func Read(bundle *catalogs.Manifests) (*catalogs.Manifests, error) {
 	for _, stray := range bundle.Strays {
-		path := "manifests/" + stray.Name
-		if stray.IsDir {
+		path := stray.Path
+		if !strings.HasPrefix(path, "manifests/") {
+			continue
+		} else if stray.IsDir {
 			return nil, fmt.Errorf(`subdirectories are not allowed within the "manifests" directory of the bundle image filesystem: found %q`, path)
 		}
 		if err := decodeAll(path, stray.Text); err != nil {
@@ -36,15 +39,21 @@ func Read(bundle *catalogs.Manifests) (*catalogs.Manifests, error) {
 			// Upstream names the file, which a catalog does not keep.
 			return nil, fmt.Errorf(`error parsing objects in "%s %s": unable to decode "%[1]s %[2]s": %w`, other.GetKind(), other.GetName(), err)
 		}
-		if list, err := other.ToList(); other.IsList() && err == nil {
-			for i := range list.Items {
-				flat.Others = append(flat.Others, &list.Items[i])
-			}
-		} else {
-			flat.Others = append(flat.Others, other)
-		}
+		flat.Others = appendFlat(flat.Others, other)
 	}
 	return &flat, nil
+}
+
+// Upstream: k8s.io/cli-runtime pkg/resource/visitor.go, FlattenListVisitor.Visit.
+func appendFlat(objects []*unstructured.Unstructured, obj *unstructured.Unstructured) []*unstructured.Unstructured {
+	list, err := obj.ToList()
+	if !obj.IsList() || err != nil {
+		return append(objects, obj)
+	}
+	for i := range list.Items {
+		objects = appendFlat(objects, &list.Items[i])
+	}
+	return objects
 }
 
 // metadataOnlyObject has upstream's name, which shows in the decoder's error.

@@ -84,6 +84,9 @@ var refused = regexp.MustCompile(`cannot patch "(?P<name>[^"]+)" with kind (?P<k
 // blameMessage goes by the object that a message names, or else by the part of the CSV that it speaks of.
 func blameMessage(bundle *catalogs.Bundle, message string) Manifest {
 	m := Manifest{Bundle: bundle}
+	if strings.Contains(message, `"manifests/`) { // It is about a file or folder that is no manifest.
+		return m
+	}
 	for i, text := range refused.FindStringSubmatch(message) {
 		if part := refused.SubexpNames()[i]; part == "kind" && text != "" {
 			m.Kind = strings.Replace(text, "CRD", object.CustomResourceDefinition.Kind, 1)
