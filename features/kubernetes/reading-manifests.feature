@@ -27,7 +27,7 @@ Feature: Each generation of OLM reads a bundle's manifests in its own way
     And its message contains "cannot unmarshal bool"
 
   @olm:v1
-  Scenario: An extension installs the items of a List, at any depth
+  Scenario: An extension installs the items of a List
     Given a catalog "main" from "bundles/list"
     When I install extension "kiln"
     Then "kiln" is installed at "1.0.0"
@@ -45,4 +45,5 @@ Feature: Each generation of OLM reads a bundle's manifests in its own way
       | bundle          | cause                                   |
       | letter-case     | apiGroups: Required value               |
       | unquoted        | cannot unmarshal bool                   |
+      | list-in-list    | is not a list                           |
       | default-account | ServiceAccount 'default' already exists |

@@ -39,21 +39,36 @@ func Read(bundle *catalogs.Manifests) (*catalogs.Manifests, error) {
 			// Upstream names the file, which a catalog does not keep.
 			return nil, fmt.Errorf(`error parsing objects in "%s %s": unable to decode "%[1]s %[2]s": %w`, other.GetKind(), other.GetName(), err)
 		}
-		flat.Others = appendFlat(flat.Others, other)
+		items, err := flatten(other)
+		if err != nil {
+			return nil, fmt.Errorf(`error parsing objects in "%s": %w`, other.GetKind(), err)
+		}
+		flat.Others = append(flat.Others, items...)
 	}
 	return &flat, nil
 }
 
+var errListInList = errors.New("*unstructured.Unstructured is not a list: no Items field in this object")
+
+// flatten returns the items of a List, or else the object itself. Upstream tries to open a List in a List too, and fails.
+//
 // Upstream: k8s.io/cli-runtime pkg/resource/visitor.go, FlattenListVisitor.Visit.
-func appendFlat(objects []*unstructured.Unstructured, obj *unstructured.Unstructured) []*unstructured.Unstructured {
+func flatten(obj *unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
+	if !obj.IsList() {
+		return []*unstructured.Unstructured{obj}, nil
+	}
 	list, err := obj.ToList()
-	if !obj.IsList() || err != nil {
-		return append(objects, obj)
+	if err != nil {
+		return nil, err
 	}
+	var items []*unstructured.Unstructured
 	for i := range list.Items {
-		objects = appendFlat(objects, &list.Items[i])
+		if list.Items[i].IsList() {
+			return nil, errListInList
+		}
+		items = append(items, &list.Items[i])
 	}
-	return objects
+	return items, nil
 }
 
 // metadataOnlyObject has upstream's name, which shows in the decoder's error.

@@ -1,4 +1,3 @@
 apiVersion: v1
 kind: List
-items:
-  - {apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: ConfigMap, metadata: {name: kiln}}]}
+items: [{apiVersion: v1, kind: ConfigMap, metadata: {name: kiln}}]
