@@ -167,12 +167,33 @@ func (o *olmV0) nudge(ctx context.Context, hurrying bool) error {
 			targets = append(targets, object.RefTo(obj))
 		}
 	}
+	if !hurrying {
+		targets = append(targets, o.groupsOfForbiddenCSVs()...)
+	}
 	for _, ref := range targets {
 		if err := o.touch(ctx, ref); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// groupsOfForbiddenCSVs lists the OperatorGroups of the CSVs that lack rights and have not been tried again in this step.
+// OLM does that at each sync of the group. Left to itself, that comes at any time within five minutes.
+func (o *olmV0) groupsOfForbiddenCSVs() []object.Ref {
+	namespaces := sets.New[string]()
+	for _, e := range o.journal.entries {
+		if csv, ok := e.obj.(*v1alpha1.ClusterServiceVersion); ok && csv.Status.Reason == v1alpha1.CSVReasonComponentFailedNoRetry && e.visits[e.state] == 1 {
+			namespaces.Insert(csv.Namespace)
+		}
+	}
+	var groups []object.Ref
+	for _, group := range o.journal.ofKind(object.OperatorGroup) {
+		if namespaces.Has(group.GetNamespace()) {
+			groups = append(groups, object.RefTo(group))
+		}
+	}
+	return groups
 }
 
 func (o *olmV0) installed(ctx context.Context) ([]object.Ref, error) {

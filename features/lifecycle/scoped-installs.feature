@@ -68,18 +68,36 @@ Feature: An OperatorGroup's service account limits what OLM may install
     Then the CSV of "kiln" at "1.0.0" has phase "Failed" with reason "InstallComponentFailed"
     And its message contains "cannot patch resource "clusterrolebindings""
 
-  Scenario: A CSV applied by hand is not retried, until RBAC that OLM watches changes
+  Scenario: A CSV applied by hand fails for want of each right in turn, and goes on once it has them
     When I apply "handmade-csv.yaml"
     Then the CSV of "handmade" at "1.0.0" has phase "Failed" with reason "InstallComponentFailedNoRetry"
     And its message contains "cannot get resource "deployments" in API group "apps""
     When I patch Role "installer" with:
       """
-      rules: [{apiGroups: [apps], resources: [deployments], verbs: [get, create]}]
+      rules: [{apiGroups: [apps], resources: [deployments], verbs: [get]}]
       """
-    Then the CSV of "handmade" at "1.0.0" has phase "Failed"
-    When I patch Role "installer" with:
+    Then the CSV of "handmade" at "1.0.0" has phase "Failed" with reason "InstallComponentFailedNoRetry"
+    And its message contains "cannot create resource "deployments""
+    When I apply:
       """
-      metadata: {labels: {olm.managed: "true"}}
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: deployer}
+      rules: [{apiGroups: [apps], resources: [deployments], verbs: [create, update]}]
+      ---
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: deployer}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: deployer}
+      subjects: [{kind: ServiceAccount, name: installer, namespace: "${NAMESPACE}"}]
+      """
+    Then the CSV of "handmade" at "1.0.0" has phase "Succeeded"
+
+  Scenario: A CSV that lacked rights goes on once its OperatorGroup names no account
+    Given I apply "handmade-csv.yaml"
+    When I patch OperatorGroup "olmspec" with:
+      """
+      spec: {serviceAccountName: null}
       """
     Then the CSV of "handmade" at "1.0.0" has phase "Succeeded"
 

@@ -38,7 +38,7 @@ func (t *tenant) install(csv *serviceVersion) state {
 	specs, err := t.provideCertificates(as, csv)
 	if err == nil {
 		if err = t.installDeployments(as, csv, specs); apierrors.IsForbidden(err) {
-			t.gaveUp[csv.UID] = t.watchedRBAC(csv.Namespace)
+			t.gaveUp[csv.UID] = t.attemptOf(csv)
 			return failed(v1alpha1.CSVReasonComponentFailedNoRetry, prefix+prefix+err.Error())
 		}
 	}

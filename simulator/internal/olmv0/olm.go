@@ -49,8 +49,8 @@ type OLM struct {
 	converters []*serviceVersion
 	// foundAtWork is the adopted CSVs that have not been installed again since.
 	foundAtWork sets.Set[types.UID]
-	// gaveUp is the RBAC that OLM saw when it stopped retrying each CSV.
-	gaveUp map[types.UID][]object.Object
+	// gaveUp is the last attempt at each CSV that failed for want of rights.
+	gaveUp map[types.UID]attempt
 	// contests is who else wants each CSV's Deployments.
 	contests map[types.UID][]contest
 	// copiedFrom is the original that each copied CSV was last made from.
@@ -81,7 +81,7 @@ func New(w *world.World) *OLM {
 		deployed:    map[types.UID]recipe{},
 		served:      sets.Set[servedObject]{},
 		foundAtWork: sets.Set[types.UID]{},
-		gaveUp:      map[types.UID][]object.Object{},
+		gaveUp:      map[types.UID]attempt{},
 		contests:    map[types.UID][]contest{},
 		copiedFrom:  map[types.UID]*serviceVersion{},
 	}

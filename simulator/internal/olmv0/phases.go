@@ -148,22 +148,36 @@ func (t *tenant) fromFailed(csv *serviceVersion) *serviceVersion {
 	}
 }
 
-// fromGivenUp starts again with a CSV that failed for want of rights, once RBAC that OLM watches has changed.
+// attempt is what decides whether a CSV's install is forbidden.
+type attempt struct {
+	generation int64
+	rights     []object.Object
+}
+
+func (t *tenant) attemptOf(csv *serviceVersion) attempt {
+	var rights []object.Object
+	for _, kind := range []object.Kind{object.ClusterRole, object.ClusterRoleBinding} {
+		// Those that OLM made are other operators'.
+		rights = append(rights, slices.DeleteFunc(t.Store.List(kind, ""), func(obj object.Object) bool { return obj.GetLabels()[managedLabel] == "true" })...)
+	}
+	for _, kind := range []object.Kind{object.Role, object.RoleBinding, object.ServiceAccount, object.OperatorGroup} {
+		rights = append(rights, t.Store.List(kind, csv.Namespace)...)
+	}
+	return attempt{csv.Generation, rights}
+}
+
+// fromGivenUp starts again with a CSV that failed for want of rights, once the result could be another. Upstream does so at
+// each sync of the OperatorGroup, which comes every five minutes if nothing brings it sooner.
 //
-// Upstream: pkg/controller/operators/olm/operator.go, syncObject.
+// Upstream: pkg/controller/operators/olm/operatorgroup.go, syncOperatorGroups; operator.go, syncObject.
 func (t *tenant) fromGivenUp(csv *serviceVersion) *serviceVersion {
-	now := t.watchedRBAC(csv.Namespace)
+	now := t.attemptOf(csv)
 	before, known := t.gaveUp[csv.UID]
 	t.gaveUp[csv.UID] = now
-	if known && slices.ContainsFunc(now, func(obj object.Object) bool { return !slices.Contains(before, obj) }) {
+	if known && (now.generation != before.generation || !slices.Equal(now.rights, before.rights)) {
 		return moved(csv, pending(v1alpha1.CSVReasonDetectedClusterChange, "Cluster resources changed state"))
 	}
 	return csv
-}
-
-func (o *OLM) watchedRBAC(namespace string) []object.Object {
-	all := slices.Concat(o.Store.List(object.Role, namespace), o.Store.List(object.RoleBinding, namespace), o.Store.List(object.ServiceAccount, namespace))
-	return slices.DeleteFunc(all, func(obj object.Object) bool { return obj.GetLabels()[managedLabel] != "true" })
 }
 
 // lacksInstaller reports whether the OperatorGroup names a service account that does not exist. OLM only logs that.
