@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/catalogs/images"
@@ -45,6 +49,9 @@ type host struct {
 	registry *images.Registry
 	logs     controlplane.LogMark
 	servers  []controlplane.Server
+	// knowsAddOn is set if operator-controller may have learned an add-on's kind. It would remember that after the CRD has gone,
+	// and give a later scenario another message.
+	knowsAddOn bool
 }
 
 func newHost(p *plane) *host {
@@ -65,6 +72,7 @@ func (h *host) Serve(ctx context.Context, source cluster.Source) (live.Endpoint,
 	builder := withheld.From(h.builder, source)
 	h.registry.Add(builder.Bundles(source.Name, source.Content)...)
 	if h.plane.API == cluster.V1 {
+		h.knowsAddOn = h.knowsAddOn || shipsAddOnKind(source.Content)
 		image, err := builder.Catalog(source.Name, source.Content)
 		if err == nil {
 			h.registry.Add(image)
@@ -86,6 +94,18 @@ func (h *host) Serve(ctx context.Context, source cluster.Source) (live.Endpoint,
 		h.servers = append(h.servers, server)
 	}
 	return live.Endpoint{Address: server.Address}, err
+}
+
+func shipsAddOnKind(catalog *catalogs.Catalog) bool {
+	isAddOn := func(obj *unstructured.Unstructured) bool {
+		return !scheme.Scheme.IsGroupRegistered(obj.GroupVersionKind().Group)
+	}
+	return slices.ContainsFunc(catalog.Packages(), func(pkg *catalogs.Package) bool {
+		return slices.ContainsFunc(pkg.Bundles, func(bundle *catalogs.Bundle) bool {
+			content, err := bundle.Manifests() // OLM reports one that cannot be read.
+			return err == nil && slices.ContainsFunc(content.Others, isAddOn)
+		})
+	})
 }
 
 func (h *host) BundleImage(catalog string, bundle *catalogs.Bundle) string {

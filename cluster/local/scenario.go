@@ -46,7 +46,7 @@ func (s *scenario) pulse() (live.Pulse, error) {
 	return pulse, errors.Join(err, s.node.Err())
 }
 
-// Close hands the control plane back. If the run was interrupted, or the plane cannot be cleaned, it is ended
+// Close hands the control plane back. If the run was interrupted, or the plane cannot be made as new, it is ended
 // instead, which leaves nothing either.
 func (s *scenario) Close(ctx context.Context) error {
 	reusable := false
@@ -56,7 +56,7 @@ func (s *scenario) Close(ctx context.Context) error {
 	default:
 		ctx, cancel := context.WithTimeout(ctx, cleaningLimit)
 		defer cancel()
-		reusable = s.Cluster.Close(ctx) == nil
+		reusable = s.Cluster.Close(ctx) == nil && !s.host.knowsAddOn
 	}
 	s.node.Stop()
 	s.host.stopServers()
