@@ -49,14 +49,13 @@ type Manifests struct {
 	ModesGuessed bool
 	// Miscased names the first key of the CSV or a CRD that OLM v1 would miss for its letter case. It is read, as by OLM v0.
 	Miscased string `json:",omitempty"`
-	// Strays are the other things in a bundle folder's manifests/, and the folders in its metadata/.
+	// Strays are the other things in a bundle folder's manifests/, by name.
 	Strays []Stray `json:",omitempty"`
 }
 
 // Stray is a folder, or a file that is no manifest. opm passes over it, but it is in the bundle's image, where OLM meets it.
 type Stray struct {
-	// Path is within the bundle, such as manifests/README.md.
-	Path  string
+	Name  string
 	IsDir bool
 	Text  []byte
 }

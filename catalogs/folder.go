@@ -46,8 +46,6 @@ type bundleMetadata struct {
 	} `json:"annotations"`
 	Dependencies []rawProperty `json:"dependencies"`
 	Properties   []rawProperty `json:"properties"`
-
-	strays []Stray
 }
 
 // isBundleFolder also takes a bundle that lacks its annotations, so that reading it reports the missing file.
@@ -68,7 +66,7 @@ func (t tree) readFolder(dir string, r *reading) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := t.readManifests(path.Join(dir, manifestsDir), metadata.Annotations.Package, stated, r, metadata.strays...)
+	f, err := t.readManifests(path.Join(dir, manifestsDir), metadata.Annotations.Package, stated, r)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +78,7 @@ func (t tree) readFolder(dir string, r *reading) (*Folder, error) {
 }
 
 // Upstream: operator-registry/pkg/registry/parse.go, bundleParser.addManifests.
-func (t tree) readManifests(dir, pkg string, stated []Property, r *reading, inMetadata ...Stray) (*Folder, error) {
+func (t tree) readManifests(dir, pkg string, stated []Property, r *reading) (*Folder, error) {
 	summary := bundleSummary{notes: &r.notebook}
 	strays, err := t.eachFile(dir, r, func(text io.Reader, file string) error { return r.addManifest(&summary, text, file) })
 	if _, missing := fs.Stat(t.files, dir); err != nil && missing != nil {
@@ -88,7 +86,7 @@ func (t tree) readManifests(dir, pkg string, stated []Property, r *reading, inMe
 	} else if err != nil {
 		return nil, err
 	}
-	csv, manifests, strays := summary.csv, summary.manifests, append(strays, inMetadata...)
+	csv, manifests := summary.csv, summary.manifests
 	if csv == nil {
 		return nil, usertext.InFile(t.nameOf(dir), errors.New("no csv in bundle: no manifest has kind ClusterServiceVersion"))
 	}
@@ -149,8 +147,7 @@ func (t tree) readMetadata(dir string, r *reading) (*bundleMetadata, []Property,
 		}
 		return err
 	}
-	var err error
-	all.strays, err = t.eachFile(path.Join(dir, metadataDir), r, func(text io.Reader, file string) error { return r.readBundleFile(text, file, add) })
+	_, err := t.eachFile(path.Join(dir, metadataDir), r, func(text io.Reader, file string) error { return r.readBundleFile(text, file, add) })
 	if err == nil { // opm takes the annotations from a file of any name, and OLM does not.
 		_, err = fs.Stat(t.files, path.Join(dir, metadataDir, annotationsFile))
 	}

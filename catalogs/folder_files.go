@@ -13,23 +13,23 @@ import (
 )
 
 // eachFile reads each file in a bundle's manifests/ or metadata/. Like opm, it passes over folders, hidden files and
-// files such as a README. It returns those that OLM trips over, but for the hidden ones, which seldom get into an image.
+// files such as a README. It returns them, but for the hidden ones, which seldom get into an image.
 func (t tree) eachFile(dir string, r *reading, read func(text io.Reader, file string) error) (strays []Stray, err error) {
 	entries, err := fs.ReadDir(t.files, dir)
 	if err != nil {
 		return nil, usertext.InFile(t.nameOf(dir), err)
 	}
-	part := path.Base(dir)
+	unpacked := path.Base(dir) == manifestsDir
 	for _, entry := range entries {
 		file := path.Join(dir, entry.Name())
 		switch at, hidden := (origin{file: t.nameOf(file)}), strings.HasPrefix(entry.Name(), "."); {
-		case hidden && part == manifestsDir:
+		case hidden && unpacked:
 			if info, err := entry.Info(); err != nil || info.Size() > 0 || entry.IsDir() {
 				r.passOver(at, "passed over: opm reads nothing that is hidden, but OLM does if it gets into the bundle's image")
 			}
-		case entry.IsDir() && !hidden && (part == manifestsDir || part == metadataDir):
-			r.passOver(at, "passed over: opm reads no folder within %s/, and OLM v0 cannot unpack a bundle that has one", part)
-			strays = append(strays, Stray{Path: path.Join(part, entry.Name()), IsDir: true})
+		case entry.IsDir() && unpacked:
+			r.passOver(at, "passed over: opm reads no folder within %s/, and OLM cannot unpack a bundle that has one", manifestsDir)
+			strays = append(strays, Stray{Name: entry.Name(), IsDir: true})
 		case entry.IsDir():
 			r.passOver(at, "passed over: opm reads no folder within a bundle's")
 		case !hidden || isDataFile(file):
@@ -45,15 +45,12 @@ func (t tree) eachFile(dir string, r *reading, read func(text io.Reader, file st
 	return strays, nil
 }
 
-// strayAt is empty for a file outside manifests/, and for one that cannot be opened, which has been reported.
+// strayAt is empty if the file cannot be opened, which has been reported.
 func (t tree) strayAt(file string) (found []Stray) {
-	if path.Base(path.Dir(file)) != manifestsDir {
-		return nil
-	}
 	const enough = 2 << 20 // More than OLM v0 can unpack.
 	_ = t.open(file, func(r io.Reader) error {
 		text, err := io.ReadAll(io.LimitReader(r, enough))
-		found = []Stray{{Path: path.Join(manifestsDir, path.Base(file)), Text: text}}
+		found = []Stray{{Name: path.Base(file), Text: text}}
 		return err
 	})
 	return found

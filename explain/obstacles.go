@@ -159,7 +159,7 @@ func (n *namespace) failedUnpacking(pkg string) (Cause, string) {
 		if condition, _ := cluster.ConditionsOf(sub).Find(string(kind)); condition.Status == "True" && n.resolution().err == nil {
 			detail := "stopped at " + string(kind)
 			if strings.Contains(condition.Message, "BackoffLimitExceeded") { // OLM's advice is all about pulling.
-				detail += ", as it does if the manifests take over 1 MiB, gzipped and in base64, or if manifests/ or metadata/ has a folder"
+				detail += ", as it does if the manifests take over 1 MiB, gzipped and in base64, or if manifests/ has a folder"
 			}
 			return Cause{Kind: InstallFailed, Bundle: next, Object: object.RefTo(sub), Detail: detail}, condition.Message
 		}

@@ -36,9 +36,9 @@ func (b Builder) bundleFiles(catalog string, pkg *catalogs.Package, bundle *cata
 	}
 	for _, stray := range content.Strays {
 		if stray.IsDir {
-			files[stray.Path+"/empty"] = nil
+			files[manifestsDir+stray.Name+"/empty"] = nil
 		} else {
-			files[stray.Path] = stray.Text
+			files[manifestsDir+stray.Name] = stray.Text
 		}
 	}
 	files["metadata/annotations.yaml"], err = yaml.Marshal(map[string]map[string]string{"annotations": bundleAnnotations(pkg, bundle)})

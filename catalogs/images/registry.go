@@ -52,8 +52,7 @@ func (r *Registry) Add(images ...Image) {
 	}
 }
 
-// Manifests returns the files in manifests/ of a bundle image that was added, by their bare names. A file in a
-// folder there, or in a folder in metadata/, has a slash in its name.
+// Manifests returns the files in manifests/ of a bundle image that was added, by their bare names.
 func (r *Registry) Manifests(reference string) (map[string][]byte, error) {
 	r.mu.Lock()
 	offered := r.tagged[withoutHost(reference)]
@@ -64,7 +63,7 @@ func (r *Registry) Manifests(reference string) (map[string][]byte, error) {
 	files, err := offered.files()
 	manifests := map[string][]byte{}
 	for file, content := range files {
-		if name, ok := strings.CutPrefix(file, manifestsDir); ok || strings.Count(file, "/") > 1 {
+		if name, ok := strings.CutPrefix(file, manifestsDir); ok {
 			manifests[name] = content
 		}
 	}

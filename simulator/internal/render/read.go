@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -22,10 +21,8 @@ import (
 // Upstream: internal/operator-controller/rukpak/bundle/source/source.go, fsBundleSource.GetBundle.
 func Read(bundle *catalogs.Manifests) (*catalogs.Manifests, error) {
 	for _, stray := range bundle.Strays {
-		path := stray.Path
-		if !strings.HasPrefix(path, "manifests/") {
-			continue
-		} else if stray.IsDir {
+		path := "manifests/" + stray.Name
+		if stray.IsDir {
 			return nil, fmt.Errorf(`subdirectories are not allowed within the "manifests" directory of the bundle image filesystem: found %q`, path)
 		}
 		if err := decodeAll(path, stray.Text); err != nil {

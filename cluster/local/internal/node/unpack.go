@@ -19,7 +19,7 @@ import (
 	"github.com/olmspec/olmspec/cluster/live"
 )
 
-var errFolder = errors.New("a folder in manifests/ or metadata/ cannot be read as a file")
+var errFolder = errors.New("a folder among the manifests cannot be read as a file")
 
 // unpack does what the Job's pod would: it copies the bundle image's manifests into the ConfigMap.
 func (n *Node) unpack(ctx context.Context, job *batchv1.Job) error {
