@@ -3,11 +3,11 @@ package live
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/cluster"
 	"github.com/olmspec/olmspec/cluster/internal/certmanager"
+	"github.com/olmspec/olmspec/cluster/internal/shipped"
 	"github.com/olmspec/olmspec/internal/object"
 	"github.com/olmspec/olmspec/internal/platform"
 )
@@ -15,7 +15,7 @@ import (
 // standInForCertManager adds the CRDs that OLM v1 needs for a bundle with webhooks. They go with the scenario, so
 // that one on OLM v0 in the same cluster does not find them.
 func (c *Cluster) standInForCertManager(ctx context.Context, source cluster.Source) error {
-	if !c.config.NoCertManager || c.config.API != cluster.V1 || c.issuesCertificates || source.Content == nil || !hasWebhooks(source.Content) {
+	if !c.config.NoCertManager || c.config.API != cluster.V1 || c.issuesCertificates || source.Content == nil || !shipped.Any(source.Content, hasWebhooks) {
 		return nil
 	}
 	for _, kind := range []object.Kind{object.Certificate, object.Issuer} {
@@ -27,13 +27,8 @@ func (c *Cluster) standInForCertManager(ctx context.Context, source cluster.Sour
 	return nil
 }
 
-func hasWebhooks(catalog *catalogs.Catalog) bool {
-	return slices.ContainsFunc(catalog.Packages(), func(pkg *catalogs.Package) bool {
-		return slices.ContainsFunc(pkg.Bundles, func(bundle *catalogs.Bundle) bool {
-			content, err := bundle.Manifests() // OLM reports one that cannot be read.
-			return err == nil && len(content.CSV.Spec.WebhookDefinitions) > 0
-		})
-	})
+func hasWebhooks(content *catalogs.Manifests) bool {
+	return len(content.CSV.Spec.WebhookDefinitions) > 0
 }
 
 func (c *Cluster) issueCertificates(ctx context.Context) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/olmspec/olmspec/catalogs"
 	"github.com/olmspec/olmspec/catalogs/images"
 	"github.com/olmspec/olmspec/cluster"
+	"github.com/olmspec/olmspec/cluster/internal/shipped"
 	"github.com/olmspec/olmspec/cluster/internal/withheld"
 	"github.com/olmspec/olmspec/cluster/live"
 	"github.com/olmspec/olmspec/cluster/local/internal/controlplane"
@@ -72,7 +73,7 @@ func (h *host) Serve(ctx context.Context, source cluster.Source) (live.Endpoint,
 	builder := withheld.From(h.builder, source)
 	h.registry.Add(builder.Bundles(source.Name, source.Content)...)
 	if h.plane.API == cluster.V1 {
-		h.knowsAddOn = h.knowsAddOn || shipsAddOnKind(source.Content)
+		h.knowsAddOn = h.knowsAddOn || shipped.Any(source.Content, hasAddOnKind)
 		image, err := builder.Catalog(source.Name, source.Content)
 		if err == nil {
 			h.registry.Add(image)
@@ -96,15 +97,9 @@ func (h *host) Serve(ctx context.Context, source cluster.Source) (live.Endpoint,
 	return live.Endpoint{Address: server.Address}, err
 }
 
-func shipsAddOnKind(catalog *catalogs.Catalog) bool {
-	isAddOn := func(obj *unstructured.Unstructured) bool {
+func hasAddOnKind(content *catalogs.Manifests) bool {
+	return slices.ContainsFunc(content.Others, func(obj *unstructured.Unstructured) bool {
 		return !scheme.Scheme.IsGroupRegistered(obj.GroupVersionKind().Group)
-	}
-	return slices.ContainsFunc(catalog.Packages(), func(pkg *catalogs.Package) bool {
-		return slices.ContainsFunc(pkg.Bundles, func(bundle *catalogs.Bundle) bool {
-			content, err := bundle.Manifests() // OLM reports one that cannot be read.
-			return err == nil && slices.ContainsFunc(content.Others, isAddOn)
-		})
 	})
 }
 
